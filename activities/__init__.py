@@ -1,0 +1,1 @@
+"""One step each: load, ask a rule, act, record."""

@@ -1,0 +1,1 @@
+"""The HTTP API and the pages: thin routes, auth and static files."""

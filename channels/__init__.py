@@ -1,0 +1,1 @@
+"""The outside world: email, the wrapper script, webhooks and the access check."""

@@ -1,0 +1,1 @@
+"""Email: what it looks like, and the adapters that hand it to a provider."""

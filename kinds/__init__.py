@@ -1,0 +1,1 @@
+"""Toast kinds and their registry. Nothing outside this package names a kind."""

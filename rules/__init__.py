@@ -1,0 +1,1 @@
+"""Pure functions: no clock, database or settings."""

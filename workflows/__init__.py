@@ -1,0 +1,1 @@
+"""Order and time only: timers, signals and loops. No I/O and no SQL."""
