@@ -1,0 +1,40 @@
+"""What all the parts of the local stack have in common."""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+from tocsin.local.process import Process
+
+
+class Server(ABC):
+    """A server that can be started again, on the same port, after `stop` or `kill`."""
+
+    def __init__(self, process: Process) -> None:
+        self.process = process
+
+    @abstractmethod
+    def _launch(self) -> None: ...
+
+    @abstractmethod
+    def answers(self) -> bool: ...
+
+    def start(self) -> None:
+        """Start the server unless it runs already, and return once it answers."""
+        if not self.process.running:
+            self.process.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.process.clear()
+            self._launch()
+        self.process.wait_until(self.answers)
+
+    def stop(self) -> None:
+        self.process.stop()
+
+    def kill(self) -> None:
+        self.process.kill()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
