@@ -1,0 +1,93 @@
+"""Holds a plugin's one `send` to the promises that every adapter makes."""
+
+import asyncio
+import inspect
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+from urllib.parse import parse_qsl, unquote
+
+import structlog
+
+from channels.email.message import Email, SendError
+from channels.email.urls import DEFAULT_TIMEOUT, split_url
+from rules.errors import Invalid
+from rules.redaction import redact
+
+GROUP = "tocsin.email_adapters"
+_MAX_THREADS = 64
+
+
+@cache
+def installed_plugins() -> dict[str, EntryPoint]:
+    return {entry.name.lower(): entry for entry in entry_points(group=GROUP)}
+
+
+class PluginAdapter:
+    def __init__(self, entry: EntryPoint, url: str) -> None:
+        self._name = entry.name
+        self.secrets = _possible_secrets(url)
+        try:
+            self._plugin = entry.load()(url)
+            self._send = self._plugin.send
+            self._timeout = float(getattr(self._plugin, "timeout", DEFAULT_TIMEOUT))
+        except Exception as error:
+            cause = redact(f"{type(error).__name__}: {error}", self.secrets)
+            raise Invalid(f"The {entry.name}:// adapter cannot be opened. {cause}") from None
+        self.rate: float | None = getattr(self._plugin, "rate", None)
+        self.idempotent = bool(getattr(self._plugin, "idempotent", False))
+        # Its own threads, so that a plugin that hangs cannot use up those of the event loop.
+        self._threads = ThreadPoolExecutor(_MAX_THREADS, thread_name_prefix=f"email-{entry.name}")
+
+    async def send(self, email: Email) -> str | None:
+        try:
+            provider_id = await self._call_in_time(self._send, email)
+        except SendError:
+            raise
+        except Exception as error:
+            raise SendError(
+                f"The {self._name}:// adapter failed. {type(error).__name__}: {error}",
+                outage=isinstance(error, OSError),
+                maybe_accepted=True,
+            ) from error
+        # Anything else is a client's response object, returned in passing.
+        return str(provider_id) if type(provider_id) in (str, int) else None
+
+    async def aclose(self) -> None:
+        try:
+            if close := getattr(self._plugin, "aclose", getattr(self._plugin, "close", None)):
+                await self._call_in_time(close)
+        except Exception as error:
+            cause = redact(repr(error), self.secrets)
+            structlog.get_logger().warning("adapter did not close", adapter=self._name, error=cause)
+        finally:
+            self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _call_in_time(self, function: Callable[..., Any], *args: object) -> object:
+        # Not asyncio.timeout, which would wait for a plugin that ignores its cancellation.
+        task = asyncio.create_task(self._call(function, *args))
+        try:
+            await asyncio.wait([task], timeout=self._timeout)
+            if not task.done() or task.cancelled():
+                raise TimeoutError(f"no answer within {self._timeout:g} s")
+            return task.result()
+        finally:
+            task.cancel()
+
+    async def _call(self, function: Callable[..., Any], *args: object) -> object:
+        if inspect.iscoroutinefunction(function):
+            return await function(*args)
+        result = await asyncio.get_running_loop().run_in_executor(self._threads, function, *args)
+        # A decorator can make an async function look plain.
+        return await result if inspect.isawaitable(result) else result
+
+
+def _possible_secrets(text: str) -> tuple[str, ...]:
+    """Only the plugin knows which part of its URL is the key, so each likely part counts."""
+    url = split_url(text)
+    credentials, _, host = url.netloc.rpartition("@")
+    others = [url.username or host, *url.path.split("/"), *(v for _, v in parse_qsl(url.query))]
+    found = [url.password or credentials, *(part for part in others if len(part) >= 8)]
+    return tuple(sorted({form for part in found if part for form in (part, unquote(part))}))

@@ -1,0 +1,176 @@
+"""Sends through Resend's HTTP API."""
+
+import asyncio
+import math
+import os
+import re
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Any
+from urllib.parse import quote, unquote
+
+import httpx
+import resend
+from resend.exceptions import NoContentError, ResendError
+from resend.http_client_httpx import HTTPXClient
+
+from channels.email.headers import extra_headers, one_line, parse_sender, wire_address
+from channels.email.message import Email, SendError
+from channels.email.urls import bad_url, is_loopback, read_options, read_timeout, split_url
+
+_API_URL = "https://api.resend.com"
+_MAX_KEY_LENGTH = 256
+_MAX_RETRY_AFTER = 3600.0
+_NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+_NO_CONNECTION = "no_connection"
+
+
+@dataclass(frozen=True, slots=True)
+class _Account:
+    key: str = field(repr=False)
+    api_url: str
+    client: httpx.AsyncClient
+
+
+_account: ContextVar[_Account | None] = ContextVar("resend_account", default=None)
+
+
+class _AccountClient(HTTPXClient):
+    """The package keeps one key and URL for the process. This puts in those of the running send."""
+
+    async def request(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        json: dict[str, object] | list[object] | None = None,
+        files: dict[str, Any] | None = None,
+        data: dict[str, str] | None = None,
+    ) -> tuple[bytes, int, Mapping[str, str]]:
+        account = _account.get()
+        if account is None:
+            # A plugin is using the package in its own way.
+            return await super().request(method, url, headers, json, files, data)
+        try:
+            response = await account.client.request(
+                method,
+                account.api_url + url.removeprefix(resend.api_url),
+                headers={**headers, "Authorization": f"Bearer {account.key}"},
+                json=json,
+            )
+        except httpx.RequestError as error:
+            # The package would report all of these alike, and only some may have been accepted.
+            name = _NO_CONNECTION if isinstance(error, _NOT_SENT) else "no_answer"
+            raise ResendError(0, name, str(error) or type(error).__name__, "") from error
+        return response.content, response.status_code, response.headers
+
+
+class ResendAdapter:
+    rate: float | None = 2.0
+    idempotent = True
+
+    def __init__(self, url: str) -> None:
+        parts = split_url(url)
+        options = read_options(parts, "timeout", "api_url")
+        key = unquote(parts.netloc)
+        if not re.fullmatch(r"[\w-]+", key, re.ASCII):
+            raise bad_url("It must be resend:// and then the API key alone, as in resend://re_123.")
+        api_url = options.get("api_url") or os.environ.get("RESEND_API_URL") or _API_URL
+        api = split_url(api_url)
+        local = is_loopback(api.hostname or "")
+        if not api.hostname or api.scheme not in (("https", "http") if local else ("https",)):
+            raise bad_url("api_url or RESEND_API_URL must start with https://, except on loopback.")
+        self._timeout = read_timeout(options)
+        client = httpx.AsyncClient(
+            # Shorter than the whole, so that a connection never made is known to be just that.
+            timeout=httpx.Timeout(None, connect=self._timeout / 3),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+            trust_env=not local,
+        )
+        self._account = _Account(key, api_url.rstrip("/"), client)
+        self.secrets: tuple[str, ...] = (key,)
+        resend.default_async_http_client = _AccountClient()
+
+    async def send(self, email: Email) -> str | None:
+        request = _request(email)
+        token = _account.set(self._account)
+        try:
+            async with asyncio.timeout(self._timeout):
+                answer = await resend.Emails.send_async(
+                    request, {"idempotency_key": header_safe_key(email.idempotency_key)}
+                )
+            return str(answer["id"])
+        except ResendError as error:
+            raise _refusal(error) from error
+        except TimeoutError as error:
+            message = f"Resend gave no answer within {self._timeout:g} s."
+            raise SendError(message, outage=True, maybe_accepted=True) from error
+        except (NoContentError, KeyError, TypeError) as error:
+            message = "Resend's answer holds no email id."
+            raise SendError(message, outage=True, maybe_accepted=True) from error
+        finally:
+            _account.reset(token)
+
+    async def aclose(self) -> None:
+        await self._account.client.aclose()
+
+
+def header_safe_key(key: str) -> str:
+    """Visible ASCII of at most 256 characters. Different keys stay different."""
+    safe = quote(key, safe=":@+/=")
+    if len(safe) <= _MAX_KEY_LENGTH:
+        return safe
+    digest = "#" + sha256(safe.encode()).hexdigest()
+    return safe[: _MAX_KEY_LENGTH - len(digest)] + digest
+
+
+def _request(email: Email) -> resend.Emails.SendParams:
+    sender = parse_sender(email.sender)
+    return {
+        "from": str(replace(sender, name=_not_encoded(sender.name))),
+        "to": [wire_address(email.to)],
+        "subject": _not_encoded(one_line(email.subject)),
+        "html": email.html,
+        "text": email.text,
+        "headers": extra_headers(email.headers),
+        "tags": [{"name": "delivery", "value": str(email.id)}],
+    }
+
+
+def _not_encoded(text: str) -> str:
+    # Resend writes the header, and a reader would decode text shaped like an encoded word.
+    return text.replace("=?", "=\u200b?")
+
+
+def _refusal(error: ResendError) -> SendError:
+    name = str(error.error_type)
+    status = int(error.code) if str(error.code).isdecimal() else 500
+    if status == 0:
+        message = f"Resend cannot be reached: {error.message}"
+        return SendError(message, outage=True, maybe_accepted=name != _NO_CONNECTION)
+    message = f"Resend answered {status} {name}: {error.message}"
+    if status == 409:
+        # Either way an earlier request with this key got through.
+        changed_body = name == "invalid_idempotent_request"
+        return SendError(message, permanent=changed_body, maybe_accepted=True)
+    if status == 429 and "quota" not in name:
+        return SendError(message, retry_after=_retry_after(error.headers))
+    if status >= 500 or status == 408:
+        return SendError(message, outage=True, maybe_accepted=True)
+    # An application_error below 500 is a reply that was not JSON: a proxy's, or a wrong URL's.
+    if status in (401, 403, 429) or (name == "application_error" and status != 413):
+        return SendError(message, outage=True)
+    return SendError(message, permanent=True)
+
+
+def _retry_after(headers: Mapping[str, str]) -> float:
+    for name in ("retry-after", "ratelimit-reset"):
+        try:
+            seconds = float(headers[name])
+        except (KeyError, ValueError):
+            continue
+        if 0 < seconds < math.inf:
+            return min(seconds, _MAX_RETRY_AFTER)
+    return 1.0

@@ -1,0 +1,201 @@
+"""Sends over SMTP, on connections that are kept for the next message."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from time import monotonic
+
+from aiosmtplib import (
+    SMTP,
+    SMTPException,
+    SMTPResponse,
+    SMTPResponseException,
+    SMTPServerDisconnected,
+)
+from aiosmtplib.protocol import SMTPProtocol
+
+from channels.email.headers import parse_sender, wire_address
+from channels.email.message import Email, SendError
+from channels.email.mime import to_bytes
+from channels.email.smtp_replies import Step, may_be_session_limit, refusal
+from channels.email.smtp_url import SmtpServer, parse_smtp_url
+from channels.email.urls import split_url
+
+IDLE_SECONDS = 20.0
+
+
+class _Spent(Exception):
+    """A reused connection takes no more mail, and none of this message was handed over."""
+
+
+class _Connection:
+    """aiosmtplib connects, secures and logs in. Messages then go by its protocol's own calls,
+    because `sendmail` parses each address, scans the body twice and sets a timer for each reply.
+    """
+
+    def __init__(self, server: SmtpServer) -> None:
+        self._client = SMTP(
+            hostname=server.host,
+            port=server.port,
+            username=server.username,
+            password=server.password,
+            use_tls=server.implicit_tls,
+            start_tls=server.starttls,
+            tls_context=server.tls_context,
+            timeout=None,
+        )
+        self._used = False
+        self.ready = False
+        self.awaiting_verdict = False
+        self.idle_since = 0.0
+
+    async def open(self) -> None:
+        await self._client.connect()
+        if self._client.is_ehlo_or_helo_needed:
+            try:
+                await self._client.ehlo()
+            except SMTPException:
+                await self._client.helo()
+        self.ready = True
+
+    async def send(self, sender: str, recipient: str, message: bytes) -> None:
+        option = self._utf8_option(sender, recipient)
+        self.ready = False
+        try:
+            await self._ask(Step.MAIL, f"MAIL FROM:<{sender}>{option}\r\n".encode(), 2)
+            await self._ask(Step.RCPT, f"RCPT TO:<{recipient}>\r\n".encode(), 2)
+            await self._ask(Step.DATA, b"DATA\r\n", 3)
+            protocol = self._write(message.replace(b"\n.", b"\n..") + b".\r\n")
+        except SMTPServerDisconnected:
+            if self._used:
+                raise _Spent from None
+            raise
+        self.awaiting_verdict = True
+        reply = await protocol.read_response()
+        self.awaiting_verdict = False
+        self._used = True
+        self.ready = reply.code != 421
+        if reply.code // 100 != 2:
+            raise refusal(Step.DATA, reply.code, reply.message)
+
+    def close(self) -> None:
+        transport = self._client.transport
+        if self.ready:
+            with suppress(SMTPServerDisconnected):
+                self._write(b"QUIT\r\n")
+        elif isinstance(transport, asyncio.WriteTransport):
+            # A plain close would go on sending what is buffered, to a server that may never read.
+            transport.abort()
+        self._client.close()
+
+    def _utf8_option(self, sender: str, recipient: str) -> str:
+        if sender.isascii() and recipient.isascii():
+            return ""
+        if not self._client.supports_extension("smtputf8"):
+            whose = "recipient" if sender.isascii() else "sender"
+            raise SendError(
+                f"The {whose}'s address has non-ASCII letters before the at sign, "
+                "and the SMTP server does not offer SMTPUTF8.",
+                permanent=sender.isascii(),
+                outage=not sender.isascii(),
+            )
+        return " SMTPUTF8"
+
+    async def _ask(self, step: Step, command: bytes, expected_class: int) -> None:
+        reply = await self._write(command).read_response()
+        if reply.code // 100 != expected_class:
+            raise await self._refused(step, reply)
+
+    async def _refused(self, step: Step, reply: SMTPResponse) -> Exception:
+        if self._used and may_be_session_limit(step, reply.code, reply.message):
+            return _Spent()
+        error = refusal(step, reply.code, reply.message)
+        if not error.outage:
+            # The verdict stands whatever becomes of the connection.
+            with suppress(SMTPException):
+                self.ready = (await self._client.execute_command(b"RSET", timeout=1)).code == 250
+                self._used = True
+        return error
+
+    def _write(self, data: bytes) -> SMTPProtocol:
+        protocol = self._client.protocol
+        if protocol is None:
+            raise SMTPServerDisconnected("Connection lost")
+        protocol.write(data)
+        return protocol
+
+
+class SmtpAdapter:
+    rate: float | None = None
+    idempotent = False
+
+    def __init__(self, url: str, idle_seconds: float = IDLE_SECONDS) -> None:
+        self._server = parse_smtp_url(url)
+        self._idle_seconds = idle_seconds
+        # The newest is reused first, so that those a burst left behind grow old and are closed.
+        self._idle: deque[_Connection] = deque()
+        self._sweep: asyncio.TimerHandle | None = None
+        self._closed = False
+        spellings = {self._server.password, split_url(url).password}
+        self.secrets = tuple(sorted(filter(None, spellings)))
+
+    async def send(self, email: Email) -> str | None:
+        envelope = parse_sender(email.sender).address, wire_address(email.to), to_bytes(email)
+        connection = self._idle.pop() if self._idle else _Connection(self._server)
+        try:
+            async with asyncio.timeout(self._server.timeout):
+                if connection.ready:
+                    try:
+                        await connection.send(*envelope)
+                        return None
+                    except _Spent:
+                        connection.close()
+                        connection = _Connection(self._server)
+                await connection.open()
+                await connection.send(*envelope)
+                return None
+        except (SMTPException, OSError, ValueError) as error:
+            raise self._outage(error, connection.awaiting_verdict) from error
+        finally:
+            self._release(connection)
+
+    async def aclose(self) -> None:
+        self._closed = True
+        if self._sweep:
+            self._sweep.cancel()
+        while self._idle:
+            self._idle.pop().close()
+
+    def _outage(self, error: Exception, maybe_accepted: bool) -> SendError:
+        server = self._server
+        if isinstance(error, TimeoutError):
+            cause = f"no answer within {server.timeout:g} s"
+        elif isinstance(error, SMTPResponseException):
+            cause = f"{error.code} {error.message}"
+        else:
+            cause = str(error)
+        what = "did not confirm the message" if maybe_accepted else "cannot be used"
+        return SendError(
+            f"The SMTP server {server.host}:{server.port} {what}: {cause}",
+            outage=True,
+            maybe_accepted=maybe_accepted,
+        )
+
+    def _release(self, connection: _Connection) -> None:
+        if self._closed or not connection.ready:
+            connection.close()
+            return
+        connection.idle_since = monotonic()
+        self._idle.append(connection)
+        if self._sweep is None:
+            self._close_old_connections()
+
+    def _close_old_connections(self) -> None:
+        self._sweep = None
+        while self._idle:
+            left = self._idle[0].idle_since + self._idle_seconds - monotonic()
+            if left > 0:
+                loop = asyncio.get_running_loop()
+                self._sweep = loop.call_later(left, self._close_old_connections)
+                return
+            self._idle.popleft().close()

@@ -1,0 +1,47 @@
+"""What the adapters' URLs have in common. No error here quotes the URL: it holds a secret."""
+
+from ipaddress import ip_address
+from urllib.parse import SplitResult, parse_qsl, urlsplit
+
+from rules.errors import Invalid
+
+DEFAULT_TIMEOUT = 30.0
+_MAX_TIMEOUT = 600
+ESCAPE_HINT = "Percent-encode any of / ? # [ ] % in a user name or password."
+
+
+def bad_url(cause: str) -> Invalid:
+    return Invalid(f"The email URL is not valid. {cause}")
+
+
+def split_url(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError:
+        raise bad_url(f"Its host cannot be read. {ESCAPE_HINT}") from None
+
+
+def read_options(url: SplitResult, *known: str) -> dict[str, str]:
+    if url.path.strip("/") or url.fragment:
+        raise bad_url(f"It takes no path and no fragment. {ESCAPE_HINT}")
+    options = dict(parse_qsl(url.query, keep_blank_values=True))
+    if options.keys() - known:
+        raise bad_url(f"It has an unknown option; {url.scheme}:// takes {', '.join(known)}.")
+    return options
+
+
+def read_timeout(options: dict[str, str]) -> float:
+    try:
+        seconds = float(options.get("timeout", DEFAULT_TIMEOUT))
+    except ValueError:
+        seconds = 0
+    if not 0 < seconds <= _MAX_TIMEOUT:
+        raise bad_url(f"Its timeout must be a number of seconds above 0, up to {_MAX_TIMEOUT}.")
+    return seconds
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

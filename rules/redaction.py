@@ -1,0 +1,52 @@
+"""Makes an error's text fit to store and log: no addresses, no secrets, and short."""
+
+import re
+from collections.abc import Iterable
+
+MAX_LENGTH = 500
+HIDDEN = "[redacted]"
+ADDRESS = "[address]"
+
+# Each pattern consumes the run that it scans or looks a bounded way ahead, so time is linear.
+_URL_TAIL = re.compile(r"(?<=://)[^\s<>\"]+")
+_URL_TOKEN = re.compile(r"[^/?&#=]{16,}")
+_AUTHORITY = re.compile(r"[^/?#]*")
+_AUTHORIZATION = re.compile(r"(?i)\b(bearer|basic(?= [a-z0-9+/]{12}))\s+[^\s\"',;]+")
+_ASSIGNMENT = re.compile(
+    r"""(?ix)
+    ( (?:key|token|secret|password|passwd|pwd|signature)
+      (?: ["']?[ ]{0,3}= | ["'][ ]{0,3}: | :(?=[ ]{0,3}[\w+/.-]{16}) ) [ ]{0,3} )
+    (?: "[^"]*"? | '[^']*'? | [^\s&,;]+ )
+    """
+)
+_KNOWN_KEY = re.compile(r"(?<![A-Za-z0-9])(?:re_\w{8,}|whsec_\S+|tk_[\w-]{8,})")
+_WORD = re.compile(r"[^ \t\r\n<>()\[\],;:\"]+")
+
+
+def redact(text: str, secrets: Iterable[str] = ()) -> str:
+    """Cutting comes last: half of an address or key would no longer be recognised."""
+    # PostgreSQL stores neither NUL nor a lone surrogate.
+    text = text.replace("\0", "").encode(errors="replace").decode()
+    # Longest first, since one secret may contain another.
+    if known := sorted(filter(None, secrets), key=len, reverse=True):
+        text = re.sub("|".join(map(re.escape, known)), HIDDEN, text)
+    text = _URL_TAIL.sub(_hide_url_secrets, text)
+    text = _AUTHORIZATION.sub(rf"\1 {HIDDEN}", text)
+    text = _ASSIGNMENT.sub(rf"\1{HIDDEN}", text)
+    text = _WORD.sub(_hide_address, text)
+    text = _KNOWN_KEY.sub(HIDDEN, text)
+    return text if len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1] + "…"
+
+
+def _hide_url_secrets(match: re.Match[str]) -> str:
+    # Up to the last @, because people leave / and # unescaped in passwords.
+    credentials, at, rest = match[0].rpartition("@")
+    if at and "/" in credentials.partition(":")[0]:
+        # The @ belongs to an address in the path or query.
+        return f"{credentials.partition('/')[0]}/{HIDDEN}"
+    host = _AUTHORITY.findall(rest)[0]
+    return f"{HIDDEN + ' ' if at else ''}{host}{_URL_TOKEN.sub(HIDDEN, rest[len(host) :])}"
+
+
+def _hide_address(match: re.Match[str]) -> str:
+    return ADDRESS if "@" in match[0] or "%40" in match[0] else match[0]

@@ -1,0 +1,253 @@
+"""Resend's `POST /emails` on loopback, as its documentation describes it, with faults to order."""
+
+import asyncio
+import json
+import math
+import re
+import time
+from collections import deque
+from dataclasses import dataclass
+from urllib.parse import quote
+from uuid import uuid4
+
+import h11
+
+TAG = re.compile(r"[A-Za-z0-9_-]{1,256}")
+
+
+@dataclass
+class Request:
+    """`headers` has lower-case names. `status` is None until there is an answer."""
+
+    path: str
+    headers: dict
+    body: dict
+    at: float
+    status: int | None = None
+
+
+@dataclass
+class AcceptedEmail:
+    id: str
+    idempotency_key: str | None
+    sender: str
+    to: str
+    subject: str
+    text: str
+    html: str
+    headers: dict
+    tags: dict
+
+
+class ResendFake:
+    """`async with ResendFake() as fake`, and give `fake.url` to Tocsin.
+
+    rate_limit is in requests a second. `waiting` counts the requests that hang or are held.
+    """
+
+    def __init__(self, *, key="re_fake_0123456789abcdef", rate_limit=None):
+        self.key = key
+        self.rate_limit = rate_limit
+        self.emails = []
+        self.requests = []
+        self.port = 0
+        self.connections = 0
+        self.waiting = 0
+        self._by_key = {}
+        self._running_keys = set()
+        self._recent = deque()
+        self._next_faults = deque()
+        self._fault = None
+        self._hanging = False
+        self._drops = 0
+        self._holds = 0
+        self._released = asyncio.Event()
+        self._tasks = set()
+        self._server = None
+
+    async def __aenter__(self):
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.stop()
+
+    @property
+    def api_url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def url(self):
+        return f"resend://{self.key}?api_url={quote(self.api_url, safe='')}"
+
+    def to(self, address):
+        return [email for email in self.emails if email.to == address]
+
+    def fail_next(self, status, name, times=1, *, retry_after=None):
+        """With None for a name the answer is HTML, as from a proxy."""
+        self._next_faults.extend([_error(status, name, retry_after=retry_after)] * times)
+
+    def fail(self, status, name, *, retry_after=None):
+        """Answer every request so until `clear`."""
+        self._fault = _error(status, name, retry_after=retry_after)
+
+    def clear(self):
+        self._fault = None
+        self._next_faults.clear()
+
+    def hang(self):
+        """Take no decision until `release`. A request is then handled even if its client left."""
+        self._hanging = True
+
+    def accept_then_drop(self, times=1):
+        self._drops += times
+
+    def accept_then_hold(self, times=1):
+        """Accept, but keep the reply until `release`. A repeat meanwhile gets the same id."""
+        self._holds += times
+
+    def release(self):
+        self._hanging = False
+        self._holds = 0
+        self._released.set()
+        self._released = asyncio.Event()
+
+    async def start(self):
+        self._server = await asyncio.start_server(self._serve, "127.0.0.1", self.port)
+        self.port = self._server.sockets[0].getsockname()[1]
+
+    async def stop(self):
+        """Stop listening and cut every connection. `start` listens on the same port again."""
+        self._server.close()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _serve(self, reader, writer):
+        self.connections += 1
+        self._tasks.add(asyncio.current_task())
+        http = h11.Connection(h11.SERVER)
+        try:
+            while request := await _read(http, reader):
+                self.requests.append(request)
+                answer = await self._answer(request)
+                if answer is None:
+                    break
+                request.status = answer[0]
+                writer.write(_response(http, *answer))
+                http.start_next_cycle()
+        except (ConnectionError, h11.ProtocolError, asyncio.CancelledError):
+            pass
+        finally:
+            self._tasks.discard(asyncio.current_task())
+            writer.close()
+
+    async def _answer(self, request):
+        if refusal := self._refusal(request) or _invalid(request):
+            return refusal
+        key = request.headers.get("idempotency-key")
+        if key is not None and key in self._running_keys:
+            return _error(409, "concurrent_idempotent_requests")
+        if self._hanging:
+            self._running_keys.add(key)
+            try:
+                await self._wait()
+            finally:
+                self._running_keys.discard(key)
+        body, email_id = self._by_key.get(key) or self._accept(key, request.body)
+        if body != request.body:
+            return _error(409, "invalid_idempotent_request")
+        if self._drops:
+            self._drops -= 1
+            return None
+        if self._holds:
+            self._holds -= 1
+            await self._wait()
+        return 200, {"id": email_id}, {}
+
+    def _refusal(self, request):
+        if self._next_faults:
+            return self._next_faults.popleft()
+        if self._fault:
+            return self._fault
+        if request.path != "/emails":
+            return _error(404, "not_found")
+        if request.headers.get("authorization") != f"Bearer {self.key}":
+            return _error(401, "validation_error", "API key is invalid")
+        if self.rate_limit:
+            while self._recent and self._recent[0] <= request.at - 1:
+                self._recent.popleft()
+            if len(self._recent) >= self.rate_limit:
+                wait = math.ceil(self._recent[0] + 1 - request.at)
+                return _error(429, "rate_limit_exceeded", retry_after=wait)
+            self._recent.append(request.at)
+        return None
+
+    def _accept(self, key, body):
+        email = AcceptedEmail(
+            id=str(uuid4()),
+            idempotency_key=key,
+            sender=body["from"],
+            to=body["to"] if isinstance(body["to"], str) else body["to"][0],
+            subject=body["subject"],
+            text=body.get("text"),
+            html=body.get("html"),
+            headers=body.get("headers", {}),
+            tags={tag["name"]: tag["value"] for tag in body.get("tags", [])},
+        )
+        self.emails.append(email)
+        if key is not None:
+            self._by_key[key] = body, email.id
+        return body, email.id
+
+    async def _wait(self):
+        self.waiting += 1
+        try:
+            await self._released.wait()
+        finally:
+            self.waiting -= 1
+
+
+def _invalid(request):
+    body = request.body
+    if not 1 <= len(request.headers.get("idempotency-key", "none")) <= 256:
+        return _error(400, "invalid_idempotency_key")
+    if not all(body.get(name) for name in ("from", "to", "subject")):
+        return _error(422, "missing_required_field")
+    if not all(TAG.fullmatch(text) for tag in body.get("tags", []) for text in tag.values()):
+        return _error(422, "validation_error", "Tags take only ASCII letters, digits, _ and -")
+    return None
+
+
+def _error(status, name, message="The request failed", retry_after=None):
+    body = name and {"statusCode": status, "name": name, "message": message}
+    return status, body, {} if retry_after is None else {"retry-after": str(retry_after)}
+
+
+async def _read(http, reader):
+    head, body = None, b""
+    while True:
+        match event := http.next_event():
+            case h11.NEED_DATA:
+                http.receive_data(await reader.read(65536))
+            case h11.Request():
+                head = event
+            case h11.Data():
+                body += event.data
+            case h11.EndOfMessage():
+                headers = {name.decode(): value.decode() for name, value in head.headers}
+                return Request(
+                    head.target.decode(), headers, json.loads(body or "{}"), time.monotonic()
+                )
+            case _:
+                return None
+
+
+def _response(http, status, body, headers):
+    content = json.dumps(body).encode() if body else b"<html>Error</html>"
+    headers = headers | {
+        "content-type": "application/json" if body else "text/html",
+        "content-length": str(len(content)),
+    }
+    head = h11.Response(status_code=status, headers=list(headers.items()))
+    return b"".join(map(http.send, (head, h11.Data(data=content), h11.EndOfMessage())))
