@@ -11,7 +11,7 @@ ADDRESS = "[address]"
 _URL_TAIL = re.compile(r"(?<=://)[^\s<>\"]+")
 _URL_TOKEN = re.compile(r"[^/?&#=]{16,}")
 _AUTHORITY = re.compile(r"[^/?#]*")
-_AUTHORIZATION = re.compile(r"(?i)\b(bearer|basic(?= [a-z0-9+/]{12}))\s+[^\s\"',;]+")
+_AUTHORIZATION = re.compile(r"(?i)\b(bearer|authorization\W{1,4}basic)\s+[^\s\"',;]+")
 _ASSIGNMENT = re.compile(
     r"""(?ix)
     ( (?:key|token|secret|password|passwd|pwd|signature)

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 from urllib.parse import parse_qsl, unquote
+from uuid import UUID
 
 import structlog
 
@@ -53,7 +54,7 @@ class PluginAdapter:
                 maybe_accepted=True,
             ) from error
         # Anything else is a client's response object, returned in passing.
-        return str(provider_id) if type(provider_id) in (str, int) else None
+        return str(provider_id) if type(provider_id) in (str, int, UUID) else None
 
     async def aclose(self) -> None:
         try:

@@ -18,13 +18,21 @@ from resend.http_client_httpx import HTTPXClient
 
 from channels.email.headers import extra_headers, one_line, parse_sender, wire_address
 from channels.email.message import Email, SendError
-from channels.email.urls import bad_url, is_loopback, read_options, read_timeout, split_url
+from channels.email.urls import (
+    bad_url,
+    is_loopback,
+    read_options,
+    read_port,
+    read_timeout,
+    split_url,
+)
 
 _API_URL = "https://api.resend.com"
 _MAX_KEY_LENGTH = 256
 _MAX_RETRY_AFTER = 3600.0
 _NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _NO_CONNECTION = "no_connection"
+_ENCODED_WORD_START = re.compile(r"=\?(?=[^?]*\?[BbQq]\?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +87,7 @@ class ResendAdapter:
             raise bad_url("It must be resend:// and then the API key alone, as in resend://re_123.")
         api_url = options.get("api_url") or os.environ.get("RESEND_API_URL") or _API_URL
         api = split_url(api_url)
+        read_port(api)
         local = is_loopback(api.hostname or "")
         if not api.hostname or api.scheme not in (("https", "http") if local else ("https",)):
             raise bad_url("api_url or RESEND_API_URL must start with https://, except on loopback.")
@@ -141,7 +150,7 @@ def _request(email: Email) -> resend.Emails.SendParams:
 
 def _not_encoded(text: str) -> str:
     # Resend writes the header, and a reader would decode text shaped like an encoded word.
-    return text.replace("=?", "=\u200b?")
+    return _ENCODED_WORD_START.sub("=\u200b?", text)
 
 
 def _refusal(error: ResendError) -> SendError:

@@ -44,7 +44,7 @@ class _Connection:
             tls_context=server.tls_context,
             timeout=None,
         )
-        self._used = False
+        self.reused = False
         self.ready = False
         self.awaiting_verdict = False
         self.idle_since = 0.0
@@ -67,13 +67,12 @@ class _Connection:
             await self._ask(Step.DATA, b"DATA\r\n", 3)
             protocol = self._write(message.replace(b"\n.", b"\n..") + b".\r\n")
         except SMTPServerDisconnected:
-            if self._used:
+            if self.reused:
                 raise _Spent from None
             raise
         self.awaiting_verdict = True
         reply = await protocol.read_response()
         self.awaiting_verdict = False
-        self._used = True
         self.ready = reply.code != 421
         if reply.code // 100 != 2:
             raise refusal(Step.DATA, reply.code, reply.message)
@@ -107,14 +106,13 @@ class _Connection:
             raise await self._refused(step, reply)
 
     async def _refused(self, step: Step, reply: SMTPResponse) -> Exception:
-        if self._used and may_be_session_limit(step, reply.code, reply.message):
+        if self.reused and may_be_session_limit(step, reply.code, reply.message):
             return _Spent()
         error = refusal(step, reply.code, reply.message)
         if not error.outage:
             # The verdict stands whatever becomes of the connection.
             with suppress(SMTPException):
                 self.ready = (await self._client.execute_command(b"RSET", timeout=1)).code == 250
-                self._used = True
         return error
 
     def _write(self, data: bytes) -> SMTPProtocol:
@@ -185,6 +183,7 @@ class SmtpAdapter:
         if self._closed or not connection.ready:
             connection.close()
             return
+        connection.reused = True
         connection.idle_since = monotonic()
         self._idle.append(connection)
         if self._sweep is None:

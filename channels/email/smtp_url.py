@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from channels.email.urls import (
-    ESCAPE_HINT,
     bad_url,
     is_loopback,
     read_options,
+    read_port,
     read_timeout,
     split_url,
 )
@@ -28,10 +28,7 @@ class SmtpServer:
 
 def parse_smtp_url(text: str) -> SmtpServer:
     url = split_url(text)
-    try:
-        port = url.port
-    except ValueError:
-        raise bad_url(f"Its port is not a number up to 65535. {ESCAPE_HINT}") from None
+    port = read_port(url)
     if not url.hostname:
         raise bad_url("It has no host, as in smtp://user:password@mail.example.org:587.")
     options = read_options(url, "timeout", "starttls", "cafile")

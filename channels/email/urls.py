@@ -21,6 +21,13 @@ def split_url(url: str) -> SplitResult:
         raise bad_url(f"Its host cannot be read. {ESCAPE_HINT}") from None
 
 
+def read_port(url: SplitResult) -> int | None:
+    try:
+        return url.port
+    except ValueError:
+        raise bad_url(f"Its port is not a number up to 65535. {ESCAPE_HINT}") from None
+
+
 def read_options(url: SplitResult, *known: str) -> dict[str, str]:
     if url.path.strip("/") or url.fragment:
         raise bad_url(f"It takes no path and no fragment. {ESCAPE_HINT}")

@@ -1,0 +1,128 @@
+import re
+import sys
+import tomllib
+from contextlib import aclosing
+from pathlib import Path
+
+import pytest
+
+from channels.email.adapters import open_adapter
+from channels.email.plugins import GROUP, installed_plugins
+from rules.errors import Invalid
+from tests.support.emails import an_email, failure, flags
+
+GUIDE = Path(__file__).parents[2] / "docs" / "adapters.md"
+UNRULY = """
+import asyncio, time
+
+class Async:
+    timeout = 0.05
+    rate = 14
+
+    def __init__(self, url):
+        if "refuse" in url:
+            raise ValueError(f"cannot use {url}")
+
+    async def send(self, email):
+        match email.subject:
+            case "network":
+                raise ConnectionResetError("reset")
+            case "bug":
+                raise KeyError("oops")
+            case "cancel":
+                raise asyncio.CancelledError
+            case "hang":
+                await asyncio.sleep(60)
+        return object()
+
+    def close(self):
+        raise OSError("already closed")
+
+class Blocking:
+    timeout = 0.05
+
+    def __init__(self, url):
+        pass
+
+    def send(self, email):
+        time.sleep(0.5)
+"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def installed(tmp_path_factory):
+    """The guide's example and two unruly plugins, laid out as an installer would."""
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", GUIDE.read_text(), re.DOTALL))
+    entries = tomllib.loads(blocks["toml"])["project"]["entry-points"][GROUP]
+    entries |= {"unruly": "tocsin_unruly:Async", "blocking": "tocsin_unruly:Blocking"}
+    site = tmp_path_factory.mktemp("site")
+    (site / "tocsin_folder.py").write_text(blocks["python"])
+    (site / "tocsin_unruly.py").write_text(UNRULY)
+    info = site / "tocsin_folder-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: tocsin-folder\nVersion: 1.0\n")
+    lines = [f"[{GROUP}]", *(f"{name} = {value}" for name, value in entries.items())]
+    (info / "entry_points.txt").write_text("\n".join(lines))
+    sys.path.append(str(site))
+    installed_plugins.cache_clear()
+    yield
+    sys.path.remove(str(site))
+    installed_plugins.cache_clear()
+
+
+async def test_the_guides_example_sends_and_refuses(tmp_path):
+    folder = tmp_path / "out"
+    async with aclosing(open_adapter(f"folder://{folder}")) as adapter:
+        assert flags(await failure(adapter)) == {"outage"}
+        folder.mkdir()
+        provider_id = await adapter.send(an_email())
+    assert "Bo replied" in (folder / provider_id).read_text()
+    assert (adapter.rate, adapter.idempotent) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "fault", "expected"),
+    [
+        ("unruly", "bug", {"maybe_accepted"}),
+        ("unruly", "network", {"maybe_accepted", "outage"}),
+        ("unruly", "hang", {"maybe_accepted", "outage"}),
+        ("unruly", "cancel", {"maybe_accepted", "outage"}),
+        ("blocking", "hang", {"maybe_accepted", "outage"}),
+    ],
+)
+async def test_whatever_a_plugin_does_ends_as_a_send_error(scheme, fault, expected):
+    async with aclosing(open_adapter(f"{scheme}://key")) as adapter:
+        assert flags(await failure(adapter, subject=fault)) == expected
+
+
+async def test_a_plugin_may_set_a_rate_and_need_not_return_an_id():
+    async with aclosing(open_adapter("unruly://Key-0123456789")) as adapter:
+        assert await adapter.send(an_email()) is None
+    assert (adapter.rate, adapter.secrets) == (14, ("Key-0123456789",))
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("hunter2", "no scheme"),
+        ("pigeon://hunter2", "pigeon://.*smtp://.*folder://"),
+        ("smtp://me:hunter2@", "no host"),
+        ("smtp://me:hunter2/x@localhost", "Percent-encode"),
+        ("smtp://me:12#hunter2@localhost", "Percent-encode"),
+        ("smtp://me:[hunter2]@localhost", "Percent-encode"),
+        ("smtp://hunter2@localhost", "both a user name and a password"),
+        ("smtp://localhost?hunter2", "unknown option"),
+        ("smtp://localhost?timeout=nan", "timeout"),
+        ("smtp://localhost?starttls=false", "starttls"),
+        ("smtps://localhost?cafile=missing.pem", "cafile"),
+        ("resend://", "API key"),
+        ("resend://hunter2@resend", "API key alone"),
+        ("resend://hunter2?api_url=http://proxy.test", "https://"),
+        ("resend://hunter2?api_url=http://localhost:port", "port"),
+        ("unruly://me:hunter2@refuse", "ValueError: cannot use"),
+    ],
+)
+def test_a_bad_url_is_refused_with_the_cause_and_without_the_secret(url, cause):
+    with pytest.raises(Invalid, match=cause) as caught:
+        open_adapter(url)
+    assert "hunter2" not in str(caught.value)
