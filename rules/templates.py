@@ -1,0 +1,95 @@
+"""Users' templates: Jinja that gives plain text, within a fixed budget."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from traceback import walk_tb
+from typing import Any
+
+from jinja2 import Template, TemplateSyntaxError, UndefinedError, meta, nodes
+
+from rules.errors import Invalid
+from rules.sandbox import budget
+from rules.sandbox.environment import MeteredEnvironment, MissingAttribute
+from rules.sandbox.syntax import confine
+
+MAX_SOURCE = 16_000
+MAX_OUTPUT = 200_000
+
+_ENVIRONMENT = MeteredEnvironment()
+# PostgreSQL cannot store NUL, and UTF-8 cannot hold a lone surrogate.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def check_template(source: str) -> None:
+    """Refuse a template that is broken, too large, or uses what is not allowed."""
+    _compile(source)
+
+
+@lru_cache(maxsize=1024)
+def variables_of(source: str) -> frozenset[str]:
+    """The top-level names that a template reads."""
+    check_template(source)
+    return frozenset(meta.find_undeclared_variables(_parse(source)))
+
+
+def render(source: str, variables: Mapping[str, Any]) -> str:
+    """Plain text, not escaped. Variables are JSON values; no error quotes one."""
+    template = _compile(source)
+    token = budget.remaining.set([budget.LIMIT])
+    try:
+        text = template.render(variables)
+    except Invalid:
+        raise
+    except Exception as error:
+        # Not chained: Python's own messages quote values, and tracebacks get logged.
+        raise Invalid(_explain(error, source)) from None
+    finally:
+        budget.remaining.reset(token)
+    if len(text) > MAX_OUTPUT:
+        raise Invalid(f"the template gives more than {MAX_OUTPUT:,} characters")
+    if text.isascii() and "\0" not in text:
+        return text
+    return _UNSTORABLE.sub(lambda found: "" if found[0] == "\0" else "\ufffd", text)
+
+
+def _parse(source: str) -> nodes.Template:
+    tree = confine(_ENVIRONMENT.parse(source))
+    tree.set_environment(_ENVIRONMENT)
+    return tree
+
+
+@lru_cache(maxsize=1024)
+def _compile(source: str) -> Template:
+    if len(source) > MAX_SOURCE:
+        raise Invalid(f"the template is longer than {MAX_SOURCE:,} characters")
+    if _UNSTORABLE.search(source):
+        raise Invalid("the template holds a NUL character or half of a surrogate pair")
+    try:
+        return _ENVIRONMENT.from_string(_parse(source))
+    except TemplateSyntaxError as error:
+        raise Invalid(f"template line {error.lineno}: {error.message}") from None
+    except RecursionError:
+        raise Invalid("the template is nested too deep") from None
+    except SyntaxError as error:
+        raise Invalid(f"the template cannot be compiled: {error.msg}") from None
+    except ValueError:
+        raise Invalid("the template holds a number that is too long") from None
+
+
+def _explain(error: Exception, source: str) -> str:
+    match error:
+        case MissingAttribute():
+            name = repr(str(error)) if str(error) in source else "that a filter asks for"
+            cause = f"an item has no attribute {name}"
+        case UndefinedError():
+            cause = f"missing variable: {error}"
+        case ZeroDivisionError():
+            cause = "division by zero"
+        case OverflowError():
+            cause = "a number is too large"
+        case _:
+            cause = f"a value does not suit what is done with it ({type(error).__name__})"
+    frames = walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == "<template>"]
+    return f"template line {lines[-1]}: {cause}" if lines else cause
