@@ -75,7 +75,8 @@ def item(title: str, url: str | None, body: str, action: Link | None) -> str:
         style = "margin:2px 0 0;font-size:15px;text-align:start"
         parts.append(f'<p dir="auto" style="{style}">{_lines(body)}</p>')
     if action:
-        parts.append(f'<p style="margin:6px 0 0;font-weight:600">{_link(*action)} ›</p>')
+        link = _link(f"{action[0]} ›", action[1])
+        parts.append(f'<p style="margin:6px 0 0;font-size:15px">{link}</p>')
     return _ruled("".join(parts))
 
 
