@@ -1,0 +1,3 @@
+from tocsin_agent.cli import main
+
+raise SystemExit(main())
