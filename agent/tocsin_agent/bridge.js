@@ -19,6 +19,11 @@
       event.preventDefault();
       if (event.isTrusted) bridge.messages.push({ action: "link", payload: { url: link.href } });
     });
+
+    // A frameless window may get no shadow, and would melt into a white one behind it.
+    const edge = document.documentElement.appendChild(document.createElement("div"));
+    edge.style.cssText = "position: fixed; inset: 0; border: 1px solid #8888; pointer-events: none";
+
     window.dispatchEvent(new Event("tocsin:bridge"));
     return bridge;
   }

@@ -130,7 +130,9 @@ def _parser() -> argparse.ArgumentParser:
         epilog="The URL and the secret are remembered after the first enrolment.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("command", nargs="?", choices=COMMANDS, default="run")
+    parser.add_argument(
+        "command", nargs="?", choices=COMMANDS, default="run", metavar="COMMAND", help="see above"
+    )
     parser.add_argument("--url", help="the server's public URL (or TOCSIN_URL)")
     secret = parser.add_mutually_exclusive_group()
     secret.add_argument(

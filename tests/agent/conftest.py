@@ -12,7 +12,6 @@ from tests.support.desktop import desktop  # noqa: F401
 def server():
     with FakeServer() as fake:
         yield fake
-        fake.shutdown()
 
 
 @pytest.fixture

@@ -30,9 +30,11 @@ TYPES = {"page": "text/html", "/style.css": "text/css", "/page.js": "text/javasc
 
 
 class FakeServer(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.secret = SECRET
         self.node_key = self.token = None
         self.enrolled = []
@@ -41,6 +43,10 @@ class FakeServer(ThreadingHTTPServer):
         self.results = {}
         self.refusals = {}  # route: the status that its next call gets
         threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
+
+    def server_close(self):
+        self.shutdown()
+        super().server_close()
 
     def queue(self, **reply):
         execution_id = str(uuid.uuid4())

@@ -1,13 +1,15 @@
+import ssl
 import stat
 from dataclasses import replace
 
 import pytest
+import trustme
 from tocsin_agent.agent import MAX_BACKOFF, Agent, SecretRefused, wait_after
 from tocsin_agent.errors import ServerError
 from tocsin_agent.outcome import Exit, Outcome
 from tocsin_agent.state import DELIVERED_RESULTS_KEPT, Result, State
 
-from tests.agent.fake_server import SECRET
+from tests.agent.fake_server import SECRET, FakeServer
 
 
 @pytest.fixture
@@ -163,6 +165,19 @@ def test_a_redirect_is_not_followed(start, server, status):
     with pytest.raises(ServerError, match="follows no redirect"):
         start().poll()
     assert server.calls == ["enroll"]
+
+
+def test_the_secret_goes_only_to_a_trusted_certificate(folder, shown, monkeypatch):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    with FakeServer(tls) as server, authority.cert_pem.tempfile() as trusted:
+        agent = Agent(folder, server.url, SECRET, shown.append)
+        with pytest.raises(ServerError, match="certificate verify failed"):
+            agent.poll()
+        assert server.calls == []
+        monkeypatch.setenv("SSL_CERT_FILE", trusted)
+        agent.poll()
+        assert len(server.enrolled) == 1
 
 
 def test_failures_back_off_up_to_a_limit():

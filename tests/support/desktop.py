@@ -100,6 +100,7 @@ class Desktop:
     def __init__(self, folder):
         self._folder = folder
         self._agents = []
+        self._toasts_awaited = 0
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         size = "{}x{}x24".format(*SCREEN)
         self._xvfb = subprocess.Popen(
@@ -153,11 +154,12 @@ class Desktop:
         return [Window(*numbers[start : start + 5]) for start in range(0, len(numbers), 6)]
 
     def wait_for_toast(self):
-        """The window, once it is visible and the agent has seen it drawn."""
+        """The next toast's window, once the agent has seen it drawn."""
+        self._toasts_awaited += 1
 
         def drawn():
-            told = any("exit 0." in agent.log for agent in self._agents)
-            return told and self.toasts()
+            displayed = sum(agent.log.count("exit 0.") for agent in self._agents)
+            return displayed >= self._toasts_awaited and self.toasts()
 
         return self.wait_for(drawn, "a toast")[0]
 
