@@ -1,0 +1,19 @@
+"""Lists and mappings in an environment variable: separated by commas, or as JSON."""
+
+import json
+from typing import Any
+
+
+def parse_list(text: str) -> Any:
+    if text.lstrip().startswith('["'):
+        return json.loads(text)
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def parse_mapping(text: str) -> Any:
+    if text.lstrip().startswith("{"):
+        return json.loads(text)
+    pairs = [part.partition("=") for part in parse_list(text)]
+    if not all(key and value for key, _, value in pairs):
+        raise ValueError("write pairs such as pl=Europe/Warsaw,ja=Asia/Tokyo")
+    return {key.strip(): value.strip() for key, _, value in pairs}

@@ -1,0 +1,60 @@
+"""Every setting. docs/settings.md describes each."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from config.parsing import parse_list, parse_mapping
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TOCSIN_", env_ignore_empty=True, hide_input_in_errors=True, frozen=True
+    )
+
+    env: Literal["production", "development"] = "production"
+    database_url: SecretStr
+    database_connections: int = Field(10, ge=2)
+    secret: SecretStr
+    public_url: str
+    brand: str = "Tocsin"
+    default_language: str = "en"
+    language_zones: Annotated[dict[str, str], NoDecode] = {}
+
+    email_url: SecretStr | None = None
+    email_fallback_url: SecretStr | None = None
+    email_from: str | None = None
+    email_key_prefix: str = Field("tocsin-notification-", max_length=64)
+    email_connections: int = Field(8, ge=1, le=64)
+    email_rate: float | None = Field(None, gt=0)
+    email_fallback_rate: float | None = Field(None, gt=0)
+    email_resume_rate: int = Field(100, ge=1)
+    email_lease_seconds: float = Field(20, gt=0, le=600)
+
+    signing_secret: SecretStr | None = None
+    enroll_secret: SecretStr | None = None
+    user_token_seconds: int = Field(3600, ge=1)
+    trusted_proxies: Annotated[list[str], NoDecode] = ["127.0.0.1", "::1"]
+
+    temporal_ui_url: str = "http://localhost:8080"
+    task_queue_prefix: str = "tocsin"
+
+    @field_validator("language_zones", mode="before")
+    @classmethod
+    def _mapping(cls, value: Any) -> Any:
+        return parse_mapping(value) if isinstance(value, str) else value
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _list(cls, value: Any) -> Any:
+        return parse_list(value) if isinstance(value, str) else value
+
+    @field_validator("public_url", "temporal_ui_url")
+    @classmethod
+    def _without_trailing_slash(cls, value: str) -> str:
+        return value.rstrip("/")
+
+    def secret_values(self) -> list[str]:
+        """What must never be stored or logged."""
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]

@@ -1,0 +1,14 @@
+"""The Temporal client, from Temporal's own environment variables."""
+
+from temporalio.client import Client
+from temporalio.envconfig import ClientConfig
+
+from config.settings import Settings
+
+
+async def connect_temporal(settings: Settings) -> Client:
+    """Connects on first use, so that the API starts and accepts events while Temporal is down."""
+    # In development a user's temporal.toml could point the local stack at a real cluster.
+    options = ClientConfig.load_client_connect_config(disable_file=settings.env == "development")
+    options.setdefault("target_host", "localhost:7233")
+    return await Client.connect(**options, lazy=True)

@@ -1,0 +1,31 @@
+"""A person's answer to an event, from whichever channel it comes."""
+
+from datetime import datetime
+
+from models import inbox, timeline
+from models.db import Db
+from rules.errors import Invalid
+from rules.events import Event
+
+
+async def act(db: Db, event: Event, user_id: str, action: str, channel: str, now: datetime) -> bool:
+    """The first answer stands, and settles every channel. False if this was not the first."""
+    if action not in event.spec.answers:
+        offered = ", ".join(event.spec.answers) or "none"
+        raise Invalid(f"this notification has no such action (it has: {offered})", "action")
+    if not await db.run(
+        """
+        UPDATE receipts SET acted_at = %(now)s, action = %(action)s,
+            seen_at = coalesce(seen_at, %(now)s), read_at = coalesce(read_at, %(now)s)
+        WHERE notification_id = %(id)s AND user_id = %(user)s
+          AND acted_at IS NULL AND left_out IS NULL
+        """,
+        id=event.id,
+        user=user_id,
+        action=action,
+        now=now,
+    ):
+        return False
+    await timeline.add(db, [timeline.Entry(event.id, user_id, now, channel, "acted", None, action)])
+    await inbox.announce(db, [user_id])
+    return True

@@ -1,0 +1,160 @@
+"""An event's recipients, a page at a time, with the facts that decide their channels."""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+from uuid import UUID
+
+from models.db import Db, as_json
+
+PAGE = 1000
+
+
+@dataclass(slots=True)
+class Recipient:
+    user_id: str
+    # None for an id that no user has.
+    handle: UUID | None
+    has_address: bool
+    language: str | None
+    time_zone: str | None
+    quiet_start: time | None
+    quiet_end: time | None
+    email_mode: str | None
+    inbox: bool | None
+    toast: bool | None
+    read: bool = False
+    seen: bool = False
+    acted: bool = False
+    # Their receipt, as the fan-out changes it.
+    left_out: str | None = None
+    next_step: int = 0
+    item_id: UUID | None = None
+    inbox_at: datetime | None = None
+
+
+_PERSON = """
+    u.handle, u.email IS NOT NULL AS has_address, u.language, u.time_zone,
+    u.quiet_start, u.quiet_end, p.email_mode, p.inbox, p.toast
+"""
+
+
+async def store(db: Db, notification_id: UUID, user_ids: list[str]) -> None:
+    # Python's order of code points is the byte order of the user id columns.
+    ids = sorted(set(user_ids))
+    pages = (ids[start : start + PAGE] for start in range(0, len(ids), PAGE))
+    await db.insert(
+        "audience_pages",
+        "notification_id, last_user, user_ids",
+        ({"notification_id": notification_id, "last_user": p[-1], "user_ids": p} for p in pages),
+    )
+
+
+async def discard(db: Db, notification_id: UUID) -> None:
+    await db.run("DELETE FROM audience_pages WHERE notification_id = %(id)s", id=notification_id)
+
+
+async def addressed(db: Db, notification_id: UUID, topic: str | None, after: str) -> list[str]:
+    """The next page of `to` and the topic together, each user once."""
+    return await db.values(
+        """
+        SELECT user_id FROM (
+            SELECT unnest(user_ids) COLLATE "C" AS user_id FROM (
+                SELECT user_ids FROM audience_pages
+                WHERE notification_id = %(id)s AND last_user > %(after)s
+                ORDER BY last_user LIMIT 2
+            ) pages
+            UNION
+            (SELECT user_id FROM subscriptions WHERE topic = %(topic)s AND user_id > %(after)s
+             ORDER BY user_id LIMIT %(page)s)
+        ) everyone WHERE user_id > %(after)s ORDER BY user_id LIMIT %(page)s
+        """,
+        id=notification_id,
+        topic=topic,
+        after=after,
+        page=PAGE,
+    )
+
+
+async def newcomers(db: Db, type_key: str, user_ids: list[str]) -> list[Recipient]:
+    """People who have no receipt yet, in the order given."""
+    # LIMIT keeps the planner to one index probe for each id, whatever its statistics say.
+    return await db.all(
+        Recipient,
+        f"""
+        SELECT wanted.user_id, {_PERSON}
+        FROM json_array_elements_text(%(ids)s) WITH ORDINALITY AS wanted(user_id, place)
+        LEFT JOIN LATERAL (SELECT * FROM users WHERE id = wanted.user_id LIMIT 1) u ON true
+        LEFT JOIN LATERAL (
+            SELECT * FROM preferences WHERE user_id = u.id AND type = %(type)s LIMIT 1
+        ) p ON true
+        ORDER BY wanted.place
+        """,
+        ids=as_json(user_ids),
+        type=type_key,
+    )
+
+
+async def holders(db: Db, notification_id: UUID, type_key: str, after: str) -> list[Recipient]:
+    """The next page of those who were let in when the event began."""
+    return await db.all(
+        Recipient,
+        f"""
+        SELECT r.user_id, {_PERSON}, r.next_step, r.item_id, r.inbox_at,
+               coalesce(r.read_at, r.archived_at) IS NOT NULL AS read,
+               r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted
+        FROM (
+            SELECT * FROM receipts
+            WHERE notification_id = %(id)s AND user_id > %(after)s
+              AND coalesce(left_out, 'user_deleted') = 'user_deleted'
+            ORDER BY user_id LIMIT %(page)s
+        ) r
+        LEFT JOIN LATERAL (
+            SELECT * FROM users WHERE id = r.user_id AND r.left_out IS NULL LIMIT 1
+        ) u ON true
+        LEFT JOIN LATERAL (
+            SELECT * FROM preferences WHERE user_id = u.id AND type = %(type)s LIMIT 1
+        ) p ON true
+        ORDER BY r.user_id
+        """,
+        id=notification_id,
+        type=type_key,
+        after=after,
+        page=PAGE,
+    )
+
+
+async def save_receipts(db: Db, notification_id: UUID, people: list[Recipient]) -> None:
+    if people:
+        await db.run(
+            """
+            INSERT INTO receipts (notification_id, user_id, left_out, next_step, item_id, inbox_at)
+            SELECT %(id)s, * FROM json_to_recordset(%(people)s) AS person(
+                user_id text, left_out text, next_step int, item_id uuid, inbox_at timestamptz
+            )
+            ON CONFLICT (notification_id, user_id) DO UPDATE
+            SET next_step = excluded.next_step, item_id = excluded.item_id,
+                inbox_at = excluded.inbox_at
+            WHERE receipts.left_out IS NULL
+            """,
+            id=notification_id,
+            people=as_json(people),
+        )
+
+
+async def advance(
+    db: Db, notification_id: UUID, was: tuple[int, str], to: tuple[int | None, str]
+) -> bool:
+    """Moves the fan-out's place, a step and a user. False if another worker has done the page."""
+    return bool(
+        await db.run(
+            """
+            UPDATE notifications SET step = %(step)s, after_user = %(after)s
+            WHERE id = %(id)s AND step = %(was_step)s AND after_user = %(was_after)s
+            """,
+            id=notification_id,
+            was_step=was[0],
+            was_after=was[1],
+            step=to[0],
+            after=to[1],
+        )
+    )

@@ -1,0 +1,208 @@
+"""Attempts on deliveries: the claim, its lease, and the outcome.
+
+A lease runs on PostgreSQL's clock, since it is about a process being alive. Due times are on the
+workflow's clock.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+from uuid import UUID
+
+from models.db import Db, as_json
+from rules.reasons import Reason
+from rules.retries import Status
+
+# With a provider's name: only deliveries that it may be given.
+_FOR_PROVIDER = "(%(provider)s::text IS NULL OR NOT maybe_accepted OR provider = %(provider)s)"
+
+
+@dataclass(slots=True)
+class Claimed:
+    """A claimed delivery and its recipient, as they are now."""
+
+    id: UUID
+    key: str
+    user_id: str
+    notification_id: UUID | None
+    mode: str
+    attempts: int
+    reason: str | None
+    by_hand: bool
+    runner: str
+    runner_id: UUID
+    provider: str
+    maybe_accepted: bool
+    resume_until: datetime | None
+    created_at: datetime
+    # Where the email goes, if it has been written.
+    written_to: str | None
+    # None if the user is gone.
+    handle: UUID | None
+    email: str | None
+    name: str | None
+    language: str | None
+    time_zone: str | None
+    quiet_start: time | None
+    quiet_end: time | None
+    suppressed: bool
+
+
+@dataclass(slots=True)
+class Outcome:
+    id: UUID
+    status: Status
+    reason: str | None
+    attempts: int
+    maybe_accepted: bool
+    # What the timeline calls it. None adds no entry.
+    event: str | None = None
+    error: str | None = None
+    runner: str | None = None
+    runner_id: UUID | None = None
+    next_attempt_at: datetime | None = None
+    resume_until: datetime | None = None
+    provider_id: str | None = None
+
+
+async def claim(
+    db: Db,
+    runner_id: UUID,
+    token: UUID,
+    *,
+    limit: int,
+    lease: float,
+    now: datetime,
+    provider: str | None,
+) -> dict[UUID, bool]:
+    """Takes due deliveries, and says of each whether a crash had left it `sending`."""
+    rows = await db.tuples(
+        f"""
+        WITH due AS MATERIALIZED (
+            SELECT id, status = 'sending' AS interrupted FROM deliveries
+            WHERE runner_id = %(runner)s AND next_attempt_at <= %(now)s AND {_FOR_PROVIDER}
+              AND (leased_until IS NULL OR leased_until < now())
+            ORDER BY next_attempt_at LIMIT %(limit)s FOR UPDATE SKIP LOCKED
+        )
+        UPDATE deliveries d SET
+            status = 'sending', claim = %(token)s, open_group = NULL,
+            leased_until = now() + make_interval(secs => %(lease)s),
+            attempts = attempts + interrupted::int,
+            reason = CASE WHEN interrupted THEN %(interrupted)s ELSE reason END,
+            maybe_accepted = maybe_accepted OR CASE WHEN interrupted
+                THEN (SELECT count(*) > 0 FROM messages m WHERE m.id = d.id) ELSE false END
+        FROM due WHERE d.id = due.id
+        RETURNING d.id, interrupted
+        """,
+        runner=runner_id,
+        token=token,
+        limit=limit,
+        lease=lease,
+        now=now,
+        provider=provider,
+        interrupted=Reason.INTERRUPTED,
+    )
+    return dict(rows)
+
+
+async def renew(db: Db, ids: list[UUID], token: UUID, lease: float) -> None:
+    await db.run(
+        """
+        UPDATE deliveries SET leased_until = now() + make_interval(secs => %(lease)s)
+        WHERE id IN (
+            SELECT id FROM deliveries WHERE id = ANY(%(ids)s) AND claim = %(token)s
+            FOR UPDATE SKIP LOCKED
+        )
+        """,
+        ids=ids,
+        token=token,
+        lease=lease,
+    )
+
+
+async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
+    """Leaves out any whose lease ran out and that another worker has taken."""
+    return await db.all(
+        Claimed,
+        """
+        SELECT d.id, d.key, d.user_id, d.notification_id, d.mode, d.attempts, d.reason, d.by_hand,
+               d.runner, d.runner_id, d.provider, d.maybe_accepted, d.resume_until, d.created_at,
+               (SELECT recipient FROM messages m WHERE m.id = d.id) AS written_to,
+               u.handle, u.email, u.name, u.language, u.time_zone, u.quiet_start, u.quiet_end,
+               (SELECT count(*) > 0 FROM suppressions WHERE address = lower(u.email)) AS suppressed
+        FROM unnest(%(ids)s::uuid[]) AS wanted(id)
+        JOIN LATERAL (SELECT * FROM deliveries WHERE id = wanted.id LIMIT 1) d
+            ON d.claim = %(token)s
+        LEFT JOIN LATERAL (SELECT * FROM users WHERE id = d.user_id LIMIT 1) u ON true
+        """,
+        ids=ids,
+        token=token,
+    )
+
+
+async def assign(db: Db, providers: dict[UUID, str]) -> None:
+    """Stored before the send, so that after a crash we know who may have the email."""
+    if providers:
+        await db.run(
+            """
+            UPDATE deliveries d SET provider = chosen.value
+            FROM json_each_text(%(providers)s) chosen WHERE d.id = chosen.key::uuid
+            """,
+            providers=as_json(providers),
+        )
+
+
+async def record(db: Db, outcomes: list[Outcome], token: UUID, now: datetime) -> None:
+    """Ends the claims, and puts each outcome on the timeline of every event in its email."""
+    if not outcomes:
+        return
+    await db.run(
+        """
+        WITH outcomes AS (
+            SELECT * FROM json_to_recordset(%(outcomes)s) AS o(
+                id uuid, status text, reason text, attempts int, maybe_accepted bool, event text,
+                error text, runner text, runner_id uuid, next_attempt_at timestamptz,
+                resume_until timestamptz, provider_id text
+            )
+        ), recorded AS (
+            UPDATE deliveries d SET
+                status = o.status, reason = o.reason, attempts = o.attempts,
+                maybe_accepted = o.maybe_accepted, provider_id = o.provider_id,
+                error = CASE WHEN o.status <> 'sent' THEN coalesce(o.error, d.error) END,
+                sent_at = CASE WHEN o.status = 'sent' THEN %(now)s END,
+                runner = o.runner, runner_id = o.runner_id, next_attempt_at = o.next_attempt_at,
+                resume_until = o.resume_until, claim = NULL, leased_until = NULL
+            FROM outcomes o WHERE d.id = o.id AND d.claim = %(token)s
+            RETURNING o.id, o.event, o.reason, o.error
+        )
+        INSERT INTO timeline (notification_id, user_id, at, channel, event, reason, detail)
+        SELECT i.notification_id, i.user_id, %(now)s, 'email', r.event, r.reason, r.error
+        FROM recorded r, LATERAL (
+            SELECT * FROM email_items WHERE delivery_id = r.id AND dropped IS NULL OFFSET 0
+        ) i WHERE r.event IS NOT NULL
+        """,
+        outcomes=as_json(outcomes),
+        token=token,
+        now=now,
+    )
+
+
+async def next_due(
+    db: Db, runner_id: UUID, now: datetime, provider: str | None = None
+) -> datetime | None:
+    """When a workflow next has an attempt to make, or a crashed one to take up."""
+    due: datetime | None = await db.value(
+        f"""
+        SELECT least(
+            (SELECT next_attempt_at FROM deliveries
+             WHERE runner_id = %(runner)s AND leased_until IS NULL AND {_FOR_PROVIDER}
+             ORDER BY next_attempt_at LIMIT 1),
+            (SELECT greatest(next_attempt_at, %(now)s + (leased_until - now())) FROM deliveries
+             WHERE status = 'sending' AND runner_id = %(runner)s AND {_FOR_PROVIDER}
+             ORDER BY leased_until LIMIT 1)
+        )
+        """,
+        runner=runner_id,
+        now=now,
+        provider=provider,
+    )
+    return due

@@ -1,0 +1,111 @@
+"""Connections to PostgreSQL, and the few ways in which queries are run on them."""
+
+import select
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from psycopg import AsyncConnection
+from psycopg.rows import class_row, scalar_row
+from psycopg.types.json import set_json_loads
+from psycopg_pool import AsyncConnectionPool
+from pydantic_core import from_json, to_json
+
+Row = TypeVar("Row")
+
+
+def as_json(value: Any) -> str:
+    """Rows travel as one JSON parameter: it is far cheaper than adapting each value."""
+    return to_json(value).decode()
+
+
+class Db:
+    """One connection. Parameters are named, as `%(name)s`."""
+
+    def __init__(self, connection: AsyncConnection[Any]) -> None:
+        self.connection = connection
+        # What `models.wakeups.wake` wrote here, for the caller to start once it has committed.
+        self.wakeups: list[Any] = []
+
+    async def run(self, query: str, **params: Any) -> int:
+        """The number of rows that the statement touched."""
+        return (await self.connection.execute(query, params)).rowcount
+
+    async def all(self, row_type: type[Row], query: str, **params: Any) -> list[Row]:
+        cursor = self.connection.cursor(row_factory=class_row(row_type))
+        return await (await cursor.execute(query, params)).fetchall()
+
+    async def one(self, row_type: type[Row], query: str, **params: Any) -> Row | None:
+        rows = await self.all(row_type, query, **params)
+        return rows[0] if rows else None
+
+    async def tuples(self, query: str, **params: Any) -> list[Any]:
+        return await (await self.connection.execute(query, params)).fetchall()
+
+    async def values(self, query: str, **params: Any) -> list[Any]:
+        cursor = self.connection.cursor(row_factory=scalar_row)
+        return await (await cursor.execute(query, params)).fetchall()
+
+    async def value(self, query: str, **params: Any) -> Any:
+        values = await self.values(query, **params)
+        return values[0] if values else None
+
+    async def insert(self, table: str, columns: str, rows: Iterable[Any], then: str = "") -> None:
+        """Inserts dicts or dataclasses in one statement. `then` is its ON CONFLICT clause."""
+        if rows := list(rows):
+            await self.run(
+                f"INSERT INTO {table} ({columns}) SELECT {columns}"
+                f" FROM json_populate_recordset(NULL::{table}, %(rows)s) {then}",
+                rows=as_json(rows),
+            )
+
+
+async def _configure(connection: AsyncConnection[Any]) -> None:
+    set_json_loads(from_json, connection)
+    # Every query here is a short walk of an index. Compiling one takes longer than running it.
+    await connection.execute("SET TIME ZONE 'UTC'; SET jit = off; SET random_page_cost = 1.1")
+
+
+async def _check(connection: AsyncConnection[Any]) -> None:
+    # An idle connection has something to read only if the server has closed it, so a restart of
+    # PostgreSQL fails no request and a healthy connection costs no round trip.
+    poller = select.poll()
+    poller.register(connection.fileno(), select.POLLIN)
+    if poller.poll(0):
+        await AsyncConnectionPool.check_connection(connection)
+
+
+class Database:
+    def __init__(self, url: str, connections: int = 10) -> None:
+        self.url = url
+        self._pool: AsyncConnectionPool[Any] = AsyncConnectionPool(
+            url,
+            min_size=1,
+            max_size=connections,
+            open=False,
+            timeout=10,
+            # The pool's backoff doubles without limit, so it starts afresh every few seconds.
+            reconnect_timeout=4,
+            configure=_configure,
+            check=_check,
+            # A plan that was prepared while a table was small would scan it once it is large.
+            kwargs={"autocommit": True, "prepare_threshold": None, "connect_timeout": 10},
+        )
+
+    async def __aenter__(self) -> "Database":
+        await self._pool.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._pool.close()
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[Db]:
+        """For reads and single statements: each statement commits by itself."""
+        async with self._pool.connection() as connection:
+            yield Db(connection)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Db]:
+        async with self.connect() as db, db.connection.transaction():
+            yield db

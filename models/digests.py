@@ -1,0 +1,229 @@
+"""Digests: one row for each user, mode and local date, claimed once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from uuid import UUID
+
+from models.db import Db, as_json
+from models.wakeups import wake
+from rules.clocks import Clock
+from rules.errors import Conflict, NotFound
+from rules.ids import new_id
+from rules.modes import EmailMode
+from rules.periods import period_at
+from rules.runs import digest_run
+
+_WITH_CLOCK = """
+    SELECT d.id, d.key, d.user_id, d.key_date, d.due_at, d.send_now, d.claimed_at,
+           u.language, u.time_zone, u.quiet_start, u.quiet_end
+    FROM digests d LEFT JOIN users u ON u.id = d.user_id
+"""
+
+
+@dataclass(slots=True)
+class Digest:
+    id: UUID
+    key: str
+    user_id: str
+    key_date: date
+    due_at: datetime
+    send_now: bool
+    claimed_at: datetime | None
+    language: str | None
+    time_zone: str | None
+    quiet_start: time | None
+    quiet_end: time | None
+
+    def due_by_clock(self, language_zones: Mapping[str, str]) -> datetime:
+        if self.send_now:
+            return self.due_at
+        return Clock.of(self, language_zones).digest_due(self.key_date)
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    key: str
+    user: str
+    mode: str
+    due_at: datetime
+    count: int
+
+
+async def join(
+    db: Db, wanted: dict[tuple[str, EmailMode], Clock], now: datetime
+) -> dict[tuple[str, EmailMode], tuple[UUID, str]]:
+    """The id and key of each user's first unclaimed digest, opened if need be.
+
+    The rows stay locked until commit, so none is claimed before the new items are in it.
+    """
+    joined: dict[tuple[str, EmailMode], tuple[UUID, str]] = {}
+    looking = dict.fromkeys(wanted, now)
+    while looking:
+        rows, ends = {}, {}
+        for (user_id, mode), at in looking.items():
+            clock = wanted[user_id, mode]
+            period = period_at(clock.zone, mode, at)
+            ends[user_id, mode] = period.ends_at
+            rows[user_id, mode] = {
+                "id": new_id(),
+                "key": f"{mode}:{user_id}:{period.key_date}",
+                "user_id": user_id,
+                "mode": mode,
+                "key_date": period.key_date,
+                "due_at": clock.digest_due(period.key_date),
+            }
+        stored = await db.tuples(
+            """
+            INSERT INTO digests (id, key, user_id, mode, key_date, due_at)
+            SELECT id, key, user_id, mode, key_date, due_at
+            FROM json_populate_recordset(NULL::digests, %(rows)s) ORDER BY key
+            ON CONFLICT (key) DO UPDATE SET mode = excluded.mode
+            RETURNING id, key, user_id, mode, claimed_at IS NOT NULL
+            """,
+            rows=as_json(list(rows.values())),
+        )
+        looking, opened = {}, []
+        for digest_id, key, user_id, mode, claimed in stored:
+            who = (user_id, EmailMode(mode))
+            if claimed:
+                looking[who] = ends[who]
+                continue
+            joined[who] = (digest_id, key)
+            if digest_id == rows[who]["id"]:
+                opened.append(digest_run(digest_id, key, user_id))
+        await wake(db, opened)
+    return joined
+
+
+async def lock(db: Db, digest_id: UUID) -> Digest | None:
+    return await db.one(Digest, f"{_WITH_CLOCK} WHERE d.id = %(id)s FOR UPDATE OF d", id=digest_id)
+
+
+async def claim(db: Db, digest_id: UUID, now: datetime) -> None:
+    """Turns a locked digest into a delivery with the same key and all its items."""
+    await db.run(
+        """
+        WITH claimed AS (
+            UPDATE digests SET claimed_at = %(now)s WHERE id = %(id)s RETURNING *
+        ), items AS (
+            UPDATE email_items SET delivery_id = %(delivery)s
+            WHERE digest_id = %(id)s AND dropped IS NULL
+        )
+        INSERT INTO deliveries (
+            id, key, user_id, mode, reason, by_hand, runner, runner_id, next_attempt_at, created_at
+        )
+        SELECT %(delivery)s, key, user_id, mode, mode, send_now, 'digest', id, %(now)s, %(now)s
+        FROM claimed
+        """,
+        id=digest_id,
+        delivery=new_id(),
+        now=now,
+    )
+
+
+async def move(db: Db, due: dict[UUID, datetime]) -> None:
+    if due:
+        await db.run(
+            """
+            UPDATE digests d SET due_at = moved.value::timestamptz
+            FROM json_each_text(%(due)s) moved
+            WHERE d.id = moved.key::uuid AND d.claimed_at IS NULL AND NOT d.send_now
+            """,
+            due=as_json(due),
+        )
+
+
+async def follow_clocks(db: Db, user_ids: list[str], language_zones: Mapping[str, str]) -> None:
+    """The same keys, due at 08:00 where the users now are."""
+    waiting = await db.all(
+        Digest,
+        f"{_WITH_CLOCK} WHERE d.user_id = ANY(%(users)s) AND d.claimed_at IS NULL",
+        users=user_ids,
+    )
+    moved = [(d, due) for d in waiting if (due := d.due_by_clock(language_zones)) != d.due_at]
+    await move(db, {digest.id: due for digest, due in moved})
+    await wake(db, (digest_run(d.id, d.key, d.user_id) for d, _ in moved))
+
+
+async def _wake_found(db: Db, query: str, **params: object) -> int:
+    found = await db.tuples(query, **params)
+    await wake(db, (digest_run(*row) for row in found))
+    return len(found)
+
+
+async def wake_for_user(db: Db, user_id: str) -> None:
+    await _wake_found(
+        db,
+        "SELECT id, key, user_id FROM digests WHERE user_id = %(user)s AND claimed_at IS NULL",
+        user=user_id,
+    )
+
+
+async def wake_for_type(db: Db, type_key: str) -> None:
+    await _wake_found(
+        db,
+        """
+        SELECT id, key, user_id FROM digests d WHERE claimed_at IS NULL AND EXISTS (
+            SELECT FROM email_items i JOIN notifications n ON n.id = i.notification_id
+            WHERE i.digest_id = d.id AND i.dropped IS NULL AND n.type = %(type)s
+        )
+        """,
+        type=type_key,
+    )
+
+
+async def send_now(db: Db, user_id: str, key: str, now: datetime) -> None:
+    """Makes a waiting digest due. Events that come after its claim join the next period."""
+    names = {"key": key, "user": user_id}
+    if await _wake_found(
+        db,
+        """
+        UPDATE digests SET due_at = %(now)s, send_now = true
+        WHERE key = %(key)s AND user_id = %(user)s AND claimed_at IS NULL
+        RETURNING id, key, user_id
+        """,
+        **names,
+        now=now,
+    ):
+        return
+    if await db.value("SELECT true FROM digests WHERE key = %(key)s AND user_id = %(user)s", **names):
+        raise Conflict("this digest has already gone", "key")
+    raise NotFound("this user has no such digest", "key")
+
+
+async def waiting(
+    db: Db,
+    *,
+    user_id: str | None = None,
+    due_before: datetime | None = None,
+    after: str | None = None,
+    limit: int = 100,
+) -> list[Waiting]:
+    """Soonest first, after the key `after`, with the number of events that each would carry."""
+    return await db.all(
+        Waiting,
+        """
+        SELECT d.key, d.user_id AS user, d.mode, d.due_at, items.count
+        FROM digests d, LATERAL (
+            SELECT count(*) FROM email_items i
+            JOIN notifications n ON n.id = i.notification_id
+            JOIN receipts r ON (r.notification_id, r.user_id) = (i.notification_id, i.user_id)
+            WHERE i.digest_id = d.id AND i.dropped IS NULL AND n.withdrawn_at IS NULL
+              AND r.left_out IS NULL AND r.acted_at IS NULL AND CASE i.unless
+                  WHEN 'acted' THEN true
+                  WHEN 'seen' THEN r.seen_at IS NULL
+                  ELSE coalesce(r.read_at, r.archived_at) IS NULL END
+        ) items
+        WHERE d.claimed_at IS NULL AND items.count > 0
+          AND (%(user)s::text IS NULL OR d.user_id = %(user)s)
+          AND (%(due)s::timestamptz IS NULL OR d.due_at < %(due)s)
+          AND (%(after)s::text IS NULL
+               OR (d.due_at, d.key) > ((SELECT due_at FROM digests WHERE key = %(after)s), %(after)s))
+        ORDER BY d.due_at, d.key LIMIT %(limit)s
+        """,
+        user=user_id,
+        due=due_before,
+        after=after,
+        limit=limit,
+    )

@@ -1,0 +1,86 @@
+"""The events that an email carries, with what a recheck needs to know of each."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from models.db import Db, as_json
+from rules.reasons import Reason
+
+
+@dataclass(slots=True)
+class Item:
+    notification_id: UUID
+    user_id: str
+    number: int
+    delivery_id: UUID | None
+    unless: str | None
+    reminder: bool
+    type: str
+    actor: str | None
+    group_key: str | None
+    deadline: datetime | None
+    withdrawn: bool
+    has_receipt: bool
+    read: bool
+    seen: bool
+    acted: bool
+    email_mode: str | None
+
+
+async def _load(db: Db, column: str, ids: list[UUID]) -> list[Item]:
+    """Newest first."""
+    return await db.all(
+        Item,
+        f"""
+        SELECT i.notification_id, i.user_id, i.number, i.delivery_id, i.unless, i.reminder,
+               n.type, n.actor, n.group_key, n.deadline, n.withdrawn_at IS NOT NULL AS withdrawn,
+               r.left_out IS NULL AS has_receipt,
+               coalesce(r.read_at, r.archived_at) IS NOT NULL AS read,
+               r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted,
+               (SELECT email_mode FROM preferences p
+                WHERE p.user_id = i.user_id AND p.type = n.type) AS email_mode
+        FROM unnest(%(ids)s::uuid[]) AS wanted(id),
+        LATERAL (
+            SELECT * FROM email_items WHERE {column} = wanted.id AND dropped IS NULL OFFSET 0
+        ) i,
+        LATERAL (SELECT * FROM notifications WHERE id = i.notification_id LIMIT 1) n,
+        LATERAL (
+            SELECT * FROM receipts
+            WHERE notification_id = i.notification_id AND user_id = i.user_id LIMIT 1
+        ) r
+        ORDER BY n.starts_at DESC, n.id DESC
+        """,
+        ids=ids,
+    )
+
+
+async def of_deliveries(db: Db, delivery_ids: list[UUID]) -> list[Item]:
+    return await _load(db, "delivery_id", delivery_ids)
+
+
+async def of_digest(db: Db, digest_id: UUID) -> list[Item]:
+    return await _load(db, "digest_id", [digest_id])
+
+
+async def take_out(
+    db: Db, items: list[tuple[Item, Reason]], now: datetime, *, replanned: bool
+) -> None:
+    if items:
+        await db.run(
+            """
+            WITH taken AS (
+                UPDATE email_items i SET dropped = item->>3, replanned = %(replanned)s
+                FROM json_array_elements(%(items)s) item
+                WHERE i.notification_id = (item->>0)::uuid AND i.user_id = item->>1
+                  AND i.number = (item->>2)::int AND i.dropped IS NULL
+                RETURNING i.notification_id, i.user_id, i.dropped
+            )
+            INSERT INTO timeline (notification_id, user_id, at, channel, event, reason)
+            SELECT notification_id, user_id, %(now)s, 'email', %(event)s, dropped FROM taken
+            """,
+            items=as_json([(i.notification_id, i.user_id, i.number, why) for i, why in items]),
+            replanned=replanned,
+            event="replanned" if replanned else "skipped",
+            now=now,
+        )

@@ -1,0 +1,74 @@
+"""API keys. Only a hash is stored: a key is 256 random bits, so a fast one is enough."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from uuid import UUID
+
+from models.db import Db
+from rules.errors import NotFound
+from rules.ids import new_id
+
+_COLUMNS = "id, name, prefix, scopes, created_at, revoked_at"
+
+
+class Scope(StrEnum):
+    SEND = "send"
+    READ = "read"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    id: UUID
+    name: str
+    prefix: str
+    scopes: list[str]
+    created_at: datetime
+    revoked_at: datetime | None
+
+    def allows(self, scope: Scope) -> bool:
+        return scope in self.scopes or Scope.ADMIN in self.scopes
+
+
+def _digest(secret: str) -> bytes:
+    return hashlib.sha256(secret.encode()).digest()
+
+
+async def create(db: Db, name: str, scopes: list[Scope]) -> tuple[Key, str]:
+    """The key's record, and the key itself, which cannot be had again."""
+    secret = "tk_" + secrets.token_urlsafe(32)
+    [key] = await db.all(
+        Key,
+        f"""
+        INSERT INTO api_keys (id, name, digest, prefix, scopes)
+        VALUES (%(id)s, %(name)s, %(digest)s, %(prefix)s, %(scopes)s) RETURNING {_COLUMNS}
+        """,
+        id=new_id(),
+        name=name,
+        digest=_digest(secret),
+        prefix=secret[:9],
+        scopes=sorted({scope.value for scope in scopes}),
+    )
+    return key, secret
+
+
+async def find(db: Db, secret: str) -> Key | None:
+    return await db.one(
+        Key,
+        f"SELECT {_COLUMNS} FROM api_keys WHERE digest = %(digest)s AND revoked_at IS NULL",
+        digest=_digest(secret),
+    )
+
+
+async def list_all(db: Db) -> list[Key]:
+    return await db.all(Key, f"SELECT {_COLUMNS} FROM api_keys ORDER BY id")
+
+
+async def revoke(db: Db, key_id: UUID) -> None:
+    if not await db.run(
+        "UPDATE api_keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = %(id)s", id=key_id
+    ):
+        raise NotFound("there is no key with this id")

@@ -1,0 +1,34 @@
+"""What each user chose for each type."""
+
+from models import digests, types
+from models.db import Db
+from rules.people import Choice
+from rules.preferences import Channels, TypeRules
+
+
+async def save(db: Db, user_id: str, type_key: str, choice: Choice) -> None:
+    """Changes only the fields that the choice was given."""
+    given = choice.model_dump(exclude_unset=True)
+    columns = ["user_id", "type", *given]
+    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+    await db.insert(
+        "preferences",
+        ", ".join(columns),
+        [{"user_id": user_id, "type": type_key, **given}],
+        f"ON CONFLICT (user_id, type) DO UPDATE SET {changes}",
+    )
+    if "email_mode" in given:
+        await digests.wake_for_user(db, user_id)
+
+
+async def in_effect(db: Db, user_id: str) -> list[tuple[TypeRules, Channels]]:
+    """Every type, with the channels that it would use for this user now."""
+    rows = await db.tuples(
+        "SELECT type, email_mode, inbox, toast FROM preferences WHERE user_id = %(user)s",
+        user=user_id,
+    )
+    chosen = {row[0]: row[1:] for row in rows}
+    return [
+        (rules, rules.channels(*chosen.get(rules.key, (None, None, None))))
+        for rules in await types.list_all(db)
+    ]

@@ -1,0 +1,58 @@
+"""What all workers share about the email providers: health and the rate limit."""
+
+from datetime import datetime
+
+from models.db import Db
+from rules.providers import Health
+
+_COLUMNS = "name, failing, error, held_since, probe_at, paused_until"
+
+
+async def health(db: Db, names: list[str]) -> dict[str, Health]:
+    stored = {row.name: row for row in await db.all(Health, f"SELECT {_COLUMNS} FROM providers")}
+    return {name: stored.get(name) or Health(name) for name in names}
+
+
+async def lock(db: Db, name: str) -> Health:
+    [locked] = await db.all(
+        Health,
+        f"""
+        INSERT INTO providers (name) VALUES (%(name)s)
+        ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING {_COLUMNS}
+        """,
+        name=name,
+    )
+    return locked
+
+
+async def save(db: Db, changed: Health) -> None:
+    changes = ", ".join(f"{column} = excluded.{column}" for column in _COLUMNS.split(", "))
+    await db.insert("providers", _COLUMNS, [changed], f"ON CONFLICT (name) DO UPDATE SET {changes}")
+
+
+async def take_probe(db: Db, held: Health, now: datetime) -> bool:
+    """True for the one caller who may try a held provider now."""
+    return bool(
+        await db.run(
+            "UPDATE providers SET probe_at = %(next)s WHERE name = %(name)s AND probe_at <= %(now)s",
+            name=held.name,
+            next=held.next_probe(now),
+            now=now,
+        )
+    )
+
+
+async def reserve(db: Db, name: str, seconds: float) -> float:
+    """Takes the next `seconds` of the provider's time. Returns how long until they begin."""
+    wait: float = await db.value(
+        """
+        INSERT INTO providers (name, next_slot_at)
+        VALUES (%(name)s, clock_timestamp() + make_interval(secs => %(seconds)s))
+        ON CONFLICT (name) DO UPDATE SET next_slot_at =
+            greatest(providers.next_slot_at, clock_timestamp()) + make_interval(secs => %(seconds)s)
+        RETURNING extract(epoch FROM next_slot_at - clock_timestamp())::float - %(seconds)s
+        """,
+        name=name,
+        seconds=seconds,
+    )
+    return wait

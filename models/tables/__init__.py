@@ -1,0 +1,7 @@
+"""The schema. A test holds it equal to what the migrations build."""
+
+from sqlmodel import SQLModel
+
+from models.tables import email, events, people, system
+
+__all__ = ["SQLModel", "email", "events", "people", "system"]

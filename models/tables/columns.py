@@ -1,0 +1,32 @@
+"""Columns and indexes that several tables need. Defaults are the server's, as inserts are SQL."""
+
+from typing import Any
+
+from sqlalchemy import ARRAY, JSON, BigInteger, Column, Identity, Index, Text, text
+from sqlmodel import Field
+
+
+def default(sql: str, **options: Any) -> Any:
+    return Field(sa_column_kwargs={"server_default": text(sql)}, **options)
+
+
+def serial() -> Any:
+    return Field(sa_column=Column(BigInteger, Identity(), primary_key=True))
+
+
+def user_key(**options: Any) -> Any:
+    """A user's id. Byte order is all that paging needs, and it compares fastest."""
+    return Field(sa_type=Text(collation="C"), **options)  # type: ignore[call-overload]
+
+
+def document(**options: Any) -> Any:
+    """JSON that keeps the order of its keys."""
+    return Field(sa_type=JSON, **options)
+
+
+def array(item: Any = Text) -> Any:
+    return Field(sa_column=Column(ARRAY(item), nullable=False, server_default=text("'{}'")))
+
+
+def index(name: str, *columns: Any, where: str | None = None, unique: bool = False) -> Index:
+    return Index(name, *columns, unique=unique, postgresql_where=text(where) if where else None)

@@ -1,0 +1,134 @@
+"""Email: what waits, what was written, how each attempt went, and the providers' health."""
+
+from datetime import date, datetime
+from uuid import UUID
+
+from sqlalchemy import Uuid
+from sqlmodel import Field, SQLModel
+
+from models.tables.columns import array, default, document, index, user_key
+
+
+class EmailItem(SQLModel, table=True):
+    """One event in one email. To plan it anew adds a row with the next number."""
+
+    __tablename__ = "email_items"
+    __table_args__ = (
+        index("email_items_by_delivery", "delivery_id", where="delivery_id IS NOT NULL"),
+        index("email_items_by_digest", "digest_id", where="digest_id IS NOT NULL"),
+    )
+
+    notification_id: UUID = Field(primary_key=True)
+    user_id: str = user_key(primary_key=True)
+    number: int = Field(primary_key=True)
+    unless: str | None
+    reminder: bool
+    digest_id: UUID | None
+    delivery_id: UUID | None
+    # Why it was taken out of its email, or never put in one.
+    dropped: str | None
+    replanned: bool = default("false")
+
+
+class Digest(SQLModel, table=True):
+    __tablename__ = "digests"
+    __table_args__ = (
+        index("digests_by_user", "user_id"),
+        index("digests_waiting", "due_at", where="claimed_at IS NULL"),
+    )
+
+    id: UUID = Field(primary_key=True)
+    key: str = Field(unique=True)
+    user_id: str = user_key()
+    mode: str
+    key_date: date
+    due_at: datetime
+    send_now: bool = default("false")
+    claimed_at: datetime | None
+
+
+class Delivery(SQLModel, table=True):
+    __tablename__ = "deliveries"
+    __table_args__ = (
+        index("deliveries_by_user", "user_id", "id"),
+        index("deliveries_by_status", "status", "id"),
+        index("deliveries_due", "runner_id", "next_attempt_at", where="runner_id IS NOT NULL"),
+        index(
+            "deliveries_open_group",
+            "user_id",
+            "open_group",
+            where="open_group IS NOT NULL",
+            unique=True,
+        ),
+    )
+
+    id: UUID = Field(primary_key=True)
+    key: str = user_key(unique=True)
+    user_id: str = user_key()
+    # The event that opened an immediate email.
+    notification_id: UUID | None
+    mode: str
+    status: str = default("'pending'")
+    attempts: int = default("0")
+    reason: str | None
+    error: str | None
+    # An operator asked for it, so it does not wait for quiet hours to end.
+    by_hand: bool = default("false")
+    # Later events of this group join the email until it is claimed.
+    open_group: str | None
+    # The workflow that owes the next attempt, by kind and argument. Null when none is owed.
+    runner: str | None
+    runner_id: UUID | None
+    next_attempt_at: datetime | None
+    claim: UUID | None
+    leased_until: datetime | None
+    provider: str = default("'primary'")
+    provider_id: str | None
+    # An earlier attempt may have reached `provider`, so no other may be given the email.
+    maybe_accepted: bool = default("false")
+    # A failed email goes again by itself if the provider recovers before this.
+    resume_until: datetime | None
+    created_at: datetime
+    sent_at: datetime | None
+    bounced_at: datetime | None
+
+
+class Message(SQLModel, table=True):
+    """An email as it was written before its first attempt. Never changed."""
+
+    __tablename__ = "messages"
+
+    id: UUID = Field(primary_key=True)
+    idempotency_key: str
+    sender: str
+    recipient: str
+    subject: str
+    html: str
+    text: str
+    headers: dict[str, str] = document()
+    date: datetime
+
+
+class Provider(SQLModel, table=True):
+    """What all workers know of the primary or the fallback provider."""
+
+    __tablename__ = "providers"
+
+    name: str = Field(primary_key=True)
+    # The different deliveries that it has failed since it last answered.
+    failing: list[UUID] = array(Uuid)
+    error: str | None
+    held_since: datetime | None
+    probe_at: datetime | None
+    paused_until: datetime | None
+    next_slot_at: datetime | None
+
+
+class Suppression(SQLModel, table=True):
+    __tablename__ = "suppressions"
+
+    # In lower case.
+    address: str = Field(primary_key=True)
+    reason: str
+    delivery_id: UUID | None
+    created_at: datetime

@@ -1,0 +1,97 @@
+"""Events, and what became of each for each person.
+
+Tables with a row for each recipient have no foreign keys: checking them would slow a fan-out
+severalfold, and a timeline has to outlive its user.
+"""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from sqlmodel import Field, SQLModel
+
+from models.tables.columns import array, default, document, index, serial, user_key
+
+
+class Notification(SQLModel, table=True):
+    __tablename__ = "notifications"
+
+    id: UUID = Field(primary_key=True)
+    type: str = Field(foreign_key="types.key")
+    version_id: UUID = Field(foreign_key="type_versions.id")
+    data: dict[str, Any] = document()
+    url: str | None
+    actor: str | None
+    topic: str | None
+    group_key: str | None
+    idempotency_key: str | None = Field(unique=True)
+    fingerprint: bytes | None
+    created_at: datetime
+    starts_at: datetime
+    deadline: datetime | None
+    withdrawn_at: datetime | None
+    # How far the fan-out is: the step, null when all are done, and the last user it has reached.
+    step: int | None = default("0")
+    after_user: str = default("''")
+
+
+class AudiencePage(SQLModel, table=True):
+    """A part of an event's `to`, kept until the fan-out has turned it into receipts."""
+
+    __tablename__ = "audience_pages"
+
+    notification_id: UUID = Field(
+        primary_key=True, foreign_key="notifications.id", ondelete="CASCADE"
+    )
+    last_user: str = user_key(primary_key=True)
+    user_ids: list[str] = array()
+
+
+class Receipt(SQLModel, table=True):
+    """One event for one user. Receipts that share an `item_id` are one inbox item."""
+
+    __tablename__ = "receipts"
+    __table_args__ = (
+        index("receipts_by_user", "user_id", "inbox_at", "notification_id"),
+        index("receipts_by_item", "item_id", "inbox_at", where="item_id IS NOT NULL"),
+        index(
+            "receipts_unread",
+            "user_id",
+            where="inbox_at IS NOT NULL AND read_at IS NULL AND archived_at IS NULL",
+        ),
+    )
+
+    notification_id: UUID = Field(primary_key=True)
+    user_id: str = user_key(primary_key=True)
+    # Why the person gets the event on no channel at all.
+    left_out: str | None
+    # Set for a person who went through steps ahead of their time.
+    next_step: int = default("0")
+    item_id: UUID | None
+    inbox_at: datetime | None
+    # The access check's latest answer, where it was no.
+    denied: bool = default("false")
+    read_at: datetime | None
+    archived_at: datetime | None
+    seen_at: datetime | None
+    acted_at: datetime | None
+    action: str | None
+
+
+class TimelineEntry(SQLModel, table=True):
+    """One decision. An entry with no user concerns everyone who gets the event."""
+
+    __tablename__ = "timeline"
+    __table_args__ = (
+        index("timeline_by_event", "notification_id", "user_id", "id"),
+        index("timeline_by_user", "user_id", "notification_id"),
+    )
+
+    id: int = serial()
+    notification_id: UUID
+    user_id: str | None = user_key()
+    at: datetime
+    channel: str | None
+    event: str
+    reason: str | None
+    detail: str | None

@@ -1,0 +1,60 @@
+"""Users, the types that they can be sent, and what they chose."""
+
+from datetime import datetime, time
+from typing import Any
+from uuid import UUID
+
+from sqlmodel import Field, SQLModel
+
+from models.tables.columns import default, document, index, user_key
+
+
+class User(SQLModel, table=True):
+    __tablename__ = "users"
+
+    id: str = user_key(primary_key=True)
+    handle: UUID = default("gen_random_uuid()", unique=True)
+    email: str | None
+    name: str | None
+    language: str | None
+    time_zone: str | None
+    quiet_start: time | None
+    quiet_end: time | None
+    created_at: datetime = default("now()")
+
+
+class TypeVersion(SQLModel, table=True):
+    """Never changed: an event keeps the version that it was posted under."""
+
+    __tablename__ = "type_versions"
+
+    id: UUID = Field(primary_key=True)
+    spec: dict[str, Any] = document()
+
+
+class NotificationType(SQLModel, table=True):
+    __tablename__ = "types"
+
+    key: str = Field(primary_key=True)
+    version_id: UUID = Field(foreign_key="type_versions.id")
+    policy: dict[str, Any] = document()
+
+
+class Preference(SQLModel, table=True):
+    """Null means that the user has not chosen, and follows the default."""
+
+    __tablename__ = "preferences"
+
+    user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
+    type: str = Field(primary_key=True, foreign_key="types.key")
+    email_mode: str | None
+    inbox: bool | None
+    toast: bool | None
+
+
+class Subscription(SQLModel, table=True):
+    __tablename__ = "subscriptions"
+    __table_args__ = (index("subscriptions_by_user", "user_id"),)
+
+    topic: str = Field(primary_key=True)
+    user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")

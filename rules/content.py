@@ -1,0 +1,90 @@
+"""What an event says to one person."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from rules.errors import Invalid
+from rules.events import Event
+from rules.languages import best_language
+from rules.templates import render, variables_of
+from rules.types import Template
+
+
+class Reader(Protocol):
+    @property
+    def user_id(self) -> str: ...
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def email(self) -> str | None: ...
+    @property
+    def language(self) -> str | None: ...
+    @property
+    def time_zone(self) -> str | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class SampleReader:
+    """Stands in for the recipients when a template is tried out."""
+
+    language: str | None
+    user_id: str = "42"
+    name: str = "Sample User"
+    email: str = "user@example.org"
+    time_zone: str = "UTC"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The events that fold into one message, and how many other people caused them."""
+
+    count: int = 1
+    others: int = 0
+
+
+ALONE = Group()
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    title: str
+    body: str
+    # Folded events that the template says nothing of, which Tocsin then mentions itself.
+    unmentioned: int = 0
+
+
+def words_for(event: Event, reader: Reader, default_language: str, group: Group = ALONE) -> Words:
+    templates = event.spec.templates
+    template = templates[best_language(reader.language, templates, default_language)]
+    words = _fill(template, event, reader, group)
+    if group.count == 1 or ("group" in variables_of(template.title) and "group" not in event.data):
+        return words
+    return Words(words.title, words.body, group.count - 1)
+
+
+def try_templates(event: Event) -> None:
+    """Refuses an event that any of its type's languages cannot word."""
+    for language, template in event.spec.templates.items():
+        try:
+            _fill(template, event, SampleReader(language), ALONE)
+        except Invalid as error:
+            raise Invalid(f"the {language} template failed: {error.detail}", "data") from None
+
+
+def _fill(template: Template, event: Event, reader: Reader, group: Group) -> Words:
+    variables: dict[str, Any] = {
+        "data": event.data,
+        "actor": event.actor,
+        "url": event.url,
+        "group": {"count": group.count, "others": group.others},
+        **event.data,
+        "user": {
+            "id": reader.user_id,
+            "name": reader.name,
+            "email": reader.email,
+            "language": reader.language,
+            "time_zone": reader.time_zone,
+        },
+    }
+    title = render(template.title, variables).strip()
+    return Words(title, render(template.body, variables).strip())

@@ -1,0 +1,126 @@
+"""The values that requests are made of, each with its limit."""
+
+import math
+import re
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    WithJsonSchema,
+)
+from pydantic_core import to_json
+
+from rules.errors import Invalid
+from rules.languages import clean_language
+from rules.zones import clean_zone
+
+MAX_DATA_BYTES = 64 * 1024
+MAX_DATA_DEPTH = 32
+# Everything waits for less than retention keeps it.
+MAX_WAIT = timedelta(days=90)
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Body(BaseModel):
+    """A request's body. A misspelt field is an error, never a silent default."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+def _storable(text: str) -> str:
+    if _UNSTORABLE.search(text):
+        raise Invalid("text may not hold a NUL character or half of a surrogate pair")
+    return text
+
+
+def _one_line(text: str) -> str:
+    if _CONTROL.search(text):
+        raise Invalid("it may not hold line breaks or other control characters")
+    return text
+
+
+def _digits_of_integer(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+def _web_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise Invalid("it must be an absolute http or https URL")
+    return url
+
+
+def _iso_duration(value: Any) -> Any:
+    # Pydantic alone would read a bare 30 as seconds, where minutes may have been meant.
+    if isinstance(value, str) and value.upper().startswith(("P", "-P")):
+        return value.upper()
+    if isinstance(value, timedelta):
+        return value
+    raise Invalid("it must be an ISO 8601 duration such as PT30M or P2D")
+
+
+def _bounded_wait(wait: timedelta) -> timedelta:
+    if wait < timedelta(0):
+        raise Invalid("a wait cannot be negative")
+    if wait > MAX_WAIT:
+        raise Invalid(f"a wait can be at most {MAX_WAIT.days} days")
+    return wait
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1900 <= moment.year <= 9000:
+        raise Invalid("the year must be from 1900 to 9000")
+    return moment.astimezone(UTC)
+
+
+def _bounded_data(data: dict[str, Any]) -> dict[str, Any]:
+    too_large = Invalid(f"it is larger than {MAX_DATA_BYTES // 1024} KiB")
+    waiting: list[tuple[Any, int]] = [(data, 1)]
+    values = 0
+    while waiting:
+        value, depth = waiting.pop()
+        if isinstance(value, dict | list):
+            if depth > MAX_DATA_DEPTH:
+                raise Invalid(f"it is nested more than {MAX_DATA_DEPTH} deep")
+            values += len(value)
+            if values > MAX_DATA_BYTES:
+                raise too_large
+            children = [*value, *value.values()] if isinstance(value, dict) else value
+            waiting.extend((child, depth + 1) for child in children)
+        elif isinstance(value, str):
+            _storable(value)
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise Invalid("NaN and Infinity are not JSON numbers")
+    if len(to_json(data)) > MAX_DATA_BYTES:
+        raise too_large
+    return data
+
+
+STORABLE = AfterValidator(_storable)
+ONE_LINE = AfterValidator(_one_line)
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=128), ONE_LINE]
+UserId = Annotated[
+    Name,
+    BeforeValidator(_digits_of_integer),
+    WithJsonSchema(
+        {"type": ["string", "integer"], "minLength": 1, "maxLength": 128}, mode="validation"
+    ),
+]
+Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.:-]*$", max_length=100)]
+Label = Annotated[str, StringConstraints(max_length=255), STORABLE]
+WebUrl = Annotated[str, StringConstraints(max_length=2048), ONE_LINE, AfterValidator(_web_url)]
+Language = Annotated[str, StringConstraints(max_length=64), AfterValidator(clean_language)]
+Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(clean_zone)]
+Wait = Annotated[timedelta, BeforeValidator(_iso_duration), AfterValidator(_bounded_wait)]
+Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+Data = Annotated[dict[str, Any], AfterValidator(_bounded_data)]

@@ -1,0 +1,87 @@
+"""Why Tocsin did or did not do a thing: the stored word, and what it means to a person."""
+
+from enum import StrEnum
+from typing import Self
+
+
+class Reason(StrEnum):
+    meaning: str
+
+    def __new__(cls, word: str, meaning: str = "") -> Self:
+        member = str.__new__(cls, word)
+        member._value_ = word
+        member.meaning = meaning
+        return member
+
+    # Who is left out of an event.
+    UNKNOWN_USER = "unknown_user", "there is no user with this id"
+    ACTOR = "actor", "they caused the event themselves"
+    NOT_A_RECIPIENT = "not_a_recipient", "the event was not addressed to them"
+    TYPE_DISABLED = "type_disabled", "the installation has disabled this type"
+    ACCESS_DENIED = "access_denied", "the access check says that they may not see it"
+    WITHDRAWN = "withdrawn", "the event was withdrawn"
+    USER_DELETED = "user_deleted", "the user was deleted"
+
+    # Whose choice decided a channel.
+    USER_CHOICE = "user_choice", "they chose this"
+    INSTALLATION_DEFAULT = "installation_default", "this is the installation's default"
+    TYPE_DEFAULT = "type_default", "this is the type's default"
+    MANDATORY = "mandatory", "the type is mandatory"
+    LOCKED = "locked", "the installation has locked this choice"
+
+    # Why a channel is closed.
+    INBOX_OFF = "inbox_off", "they turned the inbox off for this type"
+    TYPE_HAS_NO_INBOX = "type_has_no_inbox", "this type does not go to the inbox"
+    EMAIL_OFF = "email_off", "their email mode for this type is none"
+    TYPE_HAS_NO_EMAIL = "type_has_no_email", "this type does not send email"
+    EMAIL_DISABLED = "email_disabled", "the installation has turned email off for this type"
+    EMAIL_NOT_CONFIGURED = "email_not_configured", "no email provider is set up"
+    TOAST_OFF = "toast_off", "they turned toasts off for this type"
+    NO_ADDRESS = "no_address", "they have no email address"
+    NO_LAPTOP = "no_laptop", "they own no enrolled laptop"
+    SUPPRESSED = "suppressed", "their address is on the suppression list"
+
+    # Why a message is no longer needed, or has to go another way.
+    ALREADY_READ = "already_read", "they had already read it"
+    ALREADY_SEEN = "already_seen", "they had already seen it"
+    ALREADY_ACTED = "already_acted", "they had already answered"
+    ALREADY_QUEUED = "already_queued", "an earlier email or a digest carries it"
+    DEADLINE_PASSED = "deadline_passed", "the deadline had passed"
+    MODE_CHANGED = "mode_changed", "their email mode changed"
+    ADDRESS_CHANGED = "address_changed", "their address changed after the email was written"
+    ITEM_REMOVED = "item_removed", "another item in the same email could no longer be sent"
+    EMPTY = "empty", "nothing was left to send"
+    TEMPLATE_ERROR = "template_error", "the template failed for this user"
+
+    # What an email waits for.
+    IMMEDIATE = "immediate", "it goes at once"
+    DAILY = "daily", "it waits for their daily digest"
+    WEEKLY = "weekly", "it waits for their weekly digest"
+    GROUPED = "grouped", "it waits for the rest of its group"
+    REMINDER = "reminder", "they have not answered yet"
+    SCHEDULED = "scheduled", "the event is scheduled for later"
+    QUIET_HOURS = "quiet_hours", "it is their quiet hours"
+    ACCESS_UNREACHABLE = "access_unreachable", "the access check gave no usable answer"
+    THROTTLED = "throttled", "the provider asked to slow down"
+    PROVIDER_HELD = "provider_held", "email is on hold until the provider recovers"
+    RETRY_REQUESTED = "retry_requested", "an operator asked for another try"
+    TEST = "test", "an operator asked for a test email"
+
+    # How an attempt ended.
+    ACCEPTED = "accepted", "the provider accepted it"
+    TEMPORARY_REFUSAL = "temporary_refusal", "the provider refused it for now"
+    PERMANENT_REFUSAL = "permanent_refusal", "the provider refused it for good"
+    PROVIDER_DOWN = "provider_down", "the provider was not working"
+    INTERRUPTED = "interrupted", "a worker stopped during the attempt"
+    BOUNCED = "bounced", "their mail server sent it back"
+    COMPLAINED = "complained", "they marked it as spam"
+
+
+def explain(word: str | None) -> str | None:
+    """The meaning of a stored reason. Toast causes and action ids stand for themselves."""
+    if word is None:
+        return None
+    try:
+        return Reason(word).meaning
+    except ValueError:
+        return word.replace("_", " ")

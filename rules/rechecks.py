@@ -1,0 +1,102 @@
+"""The questions that are asked again right before each attempt."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Generic, Protocol, TypeVar
+
+from rules.modes import EmailMode
+from rules.preferences import Channels
+from rules.reasons import Reason
+from rules.routes import needless
+
+# The email is merely not needed. Any other reason means that it must not go.
+_NEEDLESS = (Reason.ALREADY_READ, Reason.ALREADY_SEEN, Reason.ALREADY_ACTED)
+
+
+class ItemFacts(Protocol):
+    withdrawn: bool
+    has_receipt: bool
+    read: bool
+    seen: bool
+    acted: bool
+    unless: str | None
+    reminder: bool
+    deadline: datetime | None
+
+
+Item = TypeVar("Item")
+
+
+@dataclass(slots=True)
+class Verdict(Generic[Item]):
+    """`skip` is None when the email goes, with the items in `keep`."""
+
+    skip: Reason | None = None
+    keep: list[Item] = field(default_factory=list)
+    drop: list[tuple[Item, Reason]] = field(default_factory=list)
+    replan: list[tuple[Item, Reason]] = field(default_factory=list)
+
+
+def recheck_item(item: ItemFacts, channels: Channels, mode: str, now: datetime) -> Reason | None:
+    """Why one event should not be in an email of this mode. The access check comes after."""
+    if item.withdrawn:
+        return Reason.WITHDRAWN
+    if not item.has_receipt:
+        return Reason.USER_DELETED
+    if channels.email_mode is EmailMode.NONE:
+        return channels.email_reason
+    if reason := needless(item.unless, read=item.read, seen=item.seen, acted=item.acted):
+        return reason
+    if item.reminder and item.deadline and now >= item.deadline:
+        return Reason.DEADLINE_PASSED
+    return Reason.MODE_CHANGED if channels.email_mode != mode else None
+
+
+def recheck_recipient(
+    *, exists: bool, address: str | None, suppressed: bool, configured: bool
+) -> Reason | None:
+    """Why nothing at all can be emailed to a person."""
+    if not exists:
+        return Reason.USER_DELETED
+    if not configured:
+        return Reason.EMAIL_NOT_CONFIGURED
+    if address is None:
+        return Reason.NO_ADDRESS
+    return Reason.SUPPRESSED if suppressed else None
+
+
+def judge_unwritten(items: list[tuple[Item, Reason | None]], is_digest: bool) -> Verdict[Item]:
+    """Before the first attempt, an email is written from whatever still stands."""
+    verdict = Verdict[Item]()
+    for item, reason in items:
+        if reason is None:
+            verdict.keep.append(item)
+        elif reason is Reason.MODE_CHANGED:
+            verdict.replan.append((item, reason))
+        else:
+            verdict.drop.append((item, reason))
+    if not verdict.keep:
+        verdict.skip = Reason.EMPTY if is_digest or not items else items[0][1]
+    return verdict
+
+
+def judge_written(
+    items: list[tuple[Item, Reason | None]], *, address_changed: bool, maybe_accepted: bool
+) -> Verdict[Item]:
+    """A written email is never edited: it goes as it is, or not at all."""
+    reasons = [reason for _, reason in items]
+    if maybe_accepted:
+        # Sent another way it could arrive twice, and dropped it could be lost.
+        reasons = [None if reason is Reason.MODE_CHANGED else reason for reason in reasons]
+    skip = next((r for r in reasons if r is not None and r not in _NEEDLESS), None)
+    if skip is None and all(reasons):
+        skip = reasons[0] if reasons else Reason.EMPTY
+    if skip is None and not address_changed:
+        return Verdict(keep=[item for item, _ in items])
+
+    verdict = Verdict[Item](skip or Reason.ADDRESS_CHANGED)
+    for item, reason in items:
+        sendable = reason in (None, Reason.MODE_CHANGED)
+        cause = reason or (Reason.ITEM_REMOVED if skip else Reason.ADDRESS_CHANGED)
+        (verdict.replan if sendable and not maybe_accepted else verdict.drop).append((item, cause))
+    return verdict

@@ -1,0 +1,80 @@
+"""What becomes of an email whose attempt failed."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from rules.reasons import Reason
+
+MAX_ATTEMPTS = 5
+# An email that the provider's outage failed gets more attempts, but not without end: over SMTP
+# each attempt whose outcome is unknown may put another copy in the mailbox.
+MAX_ATTEMPTS_AFTER_OUTAGE = 10
+FIRST_WAIT = timedelta(seconds=10)
+LONGEST_PROBE_WAIT = timedelta(minutes=5)
+RESUME_WITHIN = timedelta(hours=24)
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    SENDING = "sending"
+    SENT = "sent"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+class Runner(StrEnum):
+    """The workflow that makes a delivery's next attempt."""
+
+    EVENT = "event"
+    DIGEST = "digest"
+    DELIVERY = "delivery"
+    PROVIDER = "provider"
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    reason: Reason
+    # Sending again may give the recipient a second copy.
+    may_repeat: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Next:
+    status: Status
+    reason: Reason
+    attempts: int
+    runner: Runner | None = None
+    at: datetime | None = None
+    resume_until: datetime | None = None
+
+
+def probe_wait(down_for: timedelta) -> timedelta:
+    """A tenth of the outage so far: short faults end quickly, and long ones cost little."""
+    return min(max(down_for / 10, FIRST_WAIT), LONGEST_PROBE_WAIT)
+
+
+def after_failure(
+    failure: Failure, attempts: int, resume_until: datetime | None, held: bool, now: datetime
+) -> Next:
+    """`attempts` does not count this one. `held` says that no provider can take the email now."""
+    reason = failure.reason
+    if reason is Reason.PERMANENT_REFUSAL:
+        return Next(Status.FAILED, reason, attempts + 1)
+
+    outage = reason is Reason.PROVIDER_DOWN
+    is_probe = outage and (held or resume_until is not None)
+    attempts += 1 if failure.may_repeat or not is_probe else 0
+    if attempts >= MAX_ATTEMPTS_AFTER_OUTAGE:
+        return Next(Status.FAILED, reason, attempts)
+    if resume_until is None:
+        if outage and held:
+            return Next(Status.PENDING, Reason.PROVIDER_HELD, attempts, Runner.PROVIDER, now)
+        if attempts < MAX_ATTEMPTS:
+            wait = FIRST_WAIT * 2 ** (attempts - 1)
+            return Next(Status.PENDING, reason, attempts, Runner.DELIVERY, now + wait)
+        if reason is Reason.TEMPORARY_REFUSAL:
+            return Next(Status.FAILED, reason, attempts)
+        resume_until = now + RESUME_WITHIN
+    at = min(now + probe_wait(now - (resume_until - RESUME_WITHIN)), resume_until)
+    return Next(Status.FAILED, reason, attempts, Runner.PROVIDER, at, resume_until)

@@ -1,0 +1,83 @@
+"""An event's way to a person: which channel, when, and unless what."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from rules.errors import Invalid
+from rules.events import Event
+from rules.fields import MAX_WAIT
+from rules.reasons import Reason
+from rules.types import Channel, RouteStep, TypeSpec, Unless
+
+MAX_REMINDERS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    index: int
+    channel: Channel
+    at: datetime
+    unless: Unless | None = None
+    reminder: bool = False
+
+
+def deadline_of(spec: TypeSpec, starts_at: datetime, given: datetime | None) -> datetime | None:
+    """When an event's reminders stop. Refuses a deadline that its type cannot keep."""
+    if spec.acknowledge is None:
+        if given:
+            raise Invalid("a deadline needs a type with `acknowledge`", "deadline")
+        return None
+    within, every = spec.acknowledge.within, spec.acknowledge.remind_every
+    deadline = given or (starts_at + within if within else None)
+    if deadline is None:
+        if every:
+            raise Invalid("this type reminds until a deadline, so give one", "deadline")
+        return None
+    if not starts_at < deadline <= starts_at + MAX_WAIT:
+        raise Invalid(f"it must be after the event and within {MAX_WAIT.days} days", "deadline")
+    if every and (deadline - starts_at) / every > MAX_REMINDERS:
+        raise Invalid(f"it is so far off that it needs over {MAX_REMINDERS} reminders", "deadline")
+    return deadline
+
+
+def steps_of(event: Event) -> list[Step]:
+    """Every step of an event in the order of time, reminders included."""
+    spec = event.spec
+    route = spec.route or [RouteStep(channel=Channel.EMAIL)]
+    if not spec.routes_to(Channel.INBOX):
+        route = [RouteStep(channel=Channel.INBOX), *route]
+    steps = [
+        Step(index, step.channel, event.starts_at + step.after, step.unless)
+        for index, step in enumerate(route)
+    ]
+    if spec.acknowledge and (every := spec.acknowledge.remind_every) and event.deadline:
+        channels = dict.fromkeys(s.channel for s in steps if s.channel is not Channel.INBOX)
+        route_ends, at = steps[-1].at, event.starts_at
+        while (at := at + every) < event.deadline:
+            for channel in channels if at > route_ends else ():
+                steps.append(Step(len(steps), channel, at, Unless.ACTED, reminder=True))
+    return steps
+
+
+def stage_from(steps: list[Step], index: int) -> list[Step]:
+    """The steps that share one timer, and so one pass over the audience."""
+    return [step for step in steps[index:] if step.at == steps[index].at]
+
+
+def is_overtaken(stage: list[Step], steps: list[Step], event: Event, now: datetime) -> bool:
+    """After downtime only the latest reminder goes, and none after the deadline."""
+    if not stage[0].reminder or event.deadline is None:
+        return False
+    later = steps[stage[-1].index + 1 :]
+    return now >= (later[0].at if later else event.deadline)
+
+
+def needless(unless: str | None, *, read: bool, seen: bool, acted: bool) -> Reason | None:
+    """Why a step's message is no longer needed. An answer anywhere settles every channel."""
+    if acted:
+        return Reason.ALREADY_ACTED
+    if unless == Unless.SEEN and seen:
+        return Reason.ALREADY_SEEN
+    if unless is None and read:
+        return Reason.ALREADY_READ
+    return None

@@ -1,0 +1,63 @@
+"""Signed tokens. Each opens one thing for one user, and none holds a user's id or address.
+
+A user's `handle` is random and dies with the user, so deleting a user revokes their tokens.
+"""
+
+import base64
+import hmac
+from datetime import datetime
+from enum import StrEnum
+from hashlib import sha256
+from uuid import UUID
+
+from itsdangerous import BadSignature, Signer
+
+from rules.errors import Unauthorized
+
+
+class Purpose(StrEnum):
+    USER = "user"
+    PREFERENCES = "preferences"
+    UNSUBSCRIBE = "unsubscribe"
+    CONFIRM = "confirm"
+
+
+USER_TOKEN_PREFIX = "tu_"
+
+
+def derive_key(secret: str, purpose: str) -> bytes:
+    return hmac.digest(secret.encode(), purpose.encode(), "sha256")
+
+
+def derive_signing_secret(secret: str) -> str:
+    """What applications verify our calls with. It does not give TOCSIN_SECRET away."""
+    return "whsec_" + base64.b64encode(derive_key(secret, "signing")).decode()
+
+
+class Tokens:
+    def __init__(self, secret: str) -> None:
+        self._signers = {
+            purpose: Signer(derive_key(secret, purpose), key_derivation="none", digest_method=sha256)
+            for purpose in Purpose
+        }
+
+    def make(self, purpose: Purpose, handle: UUID, subject: str = "") -> str:
+        return self._signers[purpose].sign(handle.hex + subject).decode()
+
+    def read(self, purpose: Purpose, token: str) -> tuple[UUID, str]:
+        """The handle and the subject that the token was made for."""
+        try:
+            payload = self._signers[purpose].unsign(token.encode(errors="replace")).decode()
+        except BadSignature:
+            raise Unauthorized("the token is not valid", "token") from None
+        return UUID(payload[:32]), payload[32:]
+
+    def make_user_token(self, handle: UUID, expires_at: datetime) -> str:
+        return USER_TOKEN_PREFIX + self.make(Purpose.USER, handle, f"{expires_at.timestamp():.0f}")
+
+    def read_user_token(self, token: str, now: datetime) -> tuple[UUID, datetime]:
+        handle, expiry = self.read(Purpose.USER, token.removeprefix(USER_TOKEN_PREFIX))
+        expires_at = datetime.fromtimestamp(int(expiry), now.tzinfo)
+        if now >= expires_at:
+            raise Unauthorized("the token has expired: ask for a new one", "token")
+        return handle, expires_at

@@ -1,0 +1,142 @@
+"""A notification type, as its owner defines it, and the installation's policy for it."""
+
+from datetime import timedelta
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
+
+from rules.errors import Invalid
+from rules.fields import STORABLE, Body, Key, Label, Language, Wait, WebUrl
+from rules.languages import best_language
+from rules.modes import EmailMode
+from rules.templates import check_template
+
+MAX_ROUTE_STEPS = 10
+# The answer that a type asks for when it names no actions of its own.
+ACKNOWLEDGE = "acknowledge"
+
+
+class Channel(StrEnum):
+    INBOX = "inbox"
+    EMAIL = "email"
+    TOAST = "toast"
+
+
+class Unless(StrEnum):
+    SEEN = "seen"
+    ACTED = "acted"
+
+
+def _checked(source: str) -> str:
+    check_template(source)
+    return source
+
+
+Source = Annotated[str, STORABLE, AfterValidator(_checked)]
+
+
+class Template(Body):
+    title: Source = Field(min_length=1)
+    body: Source = ""
+
+
+class RouteStep(Body):
+    channel: Channel
+    after: Wait = timedelta(0)
+    unless: Unless | None = None
+
+    @field_validator("channel", mode="before")
+    @classmethod
+    def _known(cls, channel: Any) -> Any:
+        if isinstance(channel, str) and channel not in list(Channel):
+            raise Invalid(f"unknown channel {channel[:40]!r}: use {', '.join(Channel)}")
+        return channel
+
+
+class Action(Body):
+    id: Key
+    label: Label | dict[Language, Label] = Field(min_length=1)
+    style: Literal["primary", "secondary"] = "primary"
+
+    def label_in(self, language: str | None, default: str) -> str:
+        if isinstance(self.label, str):
+            return self.label
+        return self.label[best_language(language, self.label, default)]
+
+
+class Acknowledge(Body):
+    within: Wait | None = Field(None, description="The deadline, for an event that gives none.")
+    remind_every: Wait | None = Field(None, gt=timedelta(0))
+
+
+class TypeSpec(Body):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {
+                    "templates": {"en": {"title": "{{ who }} replied", "body": "{{ text }}"}},
+                    "email": True,
+                }
+            ]
+        }
+    )
+
+    name: Label | dict[Language, Label] | None = Field(
+        None, min_length=1, description="What the preferences page calls it."
+    )
+    templates: dict[Language, Template] = Field(min_length=1, max_length=200)
+    email: bool = False
+    inbox: bool = True
+    default_mode: EmailMode = EmailMode.IMMEDIATE
+    mandatory: bool = False
+    urgent: bool = Field(False, description="Goes out during quiet hours too.")
+    access_url: WebUrl | None = None
+    route: list[RouteStep] | None = Field(None, min_length=1, max_length=MAX_ROUTE_STEPS)
+    actions: list[Action] = Field([], max_length=4)
+    acknowledge: Acknowledge | None = None
+    group_window: Wait | None = None
+
+    @field_validator("acknowledge", mode="before")
+    @classmethod
+    def _from_switch(cls, value: Any) -> Any:
+        return ({} if value else None) if isinstance(value, bool) else value
+
+    @field_validator("route")
+    @classmethod
+    def _in_order(cls, route: list[RouteStep] | None) -> list[RouteStep] | None:
+        waits = [step.after for step in route or []]
+        if waits != sorted(waits):
+            raise Invalid("`after` counts from the event, so no step may be earlier than the last")
+        return route
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for channel, is_open in ((Channel.EMAIL, self.email), (Channel.INBOX, self.inbox)):
+            if not is_open and self.routes_to(channel):
+                raise Invalid(f"the route has an {channel} step, which needs `{channel}: true`")
+        if len({action.id for action in self.actions}) < len(self.actions):
+            raise Invalid("two actions have the same id")
+        return self
+
+    def routes_to(self, channel: Channel) -> bool:
+        return any(step.channel is channel for step in self.route or [])
+
+    @property
+    def answers(self) -> list[str]:
+        """The ids of the actions that a recipient may take."""
+        if self.acknowledge and not self.actions:
+            return [ACKNOWLEDGE]
+        return [action.id for action in self.actions]
+
+    def name_in(self, language: str | None, default: str, key: str) -> str:
+        if isinstance(self.name, dict):
+            return self.name[best_language(language, self.name, default)]
+        return self.name or key
+
+
+class Policy(Body):
+    enabled: bool = True
+    email_enabled: bool = True
+    default_mode: EmailMode | None = None
+    locked: bool = False
