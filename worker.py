@@ -1,0 +1,95 @@
+"""Builds and runs the Temporal workers. `python worker.py` is the same as `tocsin worker`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+import structlog
+from temporalio.service import RPCError
+from temporalio.worker import Worker
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+
+from activities.digests import plan_digest, send_digest
+from activities.email.sending import send_batch, send_few, send_held
+from activities.fan_out import fan_out
+from activities.services import Services
+from activities.steps import Step, as_activity
+from rules.runs import Queue
+from workflows.delivery import DeliveryWorkflow
+from workflows.digest import DigestWorkflow
+from workflows.notification import NotificationWorkflow
+from workflows.provider import ProviderWorkflow
+
+log = structlog.get_logger()
+
+# Longer than one send, and shorter than the 45 s that the compose file gives a worker to stop.
+SHUTDOWN_GRACE = timedelta(seconds=35)
+
+
+@dataclass(frozen=True)
+class Lane:
+    workflows: Sequence[type]
+    steps: Sequence[Step[Any, Any]]
+    steps_at_once: int
+
+
+LANES = {
+    Queue.INBOX: Lane([NotificationWorkflow], [fan_out], 16),
+    Queue.EMAIL: Lane([DeliveryWorkflow], [send_few], 64),
+    Queue.BULK: Lane([ProviderWorkflow], [send_batch, send_held], 16),
+    Queue.DIGESTS: Lane([DigestWorkflow], [plan_digest, send_digest], 16),
+}
+
+
+def workflow_runner() -> SandboxedWorkflowRunner:
+    # The sandbox would import these again for each run, which costs more than most runs do.
+    ours = ("workflows", "activities", "rules")
+    return SandboxedWorkflowRunner(
+        restrictions=SandboxRestrictions.default.with_passthrough_modules(*ours)
+    )
+
+
+@asynccontextmanager
+async def working(services: Services, **options: Any) -> AsyncIterator[asyncio.Future[Any]]:
+    """Runs a worker on each queue, and the reconciler. The future ends if one of them fails.
+
+    Leaving finishes the sends that are in flight.
+    """
+    runs = services.runs
+    try:
+        await runs.register_search_attributes()
+    except RPCError as error:
+        log.warning("runs will have no search attributes: see `tocsin doctor`", cause=error.status)
+    workers = [
+        Worker(
+            runs.client,
+            task_queue=runs.task_queue(queue),
+            workflows=lane.workflows,
+            activities=[as_activity(step, services) for step in lane.steps],
+            workflow_runner=workflow_runner(),
+            max_concurrent_activities=lane.steps_at_once,
+            max_cached_workflows=500,
+            max_heartbeat_throttle_interval=timedelta(seconds=3),
+            graceful_shutdown_timeout=SHUTDOWN_GRACE,
+            **options,
+        )
+        for queue, lane in LANES.items()
+    ]
+    reconciler = asyncio.create_task(runs.reconcile_forever())
+    running = asyncio.gather(reconciler, *(worker.run() for worker in workers))
+    try:
+        yield running
+    finally:
+        await asyncio.gather(*(worker.shutdown() for worker in workers))
+        reconciler.cancel()
+        await asyncio.gather(running, return_exceptions=True)
+
+
+if __name__ == "__main__":
+    import os
+    import sys
+
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "tocsin", "worker"])

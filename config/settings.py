@@ -1,6 +1,7 @@
 """Every setting. docs/settings.md describes each."""
 
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -54,6 +55,11 @@ class Settings(BaseSettings):
     @classmethod
     def _without_trailing_slash(cls, value: str) -> str:
         return value.rstrip("/")
+
+    @property
+    def public_path(self) -> str:
+        """Not empty where a proxy serves Tocsin under a prefix."""
+        return urlsplit(self.public_url).path
 
     def secret_values(self) -> list[str]:
         """What must never be stored or logged."""

@@ -6,9 +6,9 @@ from temporalio.envconfig import ClientConfig
 from config.settings import Settings
 
 
-async def connect_temporal(settings: Settings) -> Client:
-    """Connects on first use, so that the API starts and accepts events while Temporal is down."""
+async def connect_temporal(settings: Settings, *, lazy: bool = False) -> Client:
+    """A lazy client connects on first use. Any other raises RuntimeError if it cannot now."""
     # In development a user's temporal.toml could point the local stack at a real cluster.
     options = ClientConfig.load_client_connect_config(disable_file=settings.env == "development")
     options.setdefault("target_host", "localhost:7233")
-    return await Client.connect(**options, lazy=True)
+    return await Client.connect(**options, lazy=lazy)

@@ -14,7 +14,7 @@ class Recipient:
     user_id: str
     # None for an id that no user has.
     handle: UUID | None
-    has_address: bool
+    email: str | None
     language: str | None
     time_zone: str | None
     quiet_start: time | None
@@ -33,7 +33,7 @@ class Recipient:
 
 
 _PERSON = """
-    u.handle, u.email IS NOT NULL AS has_address, u.language, u.time_zone,
+    u.handle, u.email, u.language, u.time_zone,
     u.quiet_start, u.quiet_end, p.email_mode, p.inbox, p.toast
 """
 

@@ -49,11 +49,10 @@ class Claimed:
 
 @dataclass(slots=True)
 class Outcome:
-    id: UUID
+    delivery: Claimed
     status: Status
     reason: str | None
     attempts: int
-    maybe_accepted: bool
     # What the timeline calls it. None adds no entry.
     event: str | None = None
     error: str | None = None
@@ -62,6 +61,22 @@ class Outcome:
     next_attempt_at: datetime | None = None
     resume_until: datetime | None = None
     provider_id: str | None = None
+
+    def as_row(self) -> dict[str, object]:
+        return {
+            "id": self.delivery.id,
+            "status": self.status,
+            "reason": self.reason,
+            "attempts": self.attempts,
+            "maybe_accepted": self.delivery.maybe_accepted,
+            "event": self.event,
+            "error": self.error,
+            "runner": self.runner,
+            "runner_id": self.runner_id,
+            "next_attempt_at": self.next_attempt_at,
+            "resume_until": self.resume_until,
+            "provider_id": self.provider_id,
+        }
 
 
 async def claim(
@@ -180,7 +195,7 @@ async def record(db: Db, outcomes: list[Outcome], token: UUID, now: datetime) ->
             SELECT * FROM email_items WHERE delivery_id = r.id AND dropped IS NULL OFFSET 0
         ) i WHERE r.event IS NOT NULL
         """,
-        outcomes=as_json(outcomes),
+        outcomes=as_json([outcome.as_row() for outcome in outcomes]),
         token=token,
         now=now,
     )

@@ -50,6 +50,9 @@ class Db:
         values = await self.values(query, **params)
         return values[0] if values else None
 
+    async def ping(self) -> None:
+        await self.run("SELECT 1")
+
     async def insert(self, table: str, columns: str, rows: Iterable[Any], then: str = "") -> None:
         """Inserts dicts or dataclasses in one statement. `then` is its ON CONFLICT clause."""
         if rows := list(rows):

@@ -15,8 +15,8 @@ from rules.periods import period_at
 from rules.runs import digest_run
 
 _WITH_CLOCK = """
-    SELECT d.id, d.key, d.user_id, d.key_date, d.due_at, d.send_now, d.claimed_at,
-           u.language, u.time_zone, u.quiet_start, u.quiet_end
+    SELECT d.id, d.key, d.user_id, d.mode, d.key_date, d.due_at, d.send_now, d.claimed_at,
+           u.email, u.language, u.time_zone, u.quiet_start, u.quiet_end
     FROM digests d LEFT JOIN users u ON u.id = d.user_id
 """
 
@@ -26,10 +26,12 @@ class Digest:
     id: UUID
     key: str
     user_id: str
+    mode: str
     key_date: date
     due_at: datetime
     send_now: bool
     claimed_at: datetime | None
+    email: str | None
     language: str | None
     time_zone: str | None
     quiet_start: time | None
@@ -101,25 +103,44 @@ async def lock(db: Db, digest_id: UUID) -> Digest | None:
 
 
 async def claim(db: Db, digest_id: UUID, now: datetime) -> None:
-    """Turns a locked digest into a delivery with the same key and all its items."""
-    await db.run(
+    """Turns a digest that is due into a delivery with the same key and all its items, once."""
+    names = {"id": digest_id, "delivery": new_id(), "now": now}
+    async with db.connection.transaction():
+        claimed = await db.run(
+            """
+            WITH claimed AS (
+                UPDATE digests SET claimed_at = %(now)s
+                WHERE id = %(id)s AND claimed_at IS NULL AND due_at <= %(now)s RETURNING *
+            )
+            INSERT INTO deliveries (
+                id, key, user_id, mode, reason, by_hand,
+                runner, runner_id, next_attempt_at, created_at
+            )
+            SELECT %(delivery)s, key, user_id, mode, mode, send_now, 'digest', id, %(now)s, %(now)s
+            FROM claimed
+            """,
+            **names,
+        )
+        # A statement of its own, so that it sees the items of a fan-out that the claim waited for.
+        if claimed:
+            await db.run(
+                """
+                UPDATE email_items SET delivery_id = %(delivery)s
+                WHERE digest_id = %(id)s AND dropped IS NULL
+                """,
+                **names,
+            )
+
+
+async def is_done(db: Db, digest_id: UUID) -> bool:
+    done: bool = await db.value(
         """
-        WITH claimed AS (
-            UPDATE digests SET claimed_at = %(now)s WHERE id = %(id)s RETURNING *
-        ), items AS (
-            UPDATE email_items SET delivery_id = %(delivery)s
-            WHERE digest_id = %(id)s AND dropped IS NULL
-        )
-        INSERT INTO deliveries (
-            id, key, user_id, mode, reason, by_hand, runner, runner_id, next_attempt_at, created_at
-        )
-        SELECT %(delivery)s, key, user_id, mode, mode, send_now, 'digest', id, %(now)s, %(now)s
-        FROM claimed
+        SELECT NOT EXISTS (SELECT FROM digests WHERE id = %(id)s AND claimed_at IS NULL)
+           AND NOT EXISTS (SELECT FROM deliveries WHERE runner_id = %(id)s)
         """,
         id=digest_id,
-        delivery=new_id(),
-        now=now,
     )
+    return done
 
 
 async def move(db: Db, due: dict[UUID, datetime]) -> None:
@@ -187,7 +208,9 @@ async def send_now(db: Db, user_id: str, key: str, now: datetime) -> None:
         now=now,
     ):
         return
-    if await db.value("SELECT true FROM digests WHERE key = %(key)s AND user_id = %(user)s", **names):
+    if await db.value(
+        "SELECT true FROM digests WHERE key = %(key)s AND user_id = %(user)s", **names
+    ):
         raise Conflict("this digest has already gone", "key")
     raise NotFound("this user has no such digest", "key")
 
@@ -218,8 +241,9 @@ async def waiting(
         WHERE d.claimed_at IS NULL AND items.count > 0
           AND (%(user)s::text IS NULL OR d.user_id = %(user)s)
           AND (%(due)s::timestamptz IS NULL OR d.due_at < %(due)s)
-          AND (%(after)s::text IS NULL
-               OR (d.due_at, d.key) > ((SELECT due_at FROM digests WHERE key = %(after)s), %(after)s))
+          AND (%(after)s::text IS NULL OR (d.due_at, d.key) > (
+              (SELECT due_at FROM digests WHERE key = %(after)s), %(after)s
+          ))
         ORDER BY d.due_at, d.key LIMIT %(limit)s
         """,
         user=user_id,

@@ -1,19 +1,35 @@
 """Emails as they were written before their first attempt."""
 
+from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
-from models.db import Db
-from models.tables.email import Message
+from models.db import Db, as_json
 
-_COLUMNS = "id, idempotency_key, sender, recipient, subject, html, text, headers, date"
-
-
-async def store(db: Db, rows: list[dict[str, object]]) -> None:
-    await db.insert("messages", _COLUMNS, rows)
+# `to` is a reserved word, so the column has another name.
+_FIELDS = 'id, idempotency_key, sender, "to", subject, html, text, headers, date'
+_COLUMNS = _FIELDS.replace('"to"', "recipient")
 
 
-async def load(db: Db, delivery_ids: list[UUID]) -> dict[UUID, Message]:
+async def store(db: Db, emails: Iterable[Any]) -> None:
+    """Takes values with the fields of `channels.email.message.Email`."""
+    if emails := list(emails):
+        await db.run(
+            f"""
+            INSERT INTO messages ({_COLUMNS}) SELECT {_FIELDS}
+            FROM json_to_recordset(%(emails)s) AS (
+                id uuid, idempotency_key text, sender text, "to" text, subject text,
+                html text, text text, headers json, date timestamptz
+            )
+            """,
+            emails=as_json(emails),
+        )
+
+
+async def load(db: Db, delivery_ids: list[UUID]) -> list[tuple[Any, ...]]:
+    """Each with those fields, in their order."""
     if not delivery_ids:
-        return {}
-    rows = await db.all(Message, "SELECT * FROM messages WHERE id = ANY(%(ids)s)", ids=delivery_ids)
-    return {row.id: row for row in rows}
+        return []
+    return await db.tuples(
+        f"SELECT {_COLUMNS} FROM messages WHERE id = ANY(%(ids)s)", ids=delivery_ids
+    )

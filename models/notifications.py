@@ -96,13 +96,16 @@ async def _posted_before(db: Db, key: str, fingerprint: bytes | None) -> UUID | 
     return found[0][0] if found else None
 
 
-async def get(db: Db, notification_id: UUID) -> Notification:
-    row = await db.one(
+async def find(db: Db, notification_id: UUID) -> Notification | None:
+    return await db.one(
         Notification, "SELECT * FROM notifications WHERE id = %(id)s", id=notification_id
     )
-    if row is None:
-        raise NotFound("there is no notification with this id")
-    return row
+
+
+async def get(db: Db, notification_id: UUID) -> Notification:
+    if row := await find(db, notification_id):
+        return row
+    raise NotFound("there is no notification with this id")
 
 
 async def events(db: Db, ids: Iterable[UUID]) -> dict[UUID, Event]:

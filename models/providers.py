@@ -34,9 +34,9 @@ async def take_probe(db: Db, held: Health, now: datetime) -> bool:
     """True for the one caller who may try a held provider now."""
     return bool(
         await db.run(
-            "UPDATE providers SET probe_at = %(next)s WHERE name = %(name)s AND probe_at <= %(now)s",
+            "UPDATE providers SET probe_at = %(at)s WHERE name = %(name)s AND probe_at <= %(now)s",
             name=held.name,
-            next=held.next_probe(now),
+            at=held.next_probe(now),
             now=now,
         )
     )

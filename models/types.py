@@ -59,9 +59,12 @@ async def save(db: Db, key: str, spec: TypeSpec) -> TypeRules:
 
 
 async def save_policy(db: Db, key: str, policy: Policy) -> TypeRules:
+    """Changes only the fields that it was given, so that none enables a type by accident."""
     before = await get(db, key)
     await db.run(
-        "UPDATE types SET policy = %(policy)s WHERE key = %(key)s", key=key, policy=as_json(policy)
+        "UPDATE types SET policy = policy::jsonb || %(given)s::jsonb WHERE key = %(key)s",
+        key=key,
+        given=policy.model_dump_json(exclude_unset=True),
     )
     return await _after_change(db, key, before)
 

@@ -33,7 +33,7 @@ class NewEvent(Body):
     type: Key
     to: list[UserId] | None = Field(None, max_length=MAX_RECIPIENTS, fail_fast=True)
     topic: Name | None = None
-    data: Data = {}
+    data: Data = Field(default_factory=dict)
     url: WebUrl | None = None
     actor: UserId | None = None
     group: Name | None = Field(None, description="Events with one key fold into one item.")

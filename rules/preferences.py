@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.modes import EmailMode
 from rules.reasons import Reason
-from rules.types import Policy, TypeSpec
+from rules.types import Channel, Policy, TypeSpec
 
 
 class Switch(NamedTuple):
@@ -35,6 +35,16 @@ class TypeRules:
         if self.spec.mandatory:
             return Reason.MANDATORY
         return Reason.LOCKED if self.policy.locked else None
+
+    @property
+    def open_channels(self) -> list[Channel]:
+        """Those that the type can use for anyone."""
+        is_open = {
+            Channel.INBOX: self.spec.inbox,
+            Channel.EMAIL: self.spec.email and self.policy.email_enabled,
+            Channel.TOAST: self.spec.routes_to(Channel.TOAST),
+        }
+        return [channel for channel in Channel if self.policy.enabled and is_open[channel]]
 
     def channels(self, email_mode: str | None, inbox: bool | None, toast: bool | None) -> Channels:
         """The arguments are the user's stored choices, None where they made none."""

@@ -9,7 +9,6 @@ from rules.preferences import Channels
 from rules.reasons import Reason
 from rules.routes import needless
 
-# The email is merely not needed. Any other reason means that it must not go.
 _NEEDLESS = (Reason.ALREADY_READ, Reason.ALREADY_SEEN, Reason.ALREADY_ACTED)
 
 
@@ -63,6 +62,11 @@ def recheck_recipient(
     if address is None:
         return Reason.NO_ADDRESS
     return Reason.SUPPRESSED if suppressed else None
+
+
+def forbids(reason: Reason) -> bool:
+    """Whether an item must not be emailed, rather than merely need not be."""
+    return reason not in _NEEDLESS and reason is not Reason.MODE_CHANGED
 
 
 def judge_unwritten(items: list[tuple[Item, Reason | None]], is_digest: bool) -> Verdict[Item]:

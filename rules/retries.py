@@ -78,3 +78,10 @@ def after_failure(
         resume_until = now + RESUME_WITHIN
     at = min(now + probe_wait(now - (resume_until - RESUME_WITHIN)), resume_until)
     return Next(Status.FAILED, reason, attempts, Runner.PROVIDER, at, resume_until)
+
+
+def after_crashes(attempts: int, resume_until: datetime | None, now: datetime) -> Next | None:
+    """For an email whose worker died in an attempt, which counts. None if it may go again now."""
+    if attempts < (MAX_ATTEMPTS_AFTER_OUTAGE if resume_until else MAX_ATTEMPTS):
+        return None
+    return after_failure(Failure(Reason.INTERRUPTED), attempts - 1, resume_until, False, now)

@@ -20,6 +20,10 @@ class Step:
     unless: Unless | None = None
     reminder: bool = False
 
+    @property
+    def name(self) -> str:
+        return "the next reminder" if self.reminder else f"the {self.channel} step"
+
 
 def deadline_of(spec: TypeSpec, starts_at: datetime, given: datetime | None) -> datetime | None:
     """When an event's reminders stop. Refuses a deadline that its type cannot keep."""
@@ -70,6 +74,19 @@ def is_overtaken(stage: list[Step], steps: list[Step], event: Event, now: dateti
         return False
     later = steps[stage[-1].index + 1 :]
     return now >= (later[0].at if later else event.deadline)
+
+
+def admission(
+    *, is_actor: bool, exists: bool, has_receipt: bool, enabled: bool, denied: bool
+) -> Reason | None:
+    """Why a person gets the event on no channel at all."""
+    if not exists:
+        return Reason.USER_DELETED if has_receipt else Reason.UNKNOWN_USER
+    if is_actor:
+        return Reason.ACTOR
+    if not enabled:
+        return Reason.TYPE_DISABLED
+    return Reason.ACCESS_DENIED if denied else None
 
 
 def needless(unless: str | None, *, read: bool, seen: bool, acted: bool) -> Reason | None:

@@ -37,7 +37,9 @@ def derive_signing_secret(secret: str) -> str:
 class Tokens:
     def __init__(self, secret: str) -> None:
         self._signers = {
-            purpose: Signer(derive_key(secret, purpose), key_derivation="none", digest_method=sha256)
+            purpose: Signer(
+                derive_key(secret, purpose), key_derivation="none", digest_method=sha256
+            )
             for purpose in Purpose
         }
 

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.services",
+    "tests.support.stack",
 ]
 
 settings.register_profile(

@@ -16,7 +16,7 @@ def serial() -> Any:
 
 def user_key(**options: Any) -> Any:
     """A user's id. Byte order is all that paging needs, and it compares fastest."""
-    return Field(sa_type=Text(collation="C"), **options)  # type: ignore[call-overload]
+    return Field(sa_type=Text(collation="C"), **options)
 
 
 def document(**options: Any) -> Any:

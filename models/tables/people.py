@@ -22,6 +22,11 @@ class User(SQLModel, table=True):
     quiet_end: time | None
     created_at: datetime = default("now()")
 
+    @property
+    def user_id(self) -> str:
+        """The name that the id has in every other row, so that rules can take any of them."""
+        return self.id
+
 
 class TypeVersion(SQLModel, table=True):
     """Never changed: an event keeps the version that it was posted under."""

@@ -1,0 +1,1 @@
+"""Email, from the plan through the rechecks to the record of each attempt."""

@@ -1,0 +1,131 @@
+"""Loads claimed deliveries afresh, and asks of each whether it should still go."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from uuid import UUID
+
+from activities.access import check_access
+from activities.services import Services
+from models import claims, email_items, types
+from models.claims import Claimed
+from models.email_items import Item
+from rules.clocks import Clock
+from rules.modes import EmailMode
+from rules.preferences import Channels, TypeRules
+from rules.reasons import Reason
+from rules.rechecks import (
+    Verdict,
+    forbids,
+    judge_unwritten,
+    judge_written,
+    recheck_item,
+    recheck_recipient,
+)
+from rules.retries import probe_wait
+
+TEST_MODE = "test"
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    reason: Reason
+    until: datetime
+    detail: str | None = None
+
+
+@dataclass(slots=True)
+class Case:
+    delivery: Claimed
+    verdict: Verdict[Item]
+    wait: Wait | None = None
+
+
+async def recheck(
+    services: Services, ids: list[UUID], token: UUID, now: datetime
+) -> tuple[list[Case], dict[str, TypeRules]]:
+    async with services.database.connect() as db:
+        deliveries = await claims.load(db, ids, token)
+        items = await email_items.of_deliveries(db, ids)
+        rules = await types.load(db, {item.type for item in items})
+
+    @cache
+    def channels(type_key: str, chosen: str | None) -> Channels:
+        return rules[type_key].channels(chosen, None, None)
+
+    by_id = {delivery.id: delivery for delivery in deliveries}
+    blocked = {delivery.id: _blocked(services, delivery) for delivery in deliveries}
+    judged: dict[UUID, list[tuple[Item, Reason | None]]] = defaultdict(list)
+    for item in items:
+        if item.delivery_id and (delivery := by_id.get(item.delivery_id)):
+            own = recheck_item(item, channels(item.type, item.email_mode), delivery.mode, now)
+            judged[delivery.id].append((item, blocked[delivery.id] or own))
+
+    access = await check_access(
+        services,
+        (
+            (rules[item.type].spec.access_url, (item.notification_id, item.user_id))
+            for id_, pairs in judged.items()
+            for item, reason in pairs
+            # A written email keeps even the items that are no longer needed.
+            if reason is None or (by_id[id_].written_to and not forbids(reason))
+        ),
+    )
+
+    cases = []
+    for delivery in deliveries:
+        pairs = [
+            (item, Reason.ACCESS_DENIED if _pair(item) in access.denied else reason)
+            for item, reason in judged[delivery.id]
+        ]
+        case = Case(delivery, _judge(delivery, pairs))
+        case.verdict.skip = blocked[delivery.id] or case.verdict.skip
+        if not case.verdict.skip:
+            case.wait = _wait(services, case, rules, access.unanswered, now)
+        cases.append(case)
+    return cases, rules
+
+
+def _pair(item: Item) -> tuple[UUID, str]:
+    return item.notification_id, item.user_id
+
+
+def _blocked(services: Services, delivery: Claimed) -> Reason | None:
+    return recheck_recipient(
+        exists=delivery.handle is not None,
+        address=delivery.email,
+        suppressed=delivery.suppressed,
+        configured=bool(services.outlets.by_name),
+    )
+
+
+def _judge(delivery: Claimed, items: list[tuple[Item, Reason | None]]) -> Verdict[Item]:
+    address_changed = delivery.written_to not in (None, delivery.email)
+    if delivery.mode == TEST_MODE:
+        return Verdict(Reason.ADDRESS_CHANGED if address_changed else None)
+    if delivery.written_to is None:
+        return judge_unwritten(items, is_digest=delivery.mode != EmailMode.IMMEDIATE)
+    return judge_written(
+        items, address_changed=address_changed, maybe_accepted=delivery.maybe_accepted
+    )
+
+
+def _wait(
+    services: Services,
+    case: Case,
+    rules: dict[str, TypeRules],
+    unanswered: dict[tuple[UUID, str], str],
+    now: datetime,
+) -> Wait | None:
+    delivery, items = case.delivery, case.verdict.keep
+    if delivery.quiet_start is not None and not delivery.by_hand:
+        urgent = delivery.mode == EmailMode.IMMEDIATE and rules[items[0].type].spec.urgent
+        until = Clock.of(delivery, services.settings.language_zones).quiet_until(now)
+        if until and not urgent:
+            return Wait(Reason.QUIET_HOURS, until)
+    for item in items if unanswered else ():
+        if cause := unanswered.get(_pair(item)):
+            until = now + probe_wait(now - delivery.created_at)
+            return Wait(Reason.ACCESS_UNREACHABLE, until, cause)
+    return None

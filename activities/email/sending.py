@@ -1,0 +1,126 @@
+"""The steps that send email. Each claims what one workflow owes, a chunk at a time."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID, uuid4
+
+from temporalio import activity
+
+from activities.email.attempt import FRESH_SECONDS, Attempt
+from activities.email.outlets import UNRECORDED_BULK, UNRECORDED_URGENT
+from activities.services import Services
+from activities.steps import present
+from models import claims, providers, timeline
+from rules.reasons import Reason
+from rules.runs import PROVIDER_ID
+
+# Two chunks fit, so that one is sent while the other is recorded.
+BULK_CHUNK = UNRECORDED_BULK // 2
+# A batch ends after this long, so that other events get their turn.
+BATCH_SECONDS = 5
+
+
+@dataclass
+class Left:
+    """What a workflow still has to send."""
+
+    next_at: datetime | None = None
+    # More is due than the step was allowed to take.
+    backlog: bool = False
+
+
+async def send_few(services: Services, runner_id: UUID, now: datetime) -> Left:
+    """A small event's emails, the first of a large one's, or one retry: ahead of all bulk work."""
+    left = await send_due(services, runner_id, now, most=UNRECORDED_URGENT, urgent=True)
+    return left if left.next_at else await what_is_left(services, runner_id, now, left.backlog)
+
+
+async def send_batch(services: Services, notification_id: UUID, now: datetime) -> bool:
+    """Whether more is due. Several batches of one event run side by side."""
+    return (await send_due(services, notification_id, now)).backlog
+
+
+async def send_held(services: Services, most: int, now: datetime) -> Left:
+    """Probes each held provider with one email, and gives a working one up to `most`."""
+    most = min(most, services.settings.email_resume_rate)
+    names = list(services.outlets.by_name)
+    due, backlog = [], False
+    for name in names:
+        # With one provider there is no choice, even for an email that another may have.
+        only = name if len(names) > 1 else None
+        async with services.database.connect() as db:
+            health = (await providers.health(db, [name]))[name]
+        left = Left()
+        if not health.held_since:
+            left = await send_due(services, PROVIDER_ID, now, most=most, provider=only)
+            backlog |= left.backlog
+        elif health.probe_at and health.probe_at <= now:
+            left = await send_due(services, PROVIDER_ID, now, most=1, provider=only)
+        async with services.database.connect() as db:
+            health = (await providers.health(db, [name]))[name]
+            if next_at := await claims.next_due(db, PROVIDER_ID, present(now), only):
+                due.append(max(next_at, health.probe_at or next_at, left.next_at or next_at))
+    return Left(min(due, default=None), backlog)
+
+
+async def what_is_left(
+    services: Services, runner_id: UUID, now: datetime, backlog: bool = False
+) -> Left:
+    async with services.database.connect() as db:
+        next_at = await claims.next_due(db, runner_id, present(now))
+    return Left(next_at, backlog and next_at is not None)
+
+
+async def send_due(
+    services: Services,
+    runner_id: UUID,
+    now: datetime,
+    *,
+    most: float = float("inf"),
+    urgent: bool = False,
+    provider: str | None = None,
+) -> Left:
+    """Sets `next_at` only if nothing more can be sent until then."""
+    largest = _largest_chunk(services, urgent)
+    size = largest if urgent else min(services.settings.email_connections, largest)
+    ends = time.monotonic() + BATCH_SECONDS
+    while most > 0 and (began := time.monotonic()) < ends and not activity.is_worker_shutdown():
+        token, wanted = uuid4(), int(min(size, most))
+        ids = await _claim(services, runner_id, token, wanted, present(now), provider)
+        attempt = Attempt(services, ids, token, now, urgent=urgent)
+        await attempt.run()
+        if attempt.stalled_until or len(ids) < wanted:
+            return Left(attempt.stalled_until)
+        most -= wanted
+        # A chunk is what the provider takes while a recheck is still fresh.
+        took = time.monotonic() - began
+        size = min(size * 2, largest) if took < FRESH_SECONDS else max(size // 2, 1)
+    return Left(backlog=True)
+
+
+def _largest_chunk(services: Services, urgent: bool) -> int:
+    largest = UNRECORDED_URGENT if urgent else BULK_CHUNK
+    # Under a rate limit a chunk books its turns ahead, and urgent email waits behind them.
+    interval = max((outlet.interval for outlet in services.outlets.by_name.values()), default=0)
+    return max(1, min(largest, int(FRESH_SECONDS / 2 / interval))) if interval else largest
+
+
+async def _claim(
+    services: Services,
+    runner_id: UUID,
+    token: UUID,
+    limit: int,
+    now: datetime,
+    provider: str | None,
+) -> list[UUID]:
+    lease = services.settings.email_lease_seconds
+    async with services.database.connect() as db:
+        claimed = await claims.claim(
+            db, runner_id, token, limit=limit, lease=lease, now=now, provider=provider
+        )
+        interrupted = [id_ for id_, was_sending in claimed.items() if was_sending]
+        await timeline.add_for_deliveries(
+            db, interrupted, now, "attempt_failed", Reason.INTERRUPTED
+        )
+    return list(claimed)

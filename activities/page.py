@@ -1,0 +1,121 @@
+"""What the steps that are due do for one page of recipients."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from uuid import uuid5
+
+from activities.email.planning import plan_email
+from activities.services import Services
+from models import audience, email_plans, inbox, timeline
+from models.audience import Recipient
+from models.db import Db
+from models.timeline import Entry
+from rules.events import Event
+from rules.ids import new_id
+from rules.preferences import Channels, TypeRules
+from rules.reasons import Reason
+from rules.routes import Step, admission, needless
+from rules.types import Channel
+
+
+@dataclass
+class Page:
+    services: Services
+    event: Event
+    rules: TypeRules
+    steps: list[Step]
+    stage: list[Step]
+    people: list[Recipient]
+    now: datetime
+    _entries: list[Entry] = field(default_factory=list)
+    _changed: dict[str, Recipient] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A page has a thousand people and a handful of different choices.
+        self._channels = cache(self.rules.channels)
+
+    def to_check(self) -> list[Recipient]:
+        """Those whom only the access check could still keep from the event."""
+        return [p for p in self.people if not self._left_out(p, denied=False) and not p.acted]
+
+    async def deliver(self, db: Db, denied: set[str]) -> None:
+        admitted = self._admit(denied)
+        for step in self.stage:
+            await self._take(db, step, [p for p in admitted if p.next_step <= step.index])
+        changed = list(self._changed.values())
+        await audience.save_receipts(db, self.event.id, changed)
+        await timeline.add(db, self._entries)
+        await inbox.announce(db, [person.user_id for person in changed if person.inbox_at])
+
+    def _left_out(self, person: Recipient, *, denied: bool) -> Reason | None:
+        return admission(
+            is_actor=person.user_id == self.event.actor,
+            exists=person.handle is not None,
+            has_receipt=self.stage[0].index > 0,
+            enabled=self.rules.policy.enabled,
+            denied=denied,
+        )
+
+    def _admit(self, denied: set[str]) -> list[Recipient]:
+        admitted = []
+        for person in self.people:
+            reason = self._left_out(person, denied=person.user_id in denied)
+            if self.stage[0].index == 0:
+                person.left_out = reason
+                self._changed[person.user_id] = person
+            if reason:
+                self._note(person, None, "skipped", reason)
+            else:
+                admitted.append(person)
+        return admitted
+
+    async def _take(self, db: Db, step: Step, people: list[Recipient]) -> None:
+        if step.reminder:
+            # Saying at each reminder that they have answered would only bury the answer.
+            people = [person for person in people if not person.acted]
+        if step.channel is Channel.INBOX:
+            self._add_to_inbox(step, people)
+        elif step.channel is Channel.EMAIL:
+            await self._plan_email(db, step, people)
+
+    def _add_to_inbox(self, step: Step, people: list[Recipient]) -> None:
+        group = self.event.group and f"{self.event.type} {self.event.group}"
+        for person in people:
+            switch = self._channels_of(person).inbox
+            if person.inbox_at:
+                continue
+            if closed := self._needless(step, person) if switch.on else switch.reason:
+                self._note(person, Channel.INBOX, "skipped", closed)
+                continue
+            person.item_id = uuid5(person.handle, group) if group and person.handle else new_id()
+            person.inbox_at = min(step.at, self.now)
+            self._changed[person.user_id] = person
+            self._note(person, Channel.INBOX, "added", switch.reason)
+
+    async def _plan_email(self, db: Db, step: Step, people: list[Recipient]) -> None:
+        if not self.rules.spec.email:
+            for person in people:
+                self._note(person, Channel.EMAIL, "skipped", Reason.TYPE_HAS_NO_EMAIL)
+            return
+        settings = self.services.settings
+        plans = []
+        for person in people:
+            channels = self._channels_of(person)
+            plan = plan_email(
+                self.event.id, self.event.group, step, person, self.rules, channels, settings
+            )
+            plan.dropped = plan.dropped or self._needless(step, person)
+            plans.append(plan)
+        first = all(earlier.channel is not Channel.EMAIL for earlier in self.steps[: step.index])
+        await email_plans.place(db, plans, self.now, first=first)
+        self._entries.extend(plan.entry(self.now) for plan in plans)
+
+    def _channels_of(self, person: Recipient) -> Channels:
+        return self._channels(person.email_mode, person.inbox, person.toast)
+
+    def _needless(self, step: Step, person: Recipient) -> Reason | None:
+        return needless(step.unless, read=person.read, seen=person.seen, acted=person.acted)
+
+    def _note(self, person: Recipient, channel: Channel | None, event: str, reason: Reason) -> None:
+        self._entries.append(Entry(self.event.id, person.user_id, self.now, channel, event, reason))

@@ -1,0 +1,57 @@
+"""What a process holds for its whole life, and hands to each activity or request."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import httpx
+from temporalio.client import Client
+
+from activities.email.outlets import Outlets
+from activities.runs import Runs
+from channels.links import SignedLinks
+from config.settings import Settings
+from models.db import Database, Db
+from rules.tokens import Tokens, derive_signing_secret
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    database: Database
+    runs: Runs
+    http: httpx.AsyncClient
+    outlets: Outlets
+    tokens: Tokens
+    links: SignedLinks
+    # Signs access checks and other calls to the owner's system.
+    signing_secret: str
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Db]:
+        """Commits, then starts the workflows that were woken in it."""
+        async with self.database.transaction() as db:
+            yield db
+        await self.runs.try_start(db.wakeups)
+
+
+@asynccontextmanager
+async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[Services]:
+    secret = settings.secret.get_secret_value()
+    tokens = Tokens(secret)
+    database = Database(settings.database_url.get_secret_value(), settings.database_connections)
+    outlets = Outlets(settings)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(outlets.aclose)
+        yield Services(
+            settings=settings,
+            database=await stack.enter_async_context(database),
+            runs=Runs(temporal, database, settings),
+            http=await stack.enter_async_context(httpx.AsyncClient()),
+            outlets=outlets,
+            tokens=tokens,
+            links=SignedLinks(settings.public_url, tokens),
+            signing_secret=settings.signing_secret.get_secret_value()
+            if settings.signing_secret
+            else derive_signing_secret(secret),
+        )

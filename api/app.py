@@ -1,0 +1,55 @@
+"""Builds the API."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from activities.services import Services
+from api import health
+from api.middleware import KeepEncodedSlashes, LimitBody
+from api.pages import STATIC
+from api.problems import answer_with_problems
+from api.v1 import (
+    deliveries,
+    digests,
+    inbox,
+    keys,
+    notifications,
+    preferences,
+    timeline,
+    types,
+    users,
+)
+
+ROUTERS = [
+    notifications.router,
+    timeline.router,
+    users.router,
+    inbox.router,
+    preferences.router,
+    types.router,
+    digests.router,
+    deliveries.router,
+    keys.router,
+    health.router,
+]
+
+
+def build_app(services: Services) -> FastAPI:
+    app = FastAPI(
+        title="Tocsin",
+        version=version("tocsin"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.services = services
+    for router in ROUTERS:
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    answer_with_problems(app)
+    app.add_middleware(LimitBody)
+    app.add_middleware(KeepEncodedSlashes)
+    return app

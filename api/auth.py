@@ -1,0 +1,78 @@
+"""Who is calling. Every route names one of these guards, or a test fails."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from activities.services import Services
+from api.deps import App, Now, PathName
+from models import keys, users
+from models.keys import Key, Scope
+from models.tables.people import User
+from rules.errors import Forbidden, Unauthorized
+from rules.tokens import USER_TOKEN_PREFIX
+
+# With a user token, this stands for the token's own user.
+SELF = "me"
+
+_bearer = HTTPBearer(auto_error=False, description="An API key, or where allowed a user token.")
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+
+
+async def _key_with(
+    scopes: tuple[Scope, ...], request: Request, services: Services, bearer: Bearer
+) -> Key:
+    if bearer is None:
+        raise Unauthorized("send an API key, as Authorization: Bearer KEY")
+    async with services.database.connect() as db:
+        key = await keys.find(db, bearer.credentials)
+    if key is None:
+        raise Unauthorized("this is not a valid API key, or it was revoked")
+    for scope in scopes:
+        if not key.allows(scope):
+            raise Forbidden(f"this key lacks the {scope} scope")
+    request.state.key = key
+    return key
+
+
+@dataclass(frozen=True)
+class KeyGuard:
+    """An API key with all of these scopes."""
+
+    scopes: tuple[Scope, ...]
+
+    async def __call__(self, request: Request, services: App, bearer: Bearer) -> Key:
+        return await _key_with(self.scopes, request, services, bearer)
+
+
+@dataclass(frozen=True)
+class UserGuard:
+    """The user in the path, for their own token or for an API key with this scope."""
+
+    scope: Scope
+
+    async def __call__(
+        self, request: Request, user_id: PathName, services: App, bearer: Bearer, now: Now
+    ) -> User:
+        if bearer is None or not bearer.credentials.startswith(USER_TOKEN_PREFIX):
+            await _key_with((self.scope,), request, services, bearer)
+            async with services.database.connect() as db:
+                return await users.get(db, user_id)
+        handle, request.state.expires_at = services.tokens.read_user_token(bearer.credentials, now)
+        async with services.database.connect() as db:
+            user = await users.by_handle(db, handle)
+        if user_id not in (user.id, SELF):
+            raise Forbidden("a user token opens only its own user's inbox and preferences")
+        return user
+
+
+SEND = Depends(KeyGuard((Scope.SEND,)))
+READ = Depends(KeyGuard((Scope.READ,)))
+# A user token both reads and writes, so a key with one of the two could do more through it.
+SEND_AND_READ = Depends(KeyGuard((Scope.SEND, Scope.READ)))
+ADMIN = Depends(KeyGuard((Scope.ADMIN,)))
+
+ReadUser = Annotated[User, Depends(UserGuard(Scope.READ))]
+WriteUser = Annotated[User, Depends(UserGuard(Scope.SEND))]

@@ -1,0 +1,119 @@
+"""A page of a user's inbox, checked for access and put into their language."""
+
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from activities.access import check_access
+from activities.services import Services
+from api.paging import Page, split_page
+from channels.wording.events import Button, buttons_for, folded_title
+from models import inbox, notifications, types
+from models.inbox import Item
+from models.tables.people import User
+from rules.content import Group, Words, words_for
+from rules.errors import Invalid
+from rules.events import Event
+
+# A person is waiting for the page.
+ACCESS_SECONDS = 2
+# Hiding a group's newest event uncovers the one before, which has to be asked about in turn.
+ACCESS_ROUNDS = 3
+
+
+class InboxItem(BaseModel):
+    id: UUID
+    notification_id: UUID
+    type: str
+    title: str
+    body: str
+    url: str | None
+    created_at: datetime
+    read_at: datetime | None
+    count: int = Field(description="The events that are folded into it.")
+    actions: list[Button]
+    action: str | None = Field(description="The user's answer.")
+    acted_at: datetime | None
+    deadline: datetime | None
+    unavailable: bool = Field(description="The access check did not answer, so it is blank.")
+
+
+class Inbox(Page[InboxItem]):
+    unread: int
+    language: str
+
+
+async def read_inbox(
+    services: Services, user: User, cursor: UUID | None, limit: int, now: datetime
+) -> Inbox:
+    allowed: dict[UUID, bool | None] = {}
+    changed: dict[UUID, bool] = {}
+    for round_ in range(ACCESS_ROUNDS + 1):
+        async with services.database.connect() as db:
+            if changed:
+                await inbox.set_denied(db, user.id, changed, now)
+            found = await inbox.list_page(db, user.id, cursor, limit + 1)
+            items, next_ = split_page(found, limit, lambda item: item.notification_id)
+            events = await notifications.events(db, (item.notification_id for item in items))
+            rules = await types.load(db, {event.type for event in events.values()})
+            unread = await inbox.unread(db, user.id)
+        urls = {id_: rules[event.type].spec.access_url for id_, event in events.items()}
+        allowed |= {id_: True for id_, url in urls.items() if not url}
+        if round_ < ACCESS_ROUNDS:
+            allowed |= await _ask(
+                services, user, {i: u for i, u in urls.items() if i not in allowed}
+            )
+        changed = {
+            item.notification_id: not item.denied
+            for item in items
+            if allowed.get(item.notification_id) == item.denied
+        }
+        if not changed:
+            break
+
+    default = services.settings.default_language
+    shown = [
+        _word(item, events[item.notification_id], user, default, allowed.get(item.notification_id))
+        for item in items
+        if not item.denied
+    ]
+    return Inbox(items=shown, next=next_, unread=unread, language=user.language or default)
+
+
+async def _ask(
+    services: Services, user: User, urls: dict[UUID, str | None]
+) -> dict[UUID, bool | None]:
+    """Whether the user may see each event. None where there was no answer."""
+    questions = [(url, (id_, user.id)) for id_, url in urls.items()]
+    access = await check_access(services, questions, ACCESS_SECONDS)
+    return {
+        pair[0]: None if pair in access.unanswered else pair not in access.denied
+        for _, pair in questions
+    }
+
+
+def _word(item: Item, event: Event, user: User, default: str, allowed: bool | None) -> InboxItem:
+    words = Words("", "")
+    if allowed:
+        try:
+            words = words_for(event, user, default, Group(item.count, item.others))
+        except Invalid:
+            # A template that fails for this user still leaves them the link.
+            words = Words(event.spec.name_in(user.language, default, event.type), "")
+    return InboxItem(
+        id=item.id,
+        notification_id=event.id,
+        type=event.type,
+        title=folded_title(words, user.language or default),
+        body=words.body,
+        url=event.url if allowed else None,
+        created_at=item.created_at,
+        read_at=item.read_at,
+        count=item.count,
+        actions=buttons_for(event.spec, user.language, default) if allowed else [],
+        action=item.action,
+        acted_at=item.acted_at,
+        deadline=event.deadline,
+        unavailable=not allowed,
+    )

@@ -1,0 +1,46 @@
+"""Serves the API with uvicorn."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+
+from activities.services import Services
+from api.app import build_app
+
+SHUTDOWN_SECONDS = 10
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are for whoever owns the process."""
+        yield
+
+
+@asynccontextmanager
+async def serving(
+    services: Services, listener: socket.socket
+) -> AsyncIterator[asyncio.Future[None]]:
+    """Leaving finishes the requests that are in flight."""
+    config = uvicorn.Config(
+        build_app(services),
+        log_config=None,
+        # Paths hold user ids and device tokens.
+        access_log=False,
+        server_header=False,
+        forwarded_allow_ips=services.settings.trusted_proxies,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        # Longer than a load balancer keeps an idle connection, or it would send on a closed one.
+        timeout_keep_alive=75,
+        ws="none",
+    )
+    server = _Server(config)
+    running = asyncio.create_task(server.serve([listener]))
+    try:
+        yield running
+    finally:
+        server.should_exit = True
+        await running

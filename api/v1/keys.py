@@ -1,0 +1,53 @@
+"""API keys, and the secret that Tocsin signs its own calls with."""
+
+from uuid import UUID
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from api.auth import ADMIN
+from api.deps import App, Read, Write
+from api.paging import Page
+from models import keys
+from models.keys import Key, Scope
+from rules.fields import Body, Name
+
+router = APIRouter(tags=["Keys"], dependencies=[ADMIN])
+
+
+class NewKey(Body):
+    name: Name = Field(examples=["forum"])
+    scopes: list[Scope] = Field([Scope.SEND, Scope.READ], min_length=1, max_length=len(Scope))
+
+
+class CreatedKey(BaseModel):
+    id: UUID
+    name: str
+    scopes: list[str]
+    key: str = Field(description="Shown this once: only its hash is kept.")
+
+
+class SigningSecret(BaseModel):
+    secret: str
+
+
+@router.get("/v1/keys")
+async def list_keys(db: Read) -> Page[Key]:
+    return Page(items=await keys.list_all(db))
+
+
+@router.post("/v1/keys", status_code=201)
+async def create_key(new: NewKey, db: Write) -> CreatedKey:
+    key, secret = await keys.create(db, new.name, new.scopes)
+    return CreatedKey(id=key.id, name=key.name, scopes=key.scopes, key=secret)
+
+
+@router.delete("/v1/keys/{key_id}", status_code=204)
+async def revoke_key(key_id: UUID, db: Write) -> None:
+    await keys.revoke(db, key_id)
+
+
+@router.get("/v1/signing-secret")
+async def get_signing_secret(app: App) -> SigningSecret:
+    """Verify access checks with it, using any Standard Webhooks library."""
+    return SigningSecret(secret=app.signing_secret)

@@ -1,0 +1,73 @@
+"""Events: post one, follow it, withdraw it."""
+
+from datetime import datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from fastapi import APIRouter, Header
+from pydantic import BaseModel, Field
+
+from api.auth import READ, SEND
+from api.deps import App, Now, Read, Write
+from models import notifications
+from rules.events import NewEvent
+from rules.fields import ONE_LINE
+from rules.runs import notification_workflow_id
+
+router = APIRouter(tags=["Notifications"])
+
+IdempotencyKey = Annotated[
+    Annotated[str, Field(min_length=1, max_length=255), ONE_LINE] | None,
+    Header(description="The same key gives the same id. With another body, it is a conflict."),
+]
+
+
+class Accepted(BaseModel):
+    id: UUID
+    workflow_url: str
+
+
+class NotificationOut(Accepted):
+    type: str
+    data: dict[str, Any]
+    url: str | None
+    actor: str | None
+    topic: str | None
+    group: str | None
+    created_at: datetime
+    send_at: datetime
+    deadline: datetime | None
+    withdrawn_at: datetime | None
+    routing: bool = Field(description="Whether any step of its route is still to be taken.")
+    counts: dict[str, dict[str, int]] = Field(
+        description="By channel and status.",
+        examples=[{"inbox": {"unread": 2}, "email": {"sent": 1, "waiting": 1}}],
+    )
+
+
+@router.post("/v1/notifications", status_code=202, dependencies=[SEND])
+async def post_notification(
+    event: NewEvent, app: App, db: Write, now: Now, idempotency_key: IdempotencyKey = None
+) -> Accepted:
+    """Accepts one event. Once this has answered, the event is sent even if Temporal is down."""
+    id_ = await notifications.accept(db, event, idempotency_key, now)
+    return Accepted(id=id_, workflow_url=app.runs.url_of(notification_workflow_id(id_)))
+
+
+@router.get("/v1/notifications/{notification_id}", dependencies=[READ])
+async def get_notification(notification_id: UUID, app: App, db: Read) -> NotificationOut:
+    row = await notifications.get(db, notification_id)
+    return NotificationOut(
+        **row.model_dump(),
+        workflow_url=app.runs.url_of(notification_workflow_id(row.id)),
+        group=row.group_key,
+        send_at=row.starts_at,
+        routing=row.step is not None,
+        counts=await notifications.counts(db, row.id),
+    )
+
+
+@router.delete("/v1/notifications/{notification_id}", status_code=204, dependencies=[SEND])
+async def withdraw_notification(notification_id: UUID, db: Write, now: Now) -> None:
+    """Removes its inbox items, and stops whatever is still unsent."""
+    await notifications.withdraw(db, notification_id, now)

@@ -1,0 +1,92 @@
+"""Users, their topics and their tokens."""
+
+from datetime import datetime, timedelta
+from typing import Self
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from api.auth import READ, SEND, SEND_AND_READ
+from api.deps import App, Now, PathName, Read, Write
+from api.paging import Limit, Page, split_page
+from models import users
+from models.tables.people import User
+from rules.fields import Name
+from rules.people import Profile, QuietHours
+
+router = APIRouter(tags=["Users"])
+
+
+class UserOut(BaseModel):
+    id: str
+    email: str | None
+    name: str | None
+    language: str | None
+    time_zone: str | None
+    quiet_hours: QuietHours | None
+
+    @classmethod
+    def of(cls, user: User) -> Self:
+        start, end = user.quiet_start, user.quiet_end
+        quiet = QuietHours(start=start, end=end) if start and end else None
+        return cls(**user.model_dump(), quiet_hours=quiet)
+
+
+class Subscriber(BaseModel):
+    id: str
+
+
+class UserToken(BaseModel):
+    token: str
+    expires_at: datetime
+
+
+@router.get("/v1/users", dependencies=[READ])
+async def list_users(db: Read, cursor: Name | None = None, limit: Limit = 100) -> Page[UserOut]:
+    rows, next_ = split_page(await users.list_page(db, cursor, limit + 1), limit, lambda u: u.id)
+    return Page(items=[UserOut.of(user) for user in rows], next=next_)
+
+
+@router.put("/v1/users/{user_id}", dependencies=[SEND])
+async def put_user(user_id: PathName, profile: Profile, app: App, db: Write, now: Now) -> UserOut:
+    """Creates or changes a user. A new zone moves their waiting digests."""
+    return UserOut.of(await users.save(db, user_id, profile, app.settings.language_zones, now))
+
+
+@router.get("/v1/users/{user_id}", dependencies=[READ])
+async def get_user(user_id: PathName, db: Read) -> UserOut:
+    return UserOut.of(await users.get(db, user_id))
+
+
+@router.delete("/v1/users/{user_id}", status_code=204, dependencies=[SEND])
+async def delete_user(user_id: PathName, db: Write) -> None:
+    """Removes the profile, preferences and inbox, and stops whatever is still unsent."""
+    await users.delete(db, user_id)
+
+
+@router.post("/v1/users/{user_id}/tokens", dependencies=[SEND_AND_READ])
+async def create_user_token(user_id: PathName, app: App, db: Read, now: Now) -> UserToken:
+    """A short-lived token that opens this user's inbox and preferences, and nothing else."""
+    user = await users.get(db, user_id)
+    expires_at = now.replace(microsecond=0) + timedelta(seconds=app.settings.user_token_seconds)
+    return UserToken(
+        token=app.tokens.make_user_token(user.handle, expires_at), expires_at=expires_at
+    )
+
+
+@router.get("/v1/topics/{topic}/users", dependencies=[READ])
+async def list_subscribers(
+    topic: PathName, db: Read, cursor: Name | None = None, limit: Limit = 100
+) -> Page[Subscriber]:
+    ids, next_ = split_page(await users.subscribers(db, topic, cursor, limit + 1), limit, str)
+    return Page(items=[Subscriber(id=user_id) for user_id in ids], next=next_)
+
+
+@router.put("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
+async def subscribe(topic: PathName, user_id: PathName, db: Write) -> None:
+    await users.subscribe(db, topic, user_id)
+
+
+@router.delete("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
+async def unsubscribe(topic: PathName, user_id: PathName, db: Write) -> None:
+    await users.unsubscribe(db, topic, user_id)

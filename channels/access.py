@@ -1,0 +1,57 @@
+"""The access check: asks a type's `access_url` who may see which events."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+import httpx
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
+
+from channels.signed import Unreachable, post_signed
+from rules.events import Event
+from rules.fields import UserId
+from rules.ids import new_id
+
+Pair = tuple[UUID, str]
+
+
+class _Check(BaseModel):
+    notification_id: UUID
+    user: UserId
+
+
+class _Reply(BaseModel):
+    allowed: list[_Check]
+
+
+async def ask_access(
+    client: httpx.AsyncClient,
+    url: str,
+    secret: str,
+    pairs: list[Pair],
+    events: Mapping[UUID, Event],
+    seconds: float,
+) -> set[Pair]:
+    """The pairs of event and user that are allowed. Anything but a clear answer is Unreachable."""
+    body = {
+        "checks": [{"notification_id": event, "user": user} for event, user in pairs],
+        "notifications": {
+            event.id: {
+                "type": event.type,
+                "data": event.data,
+                "url": event.url,
+                "actor": event.actor,
+            }
+            for event in events.values()
+        },
+    }
+    status, reply = await post_signed(
+        client, url, secret, f"access_{new_id().hex}", to_json(body).decode(), seconds
+    )
+    if not 200 <= status < 300:
+        raise Unreachable(f"the reply's status was {status}")
+    try:
+        allowed = _Reply.model_validate_json(reply).allowed
+    except ValidationError:
+        raise Unreachable('the reply was not {"allowed": [the checks that pass]}') from None
+    return {(check.notification_id, check.user) for check in allowed}

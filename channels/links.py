@@ -1,0 +1,31 @@
+"""The signed links that emails carry."""
+
+from uuid import UUID
+
+from rules.modes import EmailMode
+from rules.tokens import Purpose, Tokens
+
+# What an unsubscribe token's subject starts with: it names a type, or a digest's mode.
+OF_TYPE = "t"
+OF_MODE = "m"
+
+
+class SignedLinks:
+    def __init__(self, public_url: str, tokens: Tokens) -> None:
+        self._base = public_url
+        self._tokens = tokens
+
+    def preferences(self, handle: UUID) -> str:
+        return self._link("settings/notifications", Purpose.PREFERENCES, handle)
+
+    def unsubscribe_type(self, handle: UUID, type_key: str) -> str:
+        return self._link("unsubscribe", Purpose.UNSUBSCRIBE, handle, OF_TYPE + type_key)
+
+    def unsubscribe_digest(self, handle: UUID, mode: EmailMode) -> str:
+        return self._link("unsubscribe", Purpose.UNSUBSCRIBE, handle, OF_MODE + mode)
+
+    def confirm(self, handle: UUID, notification_id: UUID) -> str:
+        return self._link("confirm", Purpose.CONFIRM, handle, notification_id.hex)
+
+    def _link(self, path: str, purpose: Purpose, handle: UUID, subject: str = "") -> str:
+        return f"{self._base}/{path}?token={self._tokens.make(purpose, handle, subject)}"

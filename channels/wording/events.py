@@ -1,0 +1,27 @@
+"""Where Tocsin's own words join an event's, the same on every channel."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from channels.wording import say
+from rules.content import Words
+from rules.types import ACKNOWLEDGE, TypeSpec
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    id: str
+    label: str
+    style: Literal["primary", "secondary"]
+
+
+def folded_title(words: Words, language: str | None) -> str:
+    if not words.unmentioned:
+        return words.title
+    return say(language, "email.folded", title=words.title, count=words.unmentioned)
+
+
+def buttons_for(spec: TypeSpec, language: str | None, default: str) -> list[Button]:
+    if spec.acknowledge and not spec.actions:
+        return [Button(ACKNOWLEDGE, say(language or default, "email.confirm"), "primary")]
+    return [Button(a.id, a.label_in(language, default), a.style) for a in spec.actions]

@@ -1,0 +1,201 @@
+"""Tocsin in the test's own loop: a database of its own, the API over HTTP, a worker, a mailbox."""
+
+import asyncio
+import socket
+from contextlib import AsyncExitStack, suppress
+from datetime import datetime
+from uuid import uuid4
+
+import psycopg
+import pytest
+from temporalio.client import Client, Interceptor, OutboundInterceptor, WorkflowExecutionStatus
+from temporalio.service import RPCError
+
+from activities.services import open_services
+from api.server import serving
+from config.settings import Settings
+from models import keys, schema
+from tests.support import clock
+from tests.support.caller import Caller
+from tests.support.mailbox import Mailbox
+from tests.support.waiting import eventually
+from worker import working
+
+SECRET = "a-secret-for-tests-that-is-long-enough"
+ENROLL_SECRET = "an-enrol-secret-for-tests"
+
+
+class Started(Interceptor):
+    """Notes each workflow's id, so that a test can skip time in all, and end them."""
+
+    def __init__(self):
+        self.ids = set()
+
+    def intercept_client(self, next):
+        ids = self.ids
+
+        class Noting(OutboundInterceptor):
+            async def start_workflow(self, input):
+                handle = await super().start_workflow(input)
+                ids.add(input.id)
+                return handle
+
+        return Noting(next)
+
+
+class Stack(Caller):
+    def __init__(self, services, key, mailbox, started):
+        super().__init__(services.settings.public_url, key)
+        self.services, self.settings, self.mailbox = services, services.settings, mailbox
+        self.temporal, self.workflow_ids = services.runs.client, started.ids
+        self._worker = AsyncExitStack()
+
+    async def start_worker(self):
+        # In production a fault in a workflow is tried again for ever. Here it should end the run.
+        options = {"workflow_failure_exception_types": [Exception]}
+        await self._worker.enter_async_context(working(self.services, **options))
+
+    async def stop_worker(self):
+        await self._worker.aclose()
+
+    async def sql(self, query, **params):
+        async with self.services.database.connect() as db:
+            cursor = await db.connection.execute(query, params or None)
+            return await cursor.fetchall() if cursor.description else None
+
+    async def add_users(self, count, **columns):
+        """u0, u1 and so on, faster than the API would."""
+        ids = [f"u{n}" for n in range(count)]
+        rows = [{"id": id_, "email": f"{id_}@example.org", "name": id_} | columns for id_ in ids]
+        async with self.services.database.connect() as db:
+            await db.insert("users", ", ".join(rows[0]), rows)
+        return ids
+
+    async def running(self, prefix=""):
+        """The open workflows whose id starts so, described."""
+        ids = [id_ for id_ in self.workflow_ids if id_.startswith(prefix)]
+        found = await asyncio.gather(
+            *(self.temporal.get_workflow_handle(i).describe() for i in ids)
+        )
+        assert not [run.id for run in found if run.status is WorkflowExecutionStatus.FAILED]
+        return [run for run in found if run.status is WorkflowExecutionStatus.RUNNING]
+
+    async def settle(self):
+        """Returns once nothing more will happen until time passes or someone acts."""
+
+        async def idle():
+            if await self.sql("SELECT FROM wakeups LIMIT 1"):
+                return None
+            runs = [run.raw_description for run in await self.running()]
+            if any(r.pending_activities or r.HasField("pending_workflow_task") for r in runs):
+                return None
+            return [
+                len(self.workflow_ids),
+                *(r.workflow_execution_info.history_length for r in runs),
+            ]
+
+        # Twice the same, since one workflow may wake another between two looks.
+        await eventually(lambda: _twice_the_same(idle))
+
+    async def skip(self, by, prefix=""):
+        """Moves the clock of each open workflow. One that starts meanwhile has today's time."""
+        await self.settle()
+        runs = await self.running(prefix)
+        await asyncio.gather(*(clock.skip(self.temporal, run.id, by) for run in runs))
+        await self.settle()
+
+    async def skip_to(self, when, prefix=""):
+        """The same, up to a time as the API writes it, or a datetime."""
+        when = datetime.fromisoformat(when) if isinstance(when, str) else when
+        await self.settle()
+        runs = await self.running(prefix)
+        await asyncio.gather(*(clock.skip_to(self.temporal, run.id, when) for run in runs))
+        await self.settle()
+
+    async def wait_for_mail(self, count=1):
+        await eventually(lambda: len(self.mailbox.messages) >= count)
+        assert len(self.mailbox.messages) == count
+        return self.mailbox.messages
+
+    async def close(self):
+        self.mailbox.release()
+        await self.stop_worker()
+        await self.api.aclose()
+        # Ids such as digest:daily:ada:DATE would meet again in the next test.
+        for workflow_id in self.workflow_ids:
+            with suppress(RPCError):
+                await self.temporal.get_workflow_handle(workflow_id).terminate()
+
+
+async def _twice_the_same(look):
+    first = await look()
+    return first is not None and first == await look()
+
+
+@pytest.fixture(scope="session")
+def migrated(postgres):
+    """The name of a database with the schema and no rows."""
+    schema.migrate(postgres.url)
+    return postgres.url.rpartition("/")[2]
+
+
+@pytest.fixture
+def database_url(postgres, migrated):
+    server, name = postgres.url.rpartition("/")[0], f"test_{uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {migrated}")
+        yield f"{server}/{name}"
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+async def make_stack(database_url, temporal):
+    """`await make_stack(worker=False, **settings)`. Stacks of one test share database and queues."""
+    prefix = f"test-{uuid4().hex[:8]}"
+    async with AsyncExitStack() as parts:
+
+        async def make(*, worker=True, temporal_address=temporal.address, **changes):
+            mailbox = await parts.enter_async_context(Mailbox())
+            listener = parts.enter_context(socket.create_server(("127.0.0.1", 0)))
+            defaults = {
+                "env": "development",
+                "database_url": database_url,
+                "secret": SECRET,
+                "enroll_secret": ENROLL_SECRET,
+                "public_url": f"http://127.0.0.1:{listener.getsockname()[1]}",
+                "email_url": mailbox.url,
+                "email_from": "Tocsin <tocsin@example.org>",
+                "task_queue_prefix": prefix,
+            }
+            started = Started()
+            client = await Client.connect(
+                temporal_address, interceptors=[started], lazy=temporal_address != temporal.address
+            )
+            # No variable has this prefix, so the developer's own settings stay out.
+            settings = Settings(_env_prefix=prefix, **defaults | changes)
+            services = await parts.enter_async_context(open_services(settings, client))
+            await parts.enter_async_context(serving(services, listener))
+            async with services.transaction() as db:
+                _, key = await keys.create(db, "tests", [keys.Scope.ADMIN])
+            stack = Stack(services, key, mailbox, started)
+            parts.push_async_callback(stack.close)
+            if worker:
+                await stack.start_worker()
+            return stack
+
+        yield make
+
+
+@pytest.fixture
+async def stack(request, make_stack):
+    """Change it with `@pytest.mark.settings(worker=False, email_connections=2)`."""
+    marker = request.node.get_closest_marker("settings")
+    return await make_stack(**marker.kwargs if marker else {})
+
+
+@pytest.fixture
+async def forum(stack):
+    """A stack that has the type `comment` and the user `ada`."""
+    await stack.add_type()
+    await stack.add_user()
+    return stack

@@ -1,0 +1,21 @@
+import asyncio
+import inspect
+
+PATIENCE = 30
+
+
+async def eventually(look, seconds=PATIENCE):
+    """The first true value that `look` gives. It may be async, and may fail by an assertion."""
+    deadline = asyncio.get_running_loop().time() + seconds
+    pause = 0.01
+    while True:
+        try:
+            found = look()
+            found = await found if inspect.isawaitable(found) else found
+            assert found, f"still {found!r} after {seconds} s"
+            return found
+        except AssertionError:
+            if asyncio.get_running_loop().time() > deadline:
+                raise
+        await asyncio.sleep(pause)
+        pause = min(pause * 1.5, 0.1)

@@ -1,0 +1,24 @@
+"""The command line. Each command imports the server only when it runs, to start quickly."""
+
+import sys
+
+import typer
+
+from rules.errors import Refusal
+from tocsin.cli import production
+
+app = typer.Typer(
+    help="Tocsin: inbox, email, digests and laptop toasts.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A pretty traceback would print local variables, keys among them.
+    pretty_exceptions_enable=False,
+)
+app.add_typer(production.commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except Refusal as error:
+        sys.exit(f"tocsin: {error.detail}")
