@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
+    "tests.support.access",
     "tests.support.browser",
     "tests.support.services",
     "tests.support.stack",

@@ -150,7 +150,7 @@ def database_url(postgres, migrated):
 
 @pytest.fixture
 async def make_stack(database_url, temporal):
-    """`await make_stack(worker=False, **settings)`. Stacks of one test share database and queues."""
+    """`await make_stack(worker=False, **settings)`. A test's stacks share database and queues."""
     prefix = f"test-{uuid4().hex[:8]}"
     async with AsyncExitStack() as parts:
 

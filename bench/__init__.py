@@ -1,0 +1,1 @@
+"""Speed, as ratios that are taken in one run. `make bench` runs them all."""

@@ -1,0 +1,54 @@
+"""django-post_office, from queueing templated emails to the last one sent. Prints the seconds.
+
+usage: post_office_peer.py DATABASE_URL SMTP_PORT COUNT
+"""
+
+import sys
+import time
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from psycopg.conninfo import conninfo_to_dict
+
+
+def main(database_url: str, port: int, count: int) -> None:
+    options = conninfo_to_dict(database_url)
+    database = {"ENGINE": "django.db.backends.postgresql", "NAME": options.pop("dbname")}
+    settings.configure(
+        INSTALLED_APPS=["post_office"],
+        USE_TZ=True,
+        EMAIL_HOST="127.0.0.1",
+        EMAIL_PORT=port,
+        DATABASES={"default": database | {"OPTIONS": options}},
+        TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates"}],
+        POST_OFFICE={"BATCH_SIZE": 500, "THREADS_PER_PROCESS": 8},
+    )
+    django.setup()
+    call_command("migrate", verbosity=0)
+    # Its models can be imported only once Django is set up.
+    from post_office import mail, models
+
+    template = models.EmailTemplate.objects.create(
+        name="comment",
+        subject="{{ who }} replied",
+        content="Hi {{ name }}\n" + "text\n" * 60,
+        html_content="<p>Hi {{ name }}</p>" + "<p style='margin:0'>text</p>\n" * 120,
+    )
+    shared = {"sender": "tocsin@example.org", "template": template}
+
+    began = time.perf_counter()
+    mail.send_many(
+        [
+            shared
+            | {"recipients": [f"u{n}@example.org"], "context": {"who": "Bo", "name": f"u{n}"}}
+            for n in range(count)
+        ]
+    )
+    while mail.get_queued().exists():
+        mail.send_queued(processes=1, log_level=1)
+    print(time.perf_counter() - began)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
