@@ -5,7 +5,7 @@ import sys
 import typer
 
 from rules.errors import Refusal
-from tocsin.cli import production
+from tocsin.cli import dev, production
 
 app = typer.Typer(
     help="Tocsin: inbox, email, digests and laptop toasts.",
@@ -14,6 +14,7 @@ app = typer.Typer(
     # A pretty traceback would print local variables, keys among them.
     pretty_exceptions_enable=False,
 )
+app.add_typer(dev.commands)
 app.add_typer(production.commands)
 
 

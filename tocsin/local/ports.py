@@ -7,6 +7,7 @@ import socket
 from tocsin.local.errors import StackError
 
 LOOPBACK = "127.0.0.1"
+DEFAULT_API_PORT = 8000
 
 # Below the range that the system hands to outgoing connections, so that none of them takes a
 # server's port while that server restarts.
@@ -36,11 +37,17 @@ def require_free(port: int, purpose: str) -> None:
 
 
 def answers_http(port: int, path: str) -> bool:
+    return fetch(port, path) is not None
+
+
+def fetch(port: int, path: str) -> bytes | None:
+    """The body of a 200 answer."""
     connection = http.client.HTTPConnection(LOOPBACK, port, timeout=2)
     try:
         connection.request("GET", path)
-        return connection.getresponse().status == http.client.OK
+        response = connection.getresponse()
+        return response.read() if response.status == http.client.OK else None
     except (OSError, http.client.HTTPException):
-        return False
+        return None
     finally:
         connection.close()

@@ -72,7 +72,8 @@ class LocalPostgres(Server):
         (self._data / "postmaster.pid").unlink(missing_ok=True)
         settings = _SETTINGS | {"port": str(self.port)} | ({} if self._durable else _NOT_DURABLE)
         options = [f"--{name}={value}" for name, value in settings.items()]
-        self.process.spawn(self._command("postgres", "-D", self._data, *options), _ENVIRONMENT)
+        command = self._command("postgres", "-D", self._data, *options)
+        self.process.spawn(command, _ENVIRONMENT, cwd=self.folder)
 
     def _create_cluster(self) -> None:
         """Build it aside and then rename it, so that a crash leaves no half-made cluster."""

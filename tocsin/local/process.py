@@ -27,8 +27,8 @@ _LIFELINE = 'read -r _; kill -s "$1" "$2"; sleep 5; kill -s KILL 0'
 class Process:
     """One server, with `NAME.log` and `NAME.pid` in `folder`.
 
-    The server inherits a lock on the pid file. So the file names a live process exactly while it
-    is locked, and a number left from before a reboot is never signalled.
+    The server's process group inherits a lock on the pid file. So the file names a live group
+    only while it is locked, and a number left from before a reboot is never signalled.
     """
 
     def __init__(
@@ -65,7 +65,9 @@ class Process:
                     os.killpg(int(orphan), signal.SIGKILL)
             self._wait_for_lock(pid_file)
 
-    def spawn(self, command: Sequence[str | Path], environment: Mapping[str, str]) -> None:
+    def spawn(
+        self, command: Sequence[str | Path], environment: Mapping[str, str], cwd: Path | None = None
+    ) -> None:
         self.clear()
         if self.log.exists() and self.log.stat().st_size > _LOG_ROTATE_BYTES:
             self.log.replace(self.log.with_suffix(".log.1"))
@@ -75,7 +77,7 @@ class Process:
             self._server = subprocess.Popen(
                 command,
                 env=environment,
-                cwd=self.log.parent,
+                cwd=cwd,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -83,14 +85,16 @@ class Process:
                 process_group=0,
             )
             pid_file.write(str(self._server.pid))
-        stop_signal = self._stop_signal.name.removeprefix("SIG")
-        self._lifeline = subprocess.Popen(
-            ["/bin/sh", "-c", _LIFELINE, "lifeline", stop_signal, str(self._server.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=self._server.pid,
-        )
+            pid_file.flush()
+            stop_signal = self._stop_signal.name.removeprefix("SIG")
+            self._lifeline = subprocess.Popen(
+                ["/bin/sh", "-c", _LIFELINE, "lifeline", stop_signal, str(self._server.pid)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[pid_file.fileno()],
+                process_group=self._server.pid,
+            )
 
     def wait_until(self, answers: Callable[[], bool]) -> None:
         deadline = time.monotonic() + _START_SECONDS

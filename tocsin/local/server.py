@@ -18,12 +18,16 @@ class Server(ABC):
     @abstractmethod
     def answers(self) -> bool: ...
 
-    def start(self) -> None:
-        """Start the server unless it runs already, and return once it answers."""
+    def begin(self) -> None:
+        """Start the server unless it runs already. Several can then come up at the same time."""
         if not self.process.running:
             self.process.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.process.clear()
             self._launch()
+
+    def start(self) -> None:
+        """Like `begin`, but returns once the server answers."""
+        self.begin()
         self.process.wait_until(self.answers)
 
     def stop(self) -> None:

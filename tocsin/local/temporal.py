@@ -3,12 +3,14 @@
 import json
 import tempfile
 from pathlib import Path
+from urllib.parse import quote
 
-from tocsin.local.ports import LOOPBACK, answers_http, free_port, require_free
+from tocsin.local.ports import LOOPBACK, answers_http, fetch, free_port, require_free
 from tocsin.local.process import Process
 from tocsin.local.programs import find_temporal
 from tocsin.local.server import Server
 
+_NAMESPACE_PATH = "/api/v1/namespaces/default"
 _DYNAMIC_SETTINGS = {
     # What a cluster on PostgreSQL allows.
     "limit.maxIDLength": 255,
@@ -58,9 +60,14 @@ class LocalTemporal(Server):
         self._unfinished.unlink(missing_ok=True)
 
     def answers(self) -> bool:
-        return answers_http(self._http_port, "/api/v1/namespaces/default") and (
+        return answers_http(self._http_port, _NAMESPACE_PATH) and (
             self.ui_port is None or answers_http(self.ui_port, "/")
         )
+
+    def pollers(self, task_queue: str) -> list[str]:
+        """The identities, `pid@host`, of the workers that have lately polled a queue."""
+        queue = fetch(self._http_port, f"{_NAMESPACE_PATH}/task-queues/{quote(task_queue)}")
+        return [poller["identity"] for poller in json.loads(queue or "{}").get("pollers", [])]
 
     def _launch(self) -> None:
         require_free(self.port, "Temporal")
@@ -80,7 +87,7 @@ class LocalTemporal(Server):
             *(f"--dynamic-config-value={k}={json.dumps(v)}" for k, v in _DYNAMIC_SETTINGS.items()),
         ]
         # A home of its own keeps it from reading or writing the user's Temporal settings.
-        self.process.spawn(command, {"HOME": str(self.folder)})
+        self.process.spawn(command, {"HOME": str(self.folder)}, cwd=self.folder)
 
     def _ui_options(self) -> list[str]:
         if self.ui_port is None:
