@@ -41,13 +41,15 @@ async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[S
     tokens = Tokens(secret)
     database = Database(settings.database_url.get_secret_value(), settings.database_connections)
     outlets = Outlets(settings)
+    # With a cap on connections, receivers that hang would take those of every other call.
+    http = httpx.AsyncClient(limits=httpx.Limits(max_keepalive_connections=20))
     async with AsyncExitStack() as stack:
         stack.push_async_callback(outlets.aclose)
         yield Services(
             settings=settings,
             database=await stack.enter_async_context(database),
             runs=Runs(temporal, database, settings),
-            http=await stack.enter_async_context(httpx.AsyncClient()),
+            http=await stack.enter_async_context(http),
             outlets=outlets,
             tokens=tokens,
             links=SignedLinks(settings.public_url, tokens),

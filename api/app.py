@@ -20,6 +20,7 @@ from api.v1 import (
     timeline,
     types,
     users,
+    webhooks,
 )
 
 ROUTERS = [
@@ -32,6 +33,7 @@ ROUTERS = [
     digests.router,
     deliveries.router,
     keys.router,
+    webhooks.router,
     health.router,
 ]
 

@@ -19,6 +19,7 @@ class Queue(StrEnum):
     EMAIL = "email"
     BULK = "bulk"
     DIGESTS = "digests"
+    WEBHOOKS = "webhooks"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +86,16 @@ def digest_run(digest_id: UUID, key: str, user_id: str) -> Run:
         Queue.DIGESTS,
         f"The {key.partition(':')[0]} digest for {key.rpartition(':')[2]}",
         {USER_ATTRIBUTE: public_user(user_id)},
+    )
+
+
+def webhooks_run(runner_id: UUID) -> Run:
+    return Run(
+        "Webhooks",
+        f"webhooks:{runner_id}",
+        runner_id,
+        Queue.WEBHOOKS,
+        "Send one receiver's webhooks, with retries",
     )
 
 

@@ -52,6 +52,7 @@ class Delivery(SQLModel, table=True):
     __table_args__ = (
         index("deliveries_by_user", "user_id", "id"),
         index("deliveries_by_status", "status", "id"),
+        index("deliveries_by_provider_id", "provider_id", where="provider_id IS NOT NULL"),
         index("deliveries_due", "runner_id", "next_attempt_at", where="runner_id IS NOT NULL"),
         index(
             "deliveries_open_group",

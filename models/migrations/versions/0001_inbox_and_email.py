@@ -53,6 +53,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("key"),
     )
+    op.create_index(
+        "deliveries_by_provider_id",
+        "deliveries",
+        ["provider_id"],
+        postgresql_where=sa.text("provider_id IS NOT NULL"),
+    )
     op.create_index("deliveries_by_status", "deliveries", ["status", "id"])
     op.create_index("deliveries_by_user", "deliveries", ["user_id", "id"])
     op.create_index(

@@ -1,0 +1,67 @@
+"""Sends the webhooks that are due for one receiver."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from http import HTTPStatus
+from uuid import UUID
+
+from activities.services import Services
+from activities.steps import present
+from channels.signed import Unreachable, post_signed
+from models import webhook_endpoints, webhook_log
+from models.webhook_log import Attempt, Message, Outcome
+from rules.webhooks import after_attempt
+
+BATCH = 200
+AT_ONCE = 8
+REPLY_SECONDS = 15
+# No request starts later than this in a step, so that the log keeps up with a slow receiver and
+# a worker can stop within its grace.
+START_SECONDS = 2
+
+
+@dataclass
+class Owed:
+    # None when nothing is left to send.
+    next_at: datetime | None
+
+
+async def send_webhooks(services: Services, runner_id: UUID, now: datetime) -> Owed:
+    """A receiver has one workflow, so nothing else sends these and they need no claim."""
+    async with services.database.connect() as db:
+        waiting = iter(await webhook_log.due(db, runner_id, now, BATCH))
+    start_by = time.monotonic() + START_SECONDS
+    outcomes: list[Outcome] = []
+    gone: list[str] = []
+
+    async def send_in_turn() -> None:
+        while not gone and time.monotonic() < start_by and (message := next(waiting, None)):
+            attempt = await _attempt(services, message, present(now))
+            following = after_attempt(attempt.status_code, message.failures, present(now))
+            outcomes.append(Outcome(message.id, attempt, *following))
+            if attempt.status_code == HTTPStatus.GONE and message.endpoint_id:
+                gone.append(message.url)
+
+    await asyncio.gather(*(send_in_turn() for _ in range(AT_ONCE)))
+    async with services.transaction() as db:
+        if gone:
+            await webhook_endpoints.mark_gone(db, runner_id, gone[0], now)
+        await webhook_log.record(db, outcomes)
+        return Owed(await webhook_log.next_due(db, runner_id))
+
+
+async def _attempt(services: Services, message: Message, now: datetime) -> Attempt:
+    secret, began = message.secret or services.signing_secret, time.monotonic()
+    status_code, error = None, None
+    try:
+        # The reply's body is not kept: it is someone else's text, and may quote the URL.
+        status_code, _ = await post_signed(
+            services.http, message.url, secret, str(message.id), message.body, REPLY_SECONDS
+        )
+    except Unreachable as unreachable:
+        error = str(unreachable)
+    if status_code and 300 <= status_code < 400:
+        error = "redirects are not followed: give the final URL"
+    return Attempt(now, status_code, error, round((time.monotonic() - began) * 1000))

@@ -1,0 +1,142 @@
+"""Webhooks out: endpoints, and the log of what was sent."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from fastapi import APIRouter
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+
+from api.auth import ADMIN
+from api.deps import Now, Read, Write
+from api.paging import Limit, Page, split_page
+from models import webhook_endpoints, webhook_log, webhooks
+from models.tables.webhooks import WebhookEndpoint
+from models.webhook_log import Attempt, Message
+from rules.fields import Body, Key, Label, WebUrl
+from rules.ids import new_id
+from rules.webhooks import MessageStatus, clean_secret, clean_subscription, new_secret, origin_of
+
+router = APIRouter(prefix="/v1/webhooks", tags=["Webhooks"], dependencies=[ADMIN])
+
+Subscription = Annotated[str, StringConstraints(max_length=100), AfterValidator(clean_subscription)]
+Events = Annotated[
+    list[Subscription], Field(min_length=1, max_length=50, examples=[["acted", "email.*"]])
+]
+Secret = Annotated[str, StringConstraints(max_length=100), AfterValidator(clean_secret)]
+
+
+class NewEndpoint(Body):
+    url: WebUrl = Field(examples=["https://example.org/hooks/tocsin"])
+    events: Events = Field(["*"])
+    description: Label = ""
+    enabled: bool = True
+    secret: Secret = Field(default_factory=new_secret, description="Made for you if left out.")
+
+
+class EndpointChange(Body):
+    url: WebUrl | None = None
+    events: Events | None = None
+    description: Label | None = None
+    enabled: bool | None = None
+    secret: Secret | None = None
+
+
+class EndpointOut(BaseModel):
+    id: UUID
+    url: str
+    events: list[str]
+    description: str
+    enabled: bool
+    gone_at: datetime | None = Field(description="When an answer of 410 disabled it.")
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: WebhookEndpoint) -> Self:
+        return cls.model_validate(row, from_attributes=True)
+
+
+class CreatedEndpoint(EndpointOut):
+    secret: str = Field(description="Shown this once.")
+
+
+class MessageOut(BaseModel):
+    id: UUID = Field(description="The `webhook-id` header of every attempt.")
+    endpoint_id: UUID | None = Field(description="Null for a one-off URL.")
+    origin: str = Field(examples=["https://example.org"])
+    type: str
+    body: dict[str, Any]
+    status: MessageStatus
+    attempts: list[Attempt]
+    next_attempt_at: datetime | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: Message) -> Self:
+        stored = {name: getattr(row, name) for name in cls.model_fields if name != "origin"}
+        return cls(**stored | {"origin": origin_of(row.url), "body": json.loads(row.body)})
+
+
+@router.post("", status_code=201)
+async def create_webhook(new: NewEndpoint, db: Write, now: Now) -> CreatedEndpoint:
+    endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **new.model_dump())
+    await webhook_endpoints.create(db, endpoint)
+    return CreatedEndpoint.of(endpoint)
+
+
+@router.get("")
+async def list_webhooks(db: Read) -> Page[EndpointOut]:
+    return Page(items=[EndpointOut.of(row) for row in await webhook_endpoints.list_all(db)])
+
+
+@router.get("/messages")
+async def list_webhook_messages(
+    db: Read,
+    endpoint_id: UUID | None = None,
+    status: MessageStatus | None = None,
+    type: Key | None = None,
+    cursor: UUID | None = None,
+    limit: Limit = 100,
+) -> Page[MessageOut]:
+    """The log, newest first, with each attempt."""
+    found = await webhook_log.list_page(
+        db, endpoint_id=endpoint_id, status=status, event_type=type, before=cursor, limit=limit + 1
+    )
+    rows, next_ = split_page(found, limit, lambda row: row.id)
+    return Page(items=[MessageOut.of(row) for row in rows], next=next_)
+
+
+@router.get("/messages/{message_id}")
+async def get_webhook_message(message_id: UUID, db: Read) -> MessageOut:
+    return MessageOut.of(await webhook_log.get(db, message_id))
+
+
+@router.post("/messages/{message_id}/resend", status_code=202)
+async def resend_webhook_message(message_id: UUID, db: Write, now: Now) -> MessageOut:
+    """Sends it again now, with the same id and body, whatever its status."""
+    return MessageOut.of(await webhook_log.resend(db, message_id, now))
+
+
+@router.get("/{endpoint_id}")
+async def get_webhook(endpoint_id: UUID, db: Read) -> EndpointOut:
+    return EndpointOut.of(await webhook_endpoints.get(db, endpoint_id))
+
+
+@router.patch("/{endpoint_id}")
+async def change_webhook(endpoint_id: UUID, change: EndpointChange, db: Write) -> EndpointOut:
+    """Messages that still wait go to the new URL, signed with the new secret."""
+    return EndpointOut.of(await webhook_endpoints.change(db, endpoint_id, **change.model_dump()))
+
+
+@router.delete("/{endpoint_id}", status_code=204)
+async def delete_webhook(endpoint_id: UUID, db: Write) -> None:
+    """Its log goes with it, and nothing more is sent."""
+    await webhook_endpoints.delete(db, endpoint_id)
+
+
+@router.post("/{endpoint_id}/test", status_code=202)
+async def send_test_webhook(endpoint_id: UUID, db: Write, now: Now) -> MessageOut:
+    """Sends a `webhook.test` event to this endpoint alone."""
+    await webhook_endpoints.require_enabled(db, endpoint_id)
+    return MessageOut.of(await webhook_log.get(db, await webhooks.send_test(db, endpoint_id, now)))

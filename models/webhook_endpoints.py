@@ -1,0 +1,88 @@
+"""The endpoints that an admin has registered for webhooks."""
+
+from datetime import datetime
+from uuid import UUID
+
+from models.db import Db
+from models.tables.webhooks import WebhookEndpoint
+from models.wakeups import wake
+from rules.errors import Conflict, NotFound
+from rules.runs import webhooks_run
+
+# Each event is written once for each endpoint, in the transaction that causes it.
+MAX_ENDPOINTS = 100
+
+
+async def create(db: Db, endpoint: WebhookEndpoint) -> None:
+    if await db.value("SELECT count(*) FROM webhook_endpoints") >= MAX_ENDPOINTS:
+        raise Conflict(f"there can be at most {MAX_ENDPOINTS} endpoints: delete one first")
+    row = endpoint.model_dump()
+    await db.insert("webhook_endpoints", ", ".join(row), [row])
+
+
+async def list_all(db: Db) -> list[WebhookEndpoint]:
+    return await db.all(WebhookEndpoint, "SELECT * FROM webhook_endpoints ORDER BY id")
+
+
+async def get(db: Db, endpoint_id: UUID) -> WebhookEndpoint:
+    query = "SELECT * FROM webhook_endpoints WHERE id = %(id)s"
+    if endpoint := await db.one(WebhookEndpoint, query, id=endpoint_id):
+        return endpoint
+    raise NotFound("there is no webhook endpoint with this id")
+
+
+async def require_enabled(db: Db, endpoint_id: UUID) -> None:
+    if not (await get(db, endpoint_id)).enabled:
+        raise Conflict('this endpoint is disabled: change it with {"enabled": true} first')
+
+
+async def change(
+    db: Db,
+    endpoint_id: UUID,
+    *,
+    url: str | None,
+    secret: str | None,
+    events: list[str] | None,
+    description: str | None,
+    enabled: bool | None,
+) -> WebhookEndpoint:
+    """None leaves a value as it is."""
+    await db.run(
+        """
+        UPDATE webhook_endpoints SET
+            url = coalesce(%(url)s, url), secret = coalesce(%(secret)s, secret),
+            events = coalesce(%(events)s, events), enabled = coalesce(%(enabled)s, enabled),
+            description = coalesce(%(description)s, description),
+            gone_at = CASE WHEN %(enabled)s THEN NULL ELSE gone_at END
+        WHERE id = %(id)s
+        """,
+        id=endpoint_id,
+        url=url,
+        secret=secret,
+        events=events,
+        description=description,
+        enabled=enabled,
+    )
+    endpoint = await get(db, endpoint_id)
+    if enabled is not None:
+        await wake(db, [webhooks_run(endpoint_id)])
+    return endpoint
+
+
+async def mark_gone(db: Db, endpoint_id: UUID, url: str, now: datetime) -> None:
+    """Does nothing if the endpoint has been given another URL meanwhile."""
+    await db.run(
+        """
+        UPDATE webhook_endpoints SET enabled = false, gone_at = %(now)s
+        WHERE id = %(id)s AND url = %(url)s
+        """,
+        id=endpoint_id,
+        url=url,
+        now=now,
+    )
+
+
+async def delete(db: Db, endpoint_id: UUID) -> None:
+    await get(db, endpoint_id)
+    await db.run("DELETE FROM webhook_endpoints WHERE id = %(id)s", id=endpoint_id)
+    await wake(db, [webhooks_run(endpoint_id)])
