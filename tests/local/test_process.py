@@ -33,8 +33,9 @@ def test_a_stale_pid_file_does_not_end_the_process_that_now_has_the_number(tmp_p
     assert bystander.returncode == 0
 
 
-def test_a_server_that_cannot_start_shows_the_end_of_its_log(tmp_path):
+def test_a_server_that_cannot_start_shows_what_this_run_logged(tmp_path):
     server = Process("server", tmp_path)
+    server.log.write_text("an earlier run\n")
     server.spawn(["/bin/sh", "-c", "echo the disk is full; exit 1"], {})
-    with pytest.raises(StackError, match=r"server stopped at once(.|\n)*the disk is full"):
+    with pytest.raises(StackError, match=r"server stopped at once.*\nthe disk is full"):
         server.wait_until(lambda: False)

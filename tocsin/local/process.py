@@ -41,6 +41,7 @@ class Process:
         self.name = name
         self.log = folder / f"{name}.log"
         self._pid_file = folder / f"{name}.pid"
+        self._log_start = 0
         self._stop_signal = stop_signal
         self._stop_seconds = stop_seconds
         self._server: subprocess.Popen[bytes] | None = None
@@ -73,6 +74,7 @@ class Process:
             self.log.replace(self.log.with_suffix(".log.1"))
         with self._pid_file.open("w") as pid_file, self.log.open("ab") as log:
             self._wait_for_lock(pid_file)
+            self._log_start = log.tell()
             # In a group of its own, Ctrl-C reaches only us, and we stop the parts in order.
             self._server = subprocess.Popen(
                 command,
@@ -104,7 +106,7 @@ class Process:
             time.sleep(_POLL_SECONDS)
         problem = f"did not answer in {_START_SECONDS} s" if self.running else "stopped at once"
         self.kill()
-        tail = self.log.read_bytes()[-_LOG_TAIL_BYTES:].decode(errors="replace")
+        tail = self.log.read_bytes()[self._log_start :][-_LOG_TAIL_BYTES:].decode(errors="replace")
         raise StackError(f"{self.name} {problem}. The end of {self.log}:\n{tail}")
 
     def stop(self) -> None:
