@@ -13,6 +13,7 @@ from api.problems import answer_with_problems
 from api.v1 import (
     deliveries,
     digests,
+    hosts,
     inbox,
     keys,
     notifications,
@@ -32,6 +33,7 @@ ROUTERS = [
     types.router,
     digests.router,
     deliveries.router,
+    hosts.router,
     keys.router,
     webhooks.router,
     health.router,

@@ -67,6 +67,27 @@ class Reason(StrEnum):
     RETRY_REQUESTED = "retry_requested", "an operator asked for another try"
     TEST = "test", "an operator asked for a test email"
 
+    # Why a toast is not on the screen.
+    DEFERRED = "deferred", "the laptop was busy with another toast"
+    NO_GUI_USER = "no_gui_user", "nobody was logged in"
+    SCREEN_LOCKED = "screen_locked", "the screen was locked"
+    NO_DISPLAY = "no_display", "no screen was attached"
+    PAGE_LOAD_FAILED = "page_load_failed", "the laptop could not load the toast's page"
+    HTTP_ERROR = "http_error", "the toast's page answered with an error"
+    INTERNAL_ERROR = "internal_error", "the program that shows toasts failed"
+    FLEET_DESKTOP_MISSING = "fleet_desktop_missing", "Fleet Desktop is not installed"
+    FLEET_DESKTOP_TOO_OLD = "fleet_desktop_too_old", "Fleet Desktop is too old to show toasts"
+    BAD_INVOCATION = "bad_invocation", "the laptop refused the page's URL"
+    BAD_CONFIGURATION = "bad_configuration", "the program that shows toasts is set up wrongly"
+    SCRIPTS_DISABLED = "scripts_disabled", "the laptop's agent runs no scripts"
+    URL_UNRESOLVED = "url_unresolved", "the laptop had no fresh device token"
+    UNEXPECTED_FAILURE = "unexpected_failure", "the script ended in an unknown way"
+    NO_RESULT = "no_result", "the laptop fetched the script and reported nothing"
+    KIND_ERROR = "kind_error", "the toast's kind failed: the log has the cause"
+    EXPIRED = "expired", "it was not displayed in time"
+    OWNER_CHANGED = "owner_changed", "the laptop is no longer theirs"
+    HOST_DELETED = "host_deleted", "the laptop was deleted"
+
     # How an attempt ended.
     ACCEPTED = "accepted", "the provider accepted it"
     TEMPORARY_REFUSAL = "temporary_refusal", "the provider refused it for now"
@@ -78,7 +99,7 @@ class Reason(StrEnum):
 
 
 def explain(word: str | None) -> str | None:
-    """The meaning of a stored reason. Toast causes and action ids stand for themselves."""
+    """The meaning of a stored reason. Action ids and a plugin's own stand for themselves."""
     if word is None:
         return None
     try:

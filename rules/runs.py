@@ -19,6 +19,7 @@ class Queue(StrEnum):
     EMAIL = "email"
     BULK = "bulk"
     DIGESTS = "digests"
+    TOASTS = "toasts"
     WEBHOOKS = "webhooks"
 
 
@@ -97,6 +98,15 @@ def webhooks_run(runner_id: UUID) -> Run:
         Queue.WEBHOOKS,
         "Send one receiver's webhooks, with retries",
     )
+
+
+def toast_workflow_id(uuid: UUID) -> str:
+    return f"toast:{uuid}"
+
+
+def toast_run(uuid: UUID, notification_id: UUID | None) -> Run:
+    attributes = {NOTIFICATION_ATTRIBUTE: str(notification_id)} if notification_id else {}
+    return Run("Toast", toast_workflow_id(uuid), uuid, Queue.TOASTS, "Show one toast", attributes)
 
 
 def provider_run() -> Run:

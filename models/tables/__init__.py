@@ -2,6 +2,6 @@
 
 from sqlmodel import SQLModel
 
-from models.tables import email, events, people, system, webhooks
+from models.tables import email, events, people, system, toasts, webhooks
 
-__all__ = ["SQLModel", "email", "events", "people", "system", "webhooks"]
+__all__ = ["SQLModel", "email", "events", "people", "system", "toasts", "webhooks"]

@@ -1,0 +1,80 @@
+"""Enrolled laptops."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Path, Query
+from pydantic import BaseModel, Field
+
+from api.auth import READ, SEND
+from api.deps import Now, Read, Write
+from api.paging import Limit, Page, split_page
+from models import hosts
+from rules.fields import Body, Name, UserId
+
+router = APIRouter(tags=["Hosts"])
+
+HostId = Annotated[int, Path(ge=0, lt=2**63)]
+RowCursor = Annotated[int | None, Query(ge=0, lt=2**63)]
+
+
+class HostOut(BaseModel, from_attributes=True):
+    id: int
+    hardware_uuid: str
+    hostname: str
+    platform: str
+    owner: str | None
+    scripts_enabled: bool
+    seen_at: datetime = Field(description="Its last poll, to within a minute and a half.")
+
+
+class HostChange(Body):
+    owner: UserId | None = Field(None, description="The user whose toasts it shows.")
+    scripts_enabled: bool = Field(True, description="Toasts are shown either way.")
+
+
+class Activity(BaseModel, from_attributes=True):
+    id: int
+    created_at: datetime
+    kind: str
+    notification_uuid: UUID
+    execution_id: UUID | None
+    text: str
+
+
+@router.get("/v1/hosts", dependencies=[READ])
+async def list_hosts(
+    db: Read, owner: Name | None = None, cursor: RowCursor = None, limit: Limit = 100
+) -> Page[HostOut]:
+    found = await hosts.list_page(db, owner, cursor or 0, limit + 1)
+    rows, next_ = split_page(found, limit, lambda host: host.id)
+    return Page(items=[HostOut.model_validate(host) for host in rows], next=next_)
+
+
+@router.get("/v1/hosts/{host_id}", dependencies=[READ])
+async def get_host(host_id: HostId, db: Read) -> HostOut:
+    return HostOut.model_validate(await hosts.get(db, host_id))
+
+
+@router.patch("/v1/hosts/{host_id}", dependencies=[SEND])
+async def change_host(host_id: HostId, change: HostChange, db: Write) -> HostOut:
+    """Changes only the fields that it is given."""
+    given = change.model_dump(exclude_unset=True)
+    return HostOut.model_validate(await hosts.change(db, host_id, given))
+
+
+@router.delete("/v1/hosts/{host_id}", status_code=204, dependencies=[SEND])
+async def delete_host(host_id: HostId, db: Write, now: Now) -> None:
+    """Deletes its toasts too. An agent that still has the enrol secret comes back as a new host."""
+    await hosts.delete(db, host_id, now)
+
+
+@router.get("/v1/hosts/{host_id}/activities", dependencies=[READ])
+async def list_host_activities(
+    host_id: HostId, db: Read, cursor: RowCursor = None, limit: Limit = 100
+) -> Page[Activity]:
+    """What its toasts did, in their kinds' words. Newest first."""
+    found = await hosts.activities(db, host_id, cursor, limit + 1)
+    rows, next_ = split_page(found, limit, lambda entry: entry.id)
+    return Page(items=[Activity.model_validate(entry) for entry in rows], next=next_)

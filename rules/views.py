@@ -1,0 +1,59 @@
+"""What a toast shows. One page draws any view."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rules.errors import Invalid
+from rules.fields import STORABLE, Body, Key, Label, WebUrl
+
+MAX_ITEMS = 100
+MAX_ACTIONS = 4
+
+Text = Annotated[str, STORABLE]
+Progress = Literal["pending", "installing", "installed", "failed"]
+
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
+
+
+def _is_unset(value: object) -> bool:
+    return value is None
+
+
+class Item(Body):
+    name: Label = Field(min_length=1)
+    icon_url: WebUrl | None = None
+    status: Label | None = None
+    detail: Text | None = Field(default=None, exclude_if=_is_unset)
+
+
+class Action(Body):
+    id: Key
+    label: Label
+    style: Literal["primary", "secondary"] = "primary"
+    # Whether a press makes the toast `acted`. "Remind me later" does not.
+    final: bool = Field(default=True, exclude=True)
+    keeps_open: bool = Field(default=False, exclude=True)
+
+
+class View(Body):
+    title: Text = Field(min_length=1)
+    description: Text = ""
+    logo_url: WebUrl | None = None
+    items: list[Item] = Field(default=[], max_length=MAX_ITEMS)
+    actions: list[Action] = Field(default=[], max_length=MAX_ACTIONS)
+    url: WebUrl | None = Field(default=None, exclude_if=_is_unset)
+    # Whether `**` in the title and description is only text.
+    plain: bool = Field(default=False, exclude=True)
+
+    @model_validator(mode="after")
+    def _distinct_actions(self) -> Self:
+        if len({action.id for action in self.actions}) < len(self.actions):
+            raise Invalid("two actions have the same id")
+        return self
+
+    def spans(self, text: str) -> list[tuple[str, bool]]:
+        """The parts of the title or description, each with whether it is bold."""
+        parts = [text] if self.plain else _BOLD.split(text)
+        return [(part, place % 2 == 1) for place, part in enumerate(parts)]
