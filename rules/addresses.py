@@ -1,17 +1,36 @@
 """Email addresses: the form that is stored, and the form that is sent."""
 
+import re
+from functools import lru_cache
+
 import idna
 from email_validator import EmailNotValidError, validate_email
+from email_validator.rfc_constants import CASE_INSENSITIVE_MAILBOX_NAMES
 
 from rules.errors import Invalid
 
 MAX_LENGTH = 254
 _LOCAL_DOMAINS = ("@localhost", ".localhost", ".local")
+# So short and plain that only its domain can be wrong.
+_PLAIN = re.compile(r"(?=.{,64}@)([\w+'-]+(?:\.[\w+'-]+)*)@([A-Za-z0-9.-]{1,60})", re.ASCII)
 
 
 def clean_address(text: str) -> str:
     """The bare address to store: trimmed, in NFC, with its domain in lower case. Asks no DNS."""
     address = text.strip()
+    plain = _PLAIN.fullmatch(address)
+    if plain and plain[1].lower() not in CASE_INSENSITIVE_MAILBOX_NAMES:
+        return plain[1] + _at_domain(plain[2])
+    return _validated(address)
+
+
+@lru_cache(maxsize=4096)
+def _at_domain(domain: str) -> str:
+    """The domain is most of the validator's work, and an import has few different ones."""
+    return _validated(f"a@{domain}").removeprefix("a")
+
+
+def _validated(address: str) -> str:
     if not address:
         raise _invalid("It is empty.")
     if len(address) > MAX_LENGTH:

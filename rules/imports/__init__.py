@@ -1,0 +1,1 @@
+"""Reads a file of users, one row at a time."""

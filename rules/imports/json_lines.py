@@ -1,0 +1,42 @@
+"""JSON Lines: one object for each user."""
+
+import json
+from collections.abc import Iterator
+
+from rules.errors import Invalid
+from rules.imports.rows import BadRow, IgnoredColumns, Row, place_fields
+
+# As pairs, so that a repeated key is seen.
+_decode = json.JSONDecoder(object_pairs_hook=tuple).decode
+
+
+def read_json_lines(lines: Iterator[str], ignored: IgnoredColumns) -> Iterator[Row | BadRow]:
+    started = False
+    for number, padded in enumerate(lines, 1):
+        if line := padded.strip():
+            if not started and (line == "{" or line.startswith("[")):
+                raise Invalid(
+                    "this is a JSON document, not JSON Lines: write each user's object on one"
+                    " line, with no brackets around them (for a list, `jq -c '.[]'` does it)"
+                )
+            started = True
+            yield _row(number, line, ignored)
+    if not started:
+        raise Invalid("the file is empty")
+
+
+def _row(number: int, line: str, ignored: IgnoredColumns) -> Row | BadRow:
+    try:
+        pairs = _decode(line)
+    except json.JSONDecodeError as error:
+        return BadRow(number, None, f"it is not JSON: {error.msg} (character {error.colno})")
+    except (ValueError, RecursionError):
+        return BadRow(number, None, "it is nested too deep, or has too long a number")
+    if not isinstance(pairs, tuple):
+        return BadRow(number, None, 'it is not a JSON object, such as {"id": "42"}')
+    try:
+        places = place_fields((key for key, _ in pairs), ignored)
+    except Invalid as error:
+        return BadRow(number, error.field, error.detail)
+    values = {field: pairs[place][1] for field, place in places.items()}
+    return Row(number, {field: None if value == "" else value for field, value in values.items()})

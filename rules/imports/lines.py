@@ -1,0 +1,49 @@
+"""A file's lines, as text of bounded length."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import IO
+
+from rules.errors import Invalid
+
+MAX_ROW = 100_000
+
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+def lines_of(file: IO[bytes], charset: str, between: Callable[[], None]) -> Iterator[str]:
+    """Each ends in LF, however the file ends it. `between` is called every few lines."""
+    try:
+        # Undecodable bytes are let through as surrogates, so that their line can be named.
+        text = io.TextIOWrapper(file, charset, errors="surrogateescape")  # type: ignore[type-var]
+    except (LookupError, ValueError):
+        raise Invalid(
+            f"unknown encoding {charset[:40]!r}: use one such as utf-8, windows-1252 or utf-16",
+            "charset",
+        ) from None
+    number = 1
+    try:
+        while line := text.readline(MAX_ROW + 1):
+            if _NOT_TEXT.search(line):
+                raise _not_text(number, charset)
+            if len(line) > MAX_ROW:
+                raise Invalid(
+                    f"line {number} is longer than {MAX_ROW:,} characters: "
+                    "put each user on a line of their own"
+                )
+            # A byte-order mark, which files that were joined have on later lines too.
+            yield line.removeprefix("\ufeff")
+            number += 1
+            if number % 32 == 0:
+                between()
+    except UnicodeError:
+        raise _not_text(number, charset) from None
+
+
+def _not_text(line: int, charset: str) -> Invalid:
+    return Invalid(
+        f'line {line} is not {charset} text: save the file as UTF-8 ("CSV UTF-8" in a spreadsheet),'
+        " or name its encoding, such as windows-1252 or utf-16, with --encoding or as the"
+        " Content-Type's charset"
+    )

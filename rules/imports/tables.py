@@ -1,0 +1,124 @@
+"""CSV, as spreadsheets save it and as people type it."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from rules.errors import Invalid
+from rules.imports.lines import MAX_ROW
+from rules.imports.rows import BadRow, IgnoredColumns, Row, field_named, place_fields
+
+DELIMITERS = ",;\t|"
+HEADER_WITHIN = 50
+
+_SEP_LINE = re.compile(r'"?sep=(?P<delimiter>[^\w"\n])"?[,;\t| ]*\n?', re.IGNORECASE)
+# 1.23E+11, 42.0, 1,234 and #REF!: what a spreadsheet leaves of an id that it took for a number.
+_MANGLED_ID = re.compile(
+    r"\d(?:[.,]\d+)?[Ee]\+\d+|\d+[.,]00?|\d{1,3}(?:[,\xa0\u202f]\d{3})+(?:\.00?)?"
+    r"|#(?:N/A|NAME\?|[A-Z/0]+!|#+)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Header:
+    line: int
+    delimiter: str
+
+
+def read_table(lines: Iterator[str], ignored: IgnoredColumns) -> Iterator[Row | BadRow]:
+    head = list(islice(lines, HEADER_WITHIN))
+    header = _find_header(head)
+    records = _records(chain(head[header.line - 1 :], lines), header)
+    _, headings = next(records)
+    try:
+        places = place_fields(headings, ignored)
+    except Invalid as error:
+        raise Invalid(f"line {header.line}: the columns {error.detail}") from None
+    needed = max(places.values()) + 1
+    width = max(place for place, heading in enumerate(headings, 1) if heading)
+    unnamed = [place for place in range(needed) if not headings[place]]
+    for line, cells in records:
+        if not any(cells) or cells == headings:
+            continue
+        if len(cells) < needed:
+            cause = "give every column a cell, even if it is empty"
+        elif any(cells[width:]):
+            cause = f"put quotes around a cell that holds {header.delimiter!r}"
+        else:
+            for place in unnamed:
+                if cells[place]:
+                    ignored.note(f"column {place + 1}")
+            yield _row(line, {field: cells[place] or None for field, place in places.items()})
+            continue
+        yield BadRow(line, None, f"the header has {width} cells and this row {len(cells)}: {cause}")
+
+
+def _row(line: int, values: dict[str, str | None]) -> Row | BadRow:
+    if (id_ := values["id"]) and _MANGLED_ID.fullmatch(id_):
+        return BadRow(
+            line,
+            "id",
+            f"{id_[:40]!r} looks like an id that a spreadsheet has changed: "
+            "format the column as text, then fill it again from its source",
+        )
+    return Row(line, values)
+
+
+def _find_header(head: list[str]) -> _Header:
+    """The line and delimiter that give an id column and the most other known ones."""
+    if not any(line.strip() for line in head) and len(head) < HEADER_WITHIN:
+        raise Invalid("the file is empty")
+    stated = _SEP_LINE.fullmatch(head[0])
+    fits = {}
+    for index in range(len(head)):
+        for delimiter in stated["delimiter"] if stated else DELIMITERS:
+            try:
+                cells = next(csv.reader(head[index:], delimiter=delimiter, skipinitialspace=True))
+            except csv.Error:
+                continue
+            fields = {field_named(cell.strip()) for cell in cells} - {None}
+            if "id" in fields:
+                fits[_Header(index + 1, delimiter)] = len(fields), -index, len(cells)
+    if not fits:
+        raise Invalid(
+            f"no header with an id column is in the first {HEADER_WITHIN} lines: start the file"
+            " with a row such as id,email,name,language,time_zone, its cells parted by commas,"
+            " semicolons, tabs or pipes"
+        )
+    return max(fits, key=fits.__getitem__)
+
+
+def _records(lines: Iterable[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """Each record's first line and trimmed cells."""
+    start, size, ended = header.line, 0, False
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        nonlocal size, ended
+        for line in lines:
+            taken.append(line)
+            size += len(line)
+            if size > MAX_ROW:
+                raise _unclosed(start)
+            yield line
+        ended = True
+
+    # The reader's own strict mode would refuse a space after a closing quote.
+    delimiter = re.escape(header.delimiter)
+    cell = rf'(?> *"(?:[^"]|"")*+" *|(?! *")[^{delimiter}\n]*)'
+    well_quoted = re.compile(rf"{cell}(?:{delimiter}{cell})*+\n?")
+    for cells in csv.reader(feed(), delimiter=header.delimiter, skipinitialspace=True):
+        if ended or (len(taken) > 1 and not well_quoted.fullmatch("".join(taken))):
+            raise _unclosed(start)
+        yield start, [text.strip() for text in cells]
+        start, size = start + len(taken), 0
+        taken.clear()
+
+
+def _unclosed(line: int) -> Invalid:
+    return Invalid(
+        f"line {line} opens a quote that is not closed, so it would swallow the rows after it:"
+        " close it, and double any quote inside a quoted cell"
+    )

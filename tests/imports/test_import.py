@@ -1,0 +1,105 @@
+import asyncio
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from api.v1.imports import BATCH_ROWS
+
+no_worker = pytest.mark.settings(worker=False, database_connections=2)
+
+
+async def upload(stack, content, media_type="text/csv", **params):
+    headers = {"Content-Type": media_type}
+    return await stack.api.post("/v1/users/import", content=content, headers=headers, params=params)
+
+
+async def profiles(stack):
+    return await stack.sql("SELECT id, email, name, language FROM users ORDER BY id")
+
+
+@no_worker
+async def test_good_rows_are_imported_and_subscribed_and_bad_ones_listed(stack):
+    await stack.add_user("ada", language="pl")
+    file = "id,name,Team,locale\nada,Ada,A,\nbo,Bo,B,de_DE\nbo,Other,B,\ncy,Cy,C,Elvish\n"
+
+    answer = (await upload(stack, file, topic="staff")).json()
+
+    errors = answer.pop("errors")
+    assert answer == {
+        "imported": 2,
+        "created": 1,
+        "updated": 1,
+        "failed": 2,
+        "ignored_columns": ["Team"],
+    }
+    assert [(error["line"], error["field"]) for error in errors] == [(4, "id"), (5, "language")]
+    assert "line 3" in errors[0]["detail"]
+    assert await profiles(stack) == [
+        ("ada", "ada@example.org", "Ada", None),
+        ("bo", None, "Bo", "de-DE"),
+    ]
+    assert await stack.items("/v1/topics/staff/users") == [{"id": "ada"}, {"id": "bo"}]
+
+
+@no_worker
+async def test_each_json_line_changes_only_its_own_fields(stack):
+    await stack.add_users(2)
+    file = '{"id": "u0", "name": "Zoë"}\n{"id": "u1", "email": null}\n'.encode("latin-1")
+    await upload(stack, file, 'application/x-ndjson; charset="ISO-8859-1"')
+    assert await profiles(stack) == [
+        ("u0", "u0@example.org", "Zoë", None),
+        ("u1", None, "u1", None),
+    ]
+
+
+@no_worker
+async def test_a_file_that_is_refused_applies_nothing(stack):
+    good = "id,name\n" + "".join(f"u{n},U\n" for n in range(BATCH_ROWS + 1))
+    refusals = [
+        await upload(stack, good + 'x,"X\ny,Y\n'),
+        await upload(stack, good.encode() + b"x,Zo\xeb\n"),
+        await upload(stack, good, "text/csv; charset=nonsense"),
+        await upload(stack, good, "application/json"),
+    ]
+    assert [response.status_code for response in refusals] == [422, 422, 422, 415]
+    assert all(f"line {BATCH_ROWS + 3} " in r.json()["detail"] for r in refusals[:2])
+    assert await profiles(stack) == []
+
+
+@no_worker
+async def test_errors_are_listed_up_to_a_bound_and_counted_in_full(stack):
+    rows = "".join(f"u{n},\nu{n},\nbad{n},nobody\n" for n in range(BATCH_ROWS))
+    answer = (await upload(stack, "id,email\n" + rows)).json()
+    assert (answer["created"], answer["failed"]) == (BATCH_ROWS, 2 * BATCH_ROWS)
+    assert [e["line"] for e in answer["errors"]] == [n for n in range(3, 152) if n % 3 != 2]
+
+
+@no_worker
+async def test_slow_uploads_hold_no_connection_and_overlapping_imports_create_a_user_once(stack):
+    finish, begun = asyncio.Event(), asyncio.Barrier(5)
+
+    async def slowly():
+        yield b"id\n"
+        await begun.wait()
+        await finish.wait()
+        yield b"ada\n"
+
+    uploads = [asyncio.create_task(upload(stack, slowly())) for _ in range(4)]
+    await begun.wait()
+    for _ in range(3):
+        assert await stack.items("/v1/users") == []
+    finish.set()
+    assert sorted(r.json()["created"] for r in await asyncio.gather(*uploads)) == [0, 0, 0, 1]
+
+
+async def test_an_imported_zone_moves_a_waiting_digest(forum):
+    await forum.prefer(email_mode="weekly")
+    await forum.notify()
+    before = await forum.wait_for_digest()
+
+    await upload(forum, "id,Time Zone\nada,America/Lima\n")
+
+    after = await forum.wait_for_digest()
+    assert after["key"] == before["key"]
+    assert datetime.fromisoformat(after["due_at"]).astimezone(ZoneInfo("America/Lima")).hour == 8
