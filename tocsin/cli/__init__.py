@@ -5,7 +5,8 @@ import sys
 import typer
 
 from rules.errors import Refusal
-from tocsin.cli import dev, production
+from tocsin.cli import deliveries, dev, digests, events, keys, production, types, users, why
+from tocsin.cli.output import PANEL
 
 app = typer.Typer(
     help="Tocsin: inbox, email, digests and laptop toasts.",
@@ -15,6 +16,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(dev.commands)
+app.add_typer(events.commands)
+app.add_typer(why.commands)
+app.add_typer(users.commands, name="users", rich_help_panel=PANEL)
+app.add_typer(types.commands, name="types", rich_help_panel=PANEL)
+app.add_typer(digests.commands, name="digests", rich_help_panel=PANEL)
+app.add_typer(deliveries.commands, name="deliveries", rich_help_panel=PANEL)
+app.add_typer(keys.commands, name="keys", rich_help_panel=PANEL)
 app.add_typer(production.commands)
 
 

@@ -1,0 +1,98 @@
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+import pytest
+
+
+async def test_send_then_why_then_withdraw(tocsin, forum):
+    other = str(uuid4())
+    await forum.add_user(other, email=None)
+    command = f"send comment --to 'ada, {other}' --to .. --data who=Bo --idempotency-key één"
+    event = (await tocsin.out(command)).strip()
+    assert (await tocsin.json(command))["id"] == event
+    await forum.wait_for_delivery(status="sent")
+
+    told = await tocsin.out("why ada")
+    assert event in told
+    assert "Email sent: the provider accepted it" in told
+    for arguments in (f"ada {event}", f"{event} ada", f"{event} --user ada"):
+        assert await tocsin.out(f"why {arguments}") == told
+    for arguments in (f"{other} {event}", f"{event} {other}"):
+        assert "they have no email address" in await tocsin.out(f"why {arguments}")
+    assert "there is no user with this id" in await tocsin.out("why ..")
+    assert "not addressed to them" in await tocsin.out(f"why bo {event}")
+    assert "no user 'bo'" in await tocsin.error("why bo")
+    assert "name a user too" in await tocsin.error(f"why {event}")
+
+    await tocsin.out(f"withdraw {event}")
+    assert (await forum.inbox())["items"] == []
+
+
+@pytest.mark.settings(worker=False)
+async def test_each_option_of_send_reaches_the_event(tocsin, forum):
+    await forum.add_type(acknowledge=True)
+    day = (datetime.now(UTC) + timedelta(days=2)).date()
+    sent = await tocsin.json(
+        "send comment --topic t --url https://example.org/1 --actor ada --group g"
+        f" --send-at {day}T09:00+02:00 --deadline '{day} 17:00Z'"
+        """ --data '{"n": 1}' --data @- --data sum=1+1=2""",
+        stdin='{"who": "Bo"}',
+    )
+    assert (await forum.get(f"/v1/notifications/{sent['id']}")).items() >= {
+        "topic": "t",
+        "url": "https://example.org/1",
+        "actor": "ada",
+        "group": "g",
+        "send_at": f"{day}T07:00:00Z",
+        "deadline": f"{day}T17:00:00Z",
+        "data": {"n": 1, "who": "Bo", "sum": "1+1=2"},
+    }.items()
+    assert "no type 'nope'" in await tocsin.error("send nope --to ada")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("send comment", "--to, --topic or both"),
+        ("send comment --to ,", "names no user"),
+        ("send comment --to a --data who", "NAME=TEXT"),
+        ("send comment --to a --data {who}", "cannot be read as JSON"),
+        ("send comment --to a --data @missing.json", "cannot read missing.json"),
+        ("send comment --to a --deadline 2030-05-17", "a date with a time"),
+        ("deliveries retry", "--all"),
+        ("deliveries retry --user ada", "--all"),
+        ("why", "name one user"),
+    ],
+)
+async def test_a_mistake_is_named_before_anything_is_sent(shell, command, cause):
+    assert cause in await shell.error(command)
+
+
+async def test_a_waiting_digest_is_listed_and_sent_now(tocsin, forum):
+    await forum.prefer(email_mode="weekly")
+    await forum.notify()
+    key = (await forum.wait_for_digest())["key"]
+    assert key in await tocsin.out("digests list")
+    assert key in await tocsin.out("digests list ada")
+    assert key not in await tocsin.out("digests list --overdue")
+
+    assert await tocsin.json("digests send ada") == {"keys": [key]}
+
+    await forum.wait_for_delivery(key=key, status="sent")
+    assert "no digest is waiting" in await tocsin.error("digests send ada")
+
+
+async def test_failed_deliveries_are_listed_and_retried_one_or_all(tocsin, forum):
+    for user in await forum.add_users(2):
+        forum.mailbox.refuse_next(550, text="5.7.1 Not today")
+        await forum.notify(to=[user])
+        failed = await forum.wait_for_delivery(user, status="failed")
+    listed = await tocsin.run("deliveries list --status failed --limit 1")
+    assert failed["id"] in listed.stdout
+    assert "refused it for good" in listed.stdout
+    assert "raise --limit" in listed.stderr
+
+    await tocsin.out(f"deliveries retry {failed['id']}")
+    assert await tocsin.json("deliveries retry --all") == {"retried": 1}
+
+    await forum.wait_for_mail(2)

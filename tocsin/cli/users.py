@@ -1,0 +1,99 @@
+"""`tocsin users import`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import IO, Annotated, Any
+from urllib.parse import quote
+
+import typer
+
+from tocsin.cli.client import connect
+from tocsin.cli.output import AsJson, counted, note, say, show_json
+
+commands = typer.Typer(help="Users.", no_args_is_help=True)
+
+CHUNK = 256 * 1024
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    JSONL = "jsonl"
+
+
+@commands.command("import")
+def import_users(
+    file: Annotated[typer.FileBinaryRead, typer.Argument(help="CSV or JSON Lines. - is stdin.")],
+    topic: Annotated[str | None, typer.Option(help="Subscribe the users to this topic.")] = None,
+    encoding: Annotated[str, typer.Option(help="Such as windows-1252 or utf-16.")] = "utf-8",
+    file_format: Annotated[
+        Format | None, typer.Option("--format", show_default="by the file's name, else csv")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Create and change users from a file. Exits 1 if any row failed."""
+    named_json = getattr(file, "name", "").lower().endswith((".jsonl", ".ndjson", ".json"))
+    is_json = file_format is Format.JSONL if file_format else named_json
+    media_type = "application/jsonl" if is_json else "text/csv"
+    charset = quote(os.fsencode(encoding))
+    answer = _upload(file, f"{media_type}; charset={charset}", topic)
+    if as_json:
+        show_json(answer)
+    else:
+        _report(answer, topic)
+    raise typer.Exit(1 if answer["failed"] else 0)
+
+
+def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    headers, size = {"Content-Type": content_type}, None
+    if file.seekable():
+        start = file.tell()
+        size = file.seek(0, os.SEEK_END) - file.seek(start)
+        # With its length, a file that is too large is refused before it is read.
+        headers["Content-Length"] = str(size)
+    progress = Progress(
+        TextColumn("{task.description}"),
+        BarColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
+
+    def chunks() -> Iterator[bytes]:
+        sending = progress.add_task("Sending", total=size)
+        while chunk := file.read(CHUNK):
+            yield chunk
+            progress.advance(sending, len(chunk))
+        progress.add_task("Checking and saving", total=None)
+
+    with connect() as api, progress:
+        return api.call(
+            "POST",
+            "/v1/users/import",
+            params={"topic": topic},
+            content=chunks(),
+            headers=headers,
+            timeout=(10, None, 60, 10),  # Only the wait for the answer has no limit.
+        )
+
+
+def _report(answer: dict[str, Any], topic: str | None) -> None:
+    for error in answer["errors"]:
+        field = f", {error['field']}" if error["field"] else ""
+        note(f"line {error['line']}{field}: {error['detail']}")
+    if unlisted := answer["failed"] - len(answer["errors"]):
+        note(f"... and {unlisted:,} more")
+    into = f" into the topic {topic}" if topic else ""
+    say(
+        f"Imported {counted(answer['imported'], 'user')}{into}: "
+        f"{answer['created']:,} created, {answer['updated']:,} updated."
+    )
+    if answer["ignored_columns"]:
+        say(f"Ignored columns: {', '.join(answer['ignored_columns'])}")
+    if answer["failed"]:
+        say(f"{counted(answer['failed'], 'row')} failed.", bold=True)

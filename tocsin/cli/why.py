@@ -1,0 +1,99 @@
+"""`tocsin why`: each decision about a user, in plain words."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+import typer
+
+from tocsin.cli.client import Api, connect, segment
+from tocsin.cli.output import PANEL, AsJson, fail, local_time, note, say, show_json, show_table
+
+commands = typer.Typer()
+
+MAX_DECISIONS = 10_000
+
+
+@commands.command(rich_help_panel=PANEL)
+def why(
+    first: Annotated[str | None, typer.Argument(metavar="USER", show_default=False)] = None,
+    second: Annotated[
+        str | None, typer.Argument(metavar="[NOTIFICATION]", help="Else their latest events.")
+    ] = None,
+    user: Annotated[str | None, typer.Option(help="The user, if not an argument.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=50, help="How many events.")] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Say why a user did or did not get a message."""
+    names = [name for name in (user, first, second) if name is not None]
+    if len(names) not in (1, 2):
+        fail("name one user, and at most one notification: tocsin why USER [NOTIFICATION]")
+    with connect() as api:
+        if len(names) == 1:
+            path = f"/v1/users/{segment(names[0])}/timeline"
+            page = api.call("GET", path, params={"limit": limit})
+            stories = page["items"]
+        else:
+            names = names if user is not None else _user_first(api, names)
+            page, story = _story(api, *names)
+            stories = [story]
+        if not stories and not as_json:
+            return _explain_silence(api, names[0])
+    if as_json:
+        return show_json(page)
+    for story in stories:
+        _tell(story)
+    if page["next"]:
+        note("There are earlier events: raise --limit, or name one.")
+    return None
+
+
+def _is_uuid(text: str) -> bool:
+    try:
+        UUID(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _user_first(api: Api, names: list[str]) -> list[str]:
+    first, second = names
+    # Users' ids may be UUIDs too, so then only the server can tell.
+    swapped = _is_uuid(first) and (not _is_uuid(second) or api.has(f"/v1/notifications/{first}"))
+    return [second, first] if swapped else names
+
+
+def _story(api: Api, user: str, notification: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    if not _is_uuid(notification):
+        fail(f"{notification!r} is not a notification's id: `tocsin why USER` lists those")
+    path = f"/v1/notifications/{UUID(notification)}"
+    event = api.call("GET", path)
+    page = api.page(f"{path}/timeline", MAX_DECISIONS, user=user)
+    return page, event | {"notification_id": event["id"], "decisions": page["items"]}
+
+
+def _explain_silence(api: Api, user: str) -> None:
+    if api.has(f"/v1/users/{segment(user)}"):
+        say(f"No event has been addressed to {user}.")
+    elif _is_uuid(user) and api.has(f"/v1/notifications/{user}"):
+        fail(f"that is a notification, so name a user too: tocsin why USER {user}")
+    else:
+        fail(f"there is no user {user!r}, and no event has been addressed to that id")
+
+
+def _tell(story: dict[str, Any]) -> None:
+    posted = local_time(story["created_at"])
+    say(f"{story['type']} {story['notification_id']}, posted {posted}", bold=True)
+    if story["decisions"]:
+        show_table(("", ""), ((f"  {local_time(d['at'])}", _words(d)) for d in story["decisions"]))
+    else:
+        say("  Nothing is decided yet. If that lasts, check that a worker and Temporal are up.")
+    say()
+
+
+def _words(decision: dict[str, Any]) -> str:
+    words = " ".join(filter(None, (decision["channel"], decision["event"].replace("_", " "))))
+    if decision["explanation"]:
+        words += f": {decision['explanation']}"
+    if decision["detail"]:
+        words += f" ({decision['detail']})"
+    return words[0].upper() + words[1:]
