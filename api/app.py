@@ -11,6 +11,7 @@ from api.middleware import KeepEncodedSlashes, LimitBody
 from api.pages import STATIC
 from api.problems import answer_with_problems
 from api.v1 import (
+    coverage,
     deliveries,
     digests,
     hosts,
@@ -19,6 +20,7 @@ from api.v1 import (
     keys,
     notifications,
     preferences,
+    suppressions,
     timeline,
     types,
     users,
@@ -28,6 +30,7 @@ from api.v1 import (
 ROUTERS = [
     notifications.router,
     timeline.router,
+    coverage.router,
     users.router,
     imports.router,
     inbox.router,
@@ -35,6 +38,7 @@ ROUTERS = [
     types.router,
     digests.router,
     deliveries.router,
+    suppressions.router,
     hosts.router,
     keys.router,
     webhooks.router,

@@ -1,5 +1,6 @@
 """Every setting. docs/settings.md describes each."""
 
+import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -32,6 +33,7 @@ class Settings(BaseSettings):
     email_fallback_rate: float | None = Field(None, gt=0)
     email_resume_rate: int = Field(100, ge=1)
     email_lease_seconds: float = Field(20, gt=0, le=600)
+    resend_webhook_secret: SecretStr | None = None
 
     signing_secret: SecretStr | None = None
     enroll_secret: SecretStr | None = None
@@ -50,6 +52,13 @@ class Settings(BaseSettings):
     @classmethod
     def _list(cls, value: Any) -> Any:
         return parse_list(value) if isinstance(value, str) else value
+
+    @field_validator("resend_webhook_secret")
+    @classmethod
+    def _signing_secret(cls, value: SecretStr | None) -> SecretStr | None:
+        if value and not re.fullmatch(r"whsec_[A-Za-z0-9+/]{16,}=*", value.get_secret_value()):
+            raise ValueError("it must be the webhook's signing secret, which starts with whsec_")
+        return value
 
     @field_validator("public_url", "temporal_ui_url")
     @classmethod

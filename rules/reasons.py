@@ -95,7 +95,15 @@ class Reason(StrEnum):
     PROVIDER_DOWN = "provider_down", "the provider was not working"
     INTERRUPTED = "interrupted", "a worker stopped during the attempt"
     BOUNCED = "bounced", "their mail server sent it back"
+    SOFT_BOUNCED = "soft_bounced", "their mail server sent it back, but may take later email"
+    PROVIDER_SUPPRESSED = "provider_suppressed", "the provider's own list blocks their address"
+    PROVIDER_GAVE_UP = "provider_gave_up", "the provider accepted it, then could not send it"
     COMPLAINED = "complained", "they marked it as spam"
+    OPERATOR = "operator", "an operator put the address on the suppression list"
+
+    # Why a person has not seen an event, where nothing has gone wrong.
+    UNREAD = "unread", "they have not opened it"
+    STEP_NOT_TAKEN = "step_not_taken", "the route has not come to this step yet"
 
 
 def explain(word: str | None) -> str | None:

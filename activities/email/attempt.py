@@ -18,7 +18,7 @@ from activities.email.writing import Unwritable, Writer, shown_items
 from activities.services import Services
 from activities.steps import present
 from channels.email.message import Email, SendError
-from models import claims, messages, notifications, suppressions, timeline
+from models import bounces, claims, messages, notifications, timeline
 from models.claims import Claimed, Outcome
 from models.db import Db
 from models.email_items import Item
@@ -194,7 +194,7 @@ class Attempt:
         else:
             reason = Reason.PERMANENT_REFUSAL if error.permanent else Reason.TEMPORARY_REFUSAL
         if error.bad_recipient:
-            await suppressions.add(db, sending.email.to, reason, delivery.id, now)
+            await bounces.refused(db, delivery, sending.email.to, now)
         failure = Failure(reason, error.maybe_accepted and not sending.outlet.adapter.idempotent)
         held = self._router.is_held(delivery)
         next_ = after_failure(failure, delivery.attempts, delivery.resume_until, held, now)

@@ -4,7 +4,7 @@ from datetime import datetime
 from uuid import UUID
 
 from activities.email.recheck import Wait
-from models import claims
+from models import bounces, claims, webhooks
 from models.claims import Claimed, Outcome
 from models.db import Db
 from models.wakeups import wake
@@ -80,6 +80,12 @@ def failed(delivery: Claimed, next_: Next, error: str | None) -> Outcome:
 
 async def store(db: Db, outcomes: list[Outcome], token: UUID, now: datetime) -> None:
     await claims.record(db, outcomes, token, now)
+    failures = [
+        bounces.webhook_data(o.delivery, o.reason, attempts=o.attempts, resume_until=o.resume_until)
+        for o in outcomes
+        if o.event == "failed"
+    ]
+    await webhooks.emit_many(db, "email.failed", failures, now)
     handed_on = [o for o in outcomes if o.runner_id not in (None, o.delivery.runner_id)]
     await wake(
         db,

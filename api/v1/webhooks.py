@@ -75,7 +75,8 @@ class MessageOut(BaseModel):
     @classmethod
     def of(cls, row: Message) -> Self:
         stored = {name: getattr(row, name) for name in cls.model_fields if name != "origin"}
-        return cls(**stored | {"origin": origin_of(row.url), "body": json.loads(row.body)})
+        shown = {"origin": origin_of(row.url), "body": json.loads(row.body)}
+        return cls.model_validate(stored | shown)
 
 
 @router.post("", status_code=201)

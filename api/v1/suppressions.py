@@ -1,0 +1,90 @@
+"""The addresses that are not emailed, and the provider's reports that feed the list."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated, Self
+from uuid import UUID
+
+from fastapi import APIRouter, Depends, Path, Query, Request
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+
+from api.auth import ADMIN, READ
+from api.deps import App, Now, Read, Write
+from api.middleware import from_path
+from api.paging import Limit, Page, split_page
+from channels.email import resend_events
+from models import bounces, suppressions
+from models.tables.email import Suppression
+from rules.addresses import clean_address
+from rules.errors import Forbidden, Invalid
+from rules.fields import Label
+from rules.reasons import Reason, explain
+
+router = APIRouter(tags=["Suppressions"])
+
+Address = Annotated[str, BeforeValidator(from_path), AfterValidator(clean_address), Path()]
+
+
+class SuppressionOut(BaseModel):
+    address: str
+    reason: str = Field(examples=[Reason.BOUNCED])
+    explanation: str | None
+    delivery_id: UUID | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: Suppression) -> Self:
+        return cls(**row.model_dump(), explanation=explain(row.reason))
+
+
+class Received(BaseModel):
+    received: bool = True
+
+
+async def signed_by_resend(request: Request, app: App) -> bytes:
+    """The guard of a route that has no API key. Gives the body that it has verified."""
+    secret = app.settings.resend_webhook_secret
+    if secret is None:
+        raise Forbidden("Resend's webhooks are off: set TOCSIN_RESEND_WEBHOOK_SECRET")
+    body = await request.body()
+    resend_events.verify(secret.get_secret_value(), request.headers, body)
+    return body
+
+
+@router.post("/v1/webhooks/resend")
+async def receive_resend_event(
+    body: Annotated[bytes, Depends(signed_by_resend)], app: App, now: Now
+) -> Received:
+    """For Resend to call. An event or an email that Tocsin does not know is answered 200 too."""
+    if report := resend_events.read_report(body):
+        async with app.transaction() as db:
+            await bounces.record(db, report, now)
+    return Received()
+
+
+@router.get("/v1/suppressions", dependencies=[READ])
+async def list_suppressions(
+    db: Read,
+    prefix: Annotated[Label, Query(description="An address, or how it starts.")] = "",
+    cursor: Label = "",
+    limit: Limit = 100,
+) -> Page[SuppressionOut]:
+    """In the order of their addresses."""
+    with suppress(Invalid):
+        prefix = clean_address(prefix)
+    found = await suppressions.list_page(db, prefix.strip(), cursor, limit + 1)
+    rows, next_ = split_page(found, limit, lambda row: row.address)
+    return Page(items=[SuppressionOut.of(row) for row in rows], next=next_)
+
+
+@router.put("/v1/suppressions/{address}", dependencies=[ADMIN])
+async def suppress_address(address: Address, db: Write, now: Now) -> SuppressionOut:
+    """Stops all email to an address, including what is waiting to go."""
+    await suppressions.add(db, address, Reason.OPERATOR, None, now)
+    return SuppressionOut.of(await suppressions.get(db, address))
+
+
+@router.delete("/v1/suppressions/{address}", status_code=204, dependencies=[ADMIN])
+async def lift_suppression(address: Address, db: Write) -> None:
+    """Later email goes again. What was skipped meanwhile stays skipped."""
+    await suppressions.lift(db, address)

@@ -1,0 +1,124 @@
+"""Who acted on an event, who saw it, who was only emailed, and who was not reached."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from models.db import Db, as_json
+from rules.coverage import Facts, Obstacle, Reach, obstacles
+from rules.events import Event
+from rules.routes import steps_of
+
+# Subqueries rather than joins: a fan-out fills these tables faster than their statistics follow,
+# and a subquery is an index probe whatever the planner believes.
+_EMAILED_AT = """(
+    SELECT min((SELECT sent_at FROM deliveries WHERE id = i.delivery_id AND bounced_at IS NULL))
+    FROM email_items i
+    WHERE i.notification_id = r.notification_id AND i.user_id = r.user_id AND i.dropped IS NULL
+)"""
+_STATUS = f"""CASE
+    WHEN r.acted_at IS NOT NULL THEN 'acted'
+    WHEN r.seen_at IS NOT NULL THEN 'seen'
+    WHEN {_EMAILED_AT} IS NOT NULL THEN 'emailed'
+    ELSE 'not_reached' END"""
+# Whoever caused the event was never meant to get it.
+_AUDIENCE = "receipts r WHERE r.notification_id = %(id)s AND r.left_out IS DISTINCT FROM 'actor'"
+
+
+@dataclass(slots=True)
+class Person:
+    user: str
+    name: str | None
+    email: str | None
+    status: Reach
+    emailed_at: datetime | None
+    seen_at: datetime | None
+    acted_at: datetime | None
+    action: str | None
+    # One for each channel, for a person who was not reached.
+    reasons: list[Obstacle] = field(default_factory=list)
+
+
+async def totals(db: Db, notification_id: UUID) -> dict[Reach, int]:
+    counted = dict(
+        await db.tuples(
+            f"SELECT {_STATUS}, count(*) FROM {_AUDIENCE} GROUP BY 1", id=notification_id
+        )
+    )
+    return {status: counted.get(status, 0) for status in Reach}
+
+
+async def people(
+    db: Db, event: Event, statuses: Collection[Reach], after: str, limit: int, *, withdrawn: bool
+) -> list[Person]:
+    """The next page in the order of user ids. With no `statuses`, everyone."""
+    # The inner OFFSET keeps the walk in the index's order, so that it stops when the page is full.
+    rows = await db.tuples(
+        f"""
+        SELECT r.user_id, u.name, u.email, r.status, {_EMAILED_AT}, r.seen_at, r.acted_at, r.action
+        FROM (
+            SELECT * FROM (
+                SELECT r.*, {_STATUS} AS status FROM {_AUDIENCE} AND r.user_id > %(after)s
+                ORDER BY r.user_id OFFSET 0
+            ) everyone WHERE status = ANY(%(statuses)s) ORDER BY user_id LIMIT %(limit)s
+        ) r
+        LEFT JOIN LATERAL (
+            SELECT name, email FROM users
+            WHERE id = r.user_id AND r.left_out IS DISTINCT FROM 'user_deleted' LIMIT 1
+        ) u ON true
+        ORDER BY r.user_id
+        """,
+        id=event.id,
+        statuses=[str(status) for status in statuses or Reach],
+        after=after,
+        limit=limit,
+    )
+    page = [
+        Person(id_, name, email, Reach(status), *rest) for id_, name, email, status, *rest in rows
+    ]
+    if unreached := [person for person in page if person.status is Reach.NOT_REACHED]:
+        channels = list(dict.fromkeys(step.channel for step in steps_of(event)))
+        facts = await _facts(db, event.id, [person.user for person in unreached])
+        for person, known in zip(unreached, facts, strict=True):
+            person.reasons = obstacles(known, channels, withdrawn=withdrawn)
+    return page
+
+
+async def _facts(db: Db, notification_id: UUID, user_ids: list[str]) -> list[Facts]:
+    """In the order given. An email that was tried says more than a later one that was dropped."""
+    return await db.all(
+        Facts,
+        """
+        SELECT r.left_out, r.inbox_at IS NOT NULL AS in_inbox, r.denied,
+               email.status AS email_status, email.reason AS email_reason,
+               (SELECT coalesce(json_object_agg(channel, ARRAY[event, reason]), '{}') FROM (
+                    SELECT DISTINCT ON (1) coalesce(channel, '') AS channel, event, reason
+                    FROM timeline WHERE notification_id = %(id)s AND user_id = wanted.user_id
+                    -- A bounce can be reported before its send is recorded.
+                    ORDER BY 1, event = 'bounced' DESC, id DESC
+               ) latest) AS latest
+        FROM json_array_elements_text(%(users)s) WITH ORDINALITY AS wanted(user_id, place)
+        LEFT JOIN LATERAL (
+            SELECT * FROM receipts
+            WHERE notification_id = %(id)s AND user_id = wanted.user_id LIMIT 1
+        ) r ON true
+        LEFT JOIN LATERAL (
+            SELECT CASE
+                    WHEN i.dropped IS NOT NULL THEN 'skipped'
+                    WHEN d.bounced_at IS NOT NULL THEN 'bounced'
+                    WHEN d.status = 'failed' AND d.runner IS NOT NULL THEN 'pending'
+                    ELSE coalesce(d.status, 'pending') END AS status,
+                   CASE WHEN d.bounced_at IS NULL THEN coalesce(
+                       i.dropped, d.reason, (SELECT mode FROM digests WHERE id = i.digest_id)
+                   ) END AS reason
+            FROM email_items i
+            LEFT JOIN LATERAL (SELECT * FROM deliveries WHERE id = i.delivery_id LIMIT 1) d ON true
+            WHERE i.notification_id = %(id)s AND i.user_id = wanted.user_id
+            ORDER BY i.dropped IS NULL DESC, i.number DESC LIMIT 1
+        ) email ON true
+        ORDER BY wanted.place
+        """,
+        id=notification_id,
+        users=as_json(user_ids),
+    )

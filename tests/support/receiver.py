@@ -1,0 +1,67 @@
+"""A real HTTP server on loopback that takes webhooks, as an owner's system would."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+
+import h11
+from standardwebhooks import Webhook
+
+from tests.support.waiting import eventually
+
+
+@dataclass
+class Received:
+    target: str
+    headers: dict
+    body: bytes
+
+    @property
+    def event(self):
+        return json.loads(self.body)
+
+    def verify(self, secret):
+        return Webhook(secret).verify(self.body, self.headers)
+
+
+class Receiver:
+    """`async with Receiver() as receiver`. It answers `status`, or with None does not answer."""
+
+    def __init__(self, status=204):
+        self.status, self.reply = status, b""
+        self.requests = []
+        self._writers = set()
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0, backlog=512)
+        self.url = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        for writer in self._writers:
+            writer.close()
+
+    async def wait_for(self, count=1):
+        await eventually(lambda: len(self.requests) >= count)
+        assert len(self.requests) == count
+        return self.requests
+
+    async def _serve(self, reader, writer):
+        self._writers.add(writer)
+        http, body = h11.Connection(h11.SERVER), b""
+        while not isinstance(part := http.next_event(), h11.EndOfMessage):
+            if part is h11.NEED_DATA:
+                http.receive_data(await reader.read(65536))
+            elif isinstance(part, h11.Request):
+                head = part
+            elif isinstance(part, h11.Data):
+                body += part.data
+            else:
+                return
+        headers = {name.decode(): value.decode() for name, value in head.headers}
+        self.requests.append(Received(head.target.decode(), headers, body))
+        if self.status:
+            lines = f"HTTP/1.1 {self.status} -\r\nConnection: close\r\nLocation: {self.url}/moved"
+            writer.write(f"{lines}\r\n\r\n".encode() + self.reply)
+            writer.close()
