@@ -7,9 +7,7 @@ from rules.errors import Invalid
 from rules.events import Event
 from rules.fields import MAX_WAIT
 from rules.reasons import Reason
-from rules.types import Channel, RouteStep, TypeSpec, Unless
-
-MAX_REMINDERS = 100
+from rules.types import MAX_REMINDERS, Channel, RouteStep, TypeSpec, Unless
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from rules.modes import EmailMode
 from rules.templates import check_template
 
 MAX_ROUTE_STEPS = 10
+MAX_REMINDERS = 100
 # The answer that a type asks for when it names no actions of its own.
 ACKNOWLEDGE = "acknowledge"
 
@@ -66,8 +67,16 @@ class Action(Body):
 
 
 class Acknowledge(Body):
-    within: Wait | None = Field(None, description="The deadline, for an event that gives none.")
+    within: Wait | None = Field(
+        None, gt=timedelta(0), description="The deadline, for an event that gives none."
+    )
     remind_every: Wait | None = Field(None, gt=timedelta(0))
+
+    @model_validator(mode="after")
+    def _few_enough(self) -> Self:
+        if self.within and self.remind_every and self.within / self.remind_every > MAX_REMINDERS:
+            raise Invalid(f"`within` and `remind_every` make over {MAX_REMINDERS} reminders")
+        return self
 
 
 class TypeSpec(Body):
@@ -115,6 +124,10 @@ class TypeSpec(Body):
         for channel, is_open in ((Channel.EMAIL, self.email), (Channel.INBOX, self.inbox)):
             if not is_open and self.routes_to(channel):
                 raise Invalid(f"the route has an {channel} step, which needs `{channel}: true`")
+        emails = self.routes_to(Channel.EMAIL) if self.route else self.email
+        reminds = self.acknowledge and self.acknowledge.remind_every
+        if reminds and not emails and not self.routes_to(Channel.TOAST):
+            raise Invalid("reminders go by email or toast, and this type sends neither")
         if len({action.id for action in self.actions}) < len(self.actions):
             raise Invalid("two actions have the same id")
         return self
