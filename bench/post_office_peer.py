@@ -3,6 +3,7 @@
 usage: post_office_peer.py DATABASE_URL SMTP_PORT COUNT
 """
 
+import logging
 import sys
 import time
 
@@ -24,6 +25,7 @@ def main(database_url: str, port: int, count: int) -> None:
         TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates"}],
         POST_OFFICE={"BATCH_SIZE": 500, "THREADS_PER_PROCESS": 8},
     )
+    logging.disable(logging.INFO)
     django.setup()
     call_command("migrate", verbosity=0)
     # Its models can be imported only once Django is set up.

@@ -73,7 +73,8 @@ class Installation:
         await self.sql(
             """
             INSERT INTO users (id, email, name)
-            SELECT 'u' || n, 'u' || n || '@example.org', 'u' || n FROM generate_series(1, %(count)s) n
+            SELECT 'u' || n, 'u' || n || '@example.org', 'u' || n
+            FROM generate_series(1, %(count)s) n
             """,
             count=count,
         )

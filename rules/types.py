@@ -1,5 +1,6 @@
 """A notification type, as its owner defines it, and the installation's policy for it."""
 
+from collections import Counter
 from datetime import timedelta
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
@@ -8,10 +9,11 @@ from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_v
 
 from rules.errors import Invalid
 from rules.fields import STORABLE, Body, Key, Label, Language, Wait, WebUrl
-from rules.languages import best_language
+from rules.languages import best_language, clean_language
 from rules.modes import EmailMode
 from rules.templates import check_template
 
+MAX_LANGUAGES = 200
 MAX_ROUTE_STEPS = 10
 MAX_REMINDERS = 100
 # The answer that a type asks for when it names no actions of its own.
@@ -94,7 +96,7 @@ class TypeSpec(Body):
     name: Label | dict[Language, Label] | None = Field(
         None, min_length=1, description="What the preferences page calls it."
     )
-    templates: dict[Language, Template] = Field(min_length=1, max_length=200)
+    templates: dict[Language, Template] = Field(min_length=1, max_length=MAX_LANGUAGES)
     email: bool = False
     inbox: bool = True
     default_mode: EmailMode = EmailMode.IMMEDIATE
@@ -105,6 +107,15 @@ class TypeSpec(Body):
     actions: list[Action] = Field([], max_length=4)
     acknowledge: Acknowledge | None = None
     group_window: Wait | None = None
+
+    @field_validator("templates", mode="before")
+    @classmethod
+    def _one_for_each_language(cls, templates: Any) -> Any:
+        if isinstance(templates, dict) and len(templates) <= MAX_LANGUAGES:
+            for language, count in Counter(map(clean_language, templates)).items():
+                if count > 1:
+                    raise Invalid(f"{language} is given twice, in different spellings")
+        return templates
 
     @field_validator("acknowledge", mode="before")
     @classmethod

@@ -2,12 +2,14 @@
 
 import asyncio
 import socket
+import sys
 from contextlib import AsyncExitStack, suppress
 from datetime import datetime
 from uuid import uuid4
 
 import psycopg
 import pytest
+from pydantic import SecretStr
 from temporalio.client import Client, Interceptor, OutboundInterceptor, WorkflowExecutionStatus
 from temporalio.service import RPCError
 
@@ -19,6 +21,7 @@ from tests.support import clock
 from tests.support.caller import Caller
 from tests.support.mailbox import Mailbox
 from tests.support.waiting import eventually
+from tocsin.local.process import Process
 from worker import working
 
 SECRET = "a-secret-for-tests-that-is-long-enough"
@@ -57,6 +60,18 @@ class Stack(Caller):
 
     async def stop_worker(self):
         await self._worker.aclose()
+
+    def spawn_worker(self, folder):
+        """A worker in a process of its own, which the test can kill."""
+        environment = {"TEMPORAL_ADDRESS": self.temporal.service_client.config.target_host}
+        for name in self.settings.model_fields_set:
+            value = getattr(self.settings, name)
+            value = value.get_secret_value() if isinstance(value, SecretStr) else value
+            environment[f"TOCSIN_{name.upper()}"] = str(value)
+        process = Process("worker", folder)
+        process.spawn([sys.executable, "-P", "-m", "tocsin", "worker"], environment)
+        self._worker.callback(process.kill)
+        return process
 
     async def sql(self, query, **params):
         async with self.services.database.connect() as db:

@@ -1,0 +1,248 @@
+import asyncio
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+SECOND = timedelta(seconds=1)
+
+
+def due(digest):
+    return datetime.fromisoformat(digest["due_at"])
+
+
+def zone_at(hour):
+    """A zone in which it is about this hour now, so that no test runs into its 08:00."""
+    offset = (hour - datetime.now(UTC).hour + 12) % 24 - 12
+    return f"Etc/GMT{-offset:+d}"
+
+
+@pytest.fixture
+async def daily(stack):
+    await stack.add_type(default_mode="daily")
+    await stack.add_user(time_zone=zone_at(14))
+    return stack
+
+
+async def send_now(stack, digest):
+    await stack.call("POST", f"/v1/users/ada/digests/{digest['key']}/send")
+    await stack.settle()
+
+
+@pytest.mark.parametrize("mode", ["daily", "weekly"])
+async def test_a_digest_goes_at_local_eight_and_not_before(daily, mode):
+    await daily.prefer(email_mode=mode)
+    events = await asyncio.gather(*(daily.notify(data={"who": f"P{n}"}) for n in range(6)))
+    digest = await daily.wait_for_digest(count=6)
+
+    local = due(digest).astimezone(ZoneInfo(zone_at(14)))
+    assert (local.hour, local.minute) == (8, 0)
+    assert mode == "daily" or local.weekday() == 0
+    assert digest["key"] == f"{mode}:ada:{local.date()}"
+    await daily.skip_to(due(digest) - timedelta(minutes=1))
+    assert [run.id for run in await daily.running()] == [f"digest:{digest['key']}"]
+    assert daily.mailbox.messages == []
+
+    await daily.skip_to(due(digest) + SECOND)
+
+    [mail] = daily.mailbox.messages
+    assert [mail.text.count(f"P{n} replied") for n in range(6)] == [1] * 6
+    [delivery] = await daily.deliveries()
+    assert (delivery["key"], delivery["status"]) == (digest["key"], "sent")
+    assert (await daily.timeline(events[0]))[1:] == [
+        ("email", "planned", mode),
+        ("email", "sent", "accepted"),
+    ]
+    assert await daily.running() == []
+
+
+async def test_it_lists_the_25_newest_and_counts_only_what_still_stands(daily):
+    events = [await daily.notify(data={"who": f"P{n:02}"}) for n in range(30)]
+    items = await daily.wait_for_inbox(count=30)
+    await daily.withdraw(events[29])
+    await daily.mark(items[-1])
+
+    await send_now(daily, await daily.wait_for_digest(count=28))
+
+    [mail] = daily.mailbox.messages
+    assert [n for n in range(30) if f"P{n:02} replied" in mail.text] == list(range(4, 29))
+    assert mail.text.index("P28") < mail.text.index("P04")
+    assert "3 more notifications are waiting" in mail.text
+    assert ("email", "skipped", "already_read") in await daily.timeline(events[0])
+
+
+async def test_an_empty_digest_is_not_sent(daily):
+    event = await daily.notify()
+    digest = await daily.wait_for_digest()
+    await daily.withdraw(event)
+
+    await daily.skip_to(due(digest) + SECOND)
+
+    assert daily.mailbox.messages == []
+    assert [(d["status"], d["reason"]) for d in await daily.deliveries()] == [("skipped", "empty")]
+
+
+async def test_a_late_event_joins_the_next_unclaimed_period(daily):
+    await daily.notify()
+    first = await daily.wait_for_digest()
+    await send_now(daily, first)
+
+    await daily.notify(data={"who": "Late"})
+    second = await daily.wait_for_digest()
+
+    assert due(second) - due(first) == timedelta(days=1)
+    again = await daily.api.post(f"/v1/users/ada/digests/{first['key']}/send")
+    assert again.status_code == 409
+    await daily.skip_to(due(second) + SECOND)
+    assert ["Late" in mail.text for mail in daily.mailbox.messages] == [False, True]
+
+
+async def test_events_that_race_with_the_claim_are_each_in_one_digest(daily):
+    await daily.notify(data={"who": "P00"})
+    digest = await daily.wait_for_digest()
+    posts = [daily.notify(data={"who": f"P{n:02}"}) for n in range(1, 20)]
+
+    await asyncio.gather(*posts[:10], send_now(daily, digest), *posts[10:])
+    await daily.skip(timedelta(days=2))
+
+    text = "".join(mail.text for mail in daily.mailbox.messages)
+    assert [text.count(f"P{n:02} replied") for n in range(20)] == [1] * 20
+
+
+async def test_a_digest_that_was_due_while_no_worker_ran_goes_late_and_once(daily):
+    await daily.notify()
+    digest = await daily.wait_for_digest()
+    await daily.settle()
+    await daily.stop_worker()
+    await daily.call("POST", f"/v1/users/ada/digests/{digest['key']}/send")
+    assert [d["key"] for d in await daily.items("/v1/digests", overdue=True)] == [digest["key"]]
+
+    await daily.start_worker()
+    await daily.skip(timedelta(days=3))
+
+    assert len(daily.mailbox.messages) == 1
+    assert await daily.items("/v1/digests") == []
+
+
+async def test_a_new_zone_keeps_the_key_and_moves_the_time(daily):
+    await daily.change_user(time_zone="Pacific/Kiritimati")
+    await daily.notify()
+    before = await daily.wait_for_digest()
+
+    await daily.change_user(time_zone="Pacific/Pago_Pago")
+
+    after = await daily.wait_for_digest()
+    assert after["key"] == before["key"]
+    assert due(after) - due(before) == timedelta(hours=25)
+    await daily.skip_to(due(after) - timedelta(minutes=1))
+    assert daily.mailbox.messages == []
+    # There, this key's 08:00 has passed.
+    await daily.change_user(time_zone="Pacific/Kiritimati")
+    await daily.wait_for_mail()
+
+
+@pytest.mark.settings(language_zones="ja=Asia/Tokyo", default_language="en")
+async def test_the_zone_is_the_users_else_their_languages_else_utc(stack):
+    await stack.add_type(default_mode="daily")
+    await stack.add_user("own", language="ja", time_zone="Asia/Kathmandu")
+    await stack.add_user("language", language="ja-JP")
+    await stack.add_user("broken", language="ja")
+    await stack.add_user("neither", language="pl")
+    await stack.sql("UPDATE users SET time_zone = 'Gone/Away' WHERE id = 'broken'")
+    users = ["own", "language", "broken", "neither"]
+
+    await stack.notify(to=users)
+
+    times = [f"{due(await stack.wait_for_digest(user)):%H:%M}" for user in users]
+    assert times == ["02:15", "23:00", "23:00", "08:00"]
+
+
+async def test_a_changed_mode_replans_what_waits(daily):
+    event = await daily.notify()
+    await daily.wait_for_digest()
+
+    await daily.prefer(email_mode="weekly")
+    await daily.settle()
+    assert (await daily.wait_for_digest())["mode"] == "weekly"
+    await daily.prefer(email_mode="immediate")
+    await daily.skip(timedelta(days=8))
+
+    assert [mail.subject for mail in daily.mailbox.messages] == ["Bo replied"]
+    assert (await daily.wait_for_delivery(status="sent"))["key"] == f"immediate:{event}:ada"
+    assert (await daily.counts(event))["email"] == {"sent": 1}
+
+
+async def test_none_drops_what_waits(daily):
+    event = await daily.notify()
+    await daily.wait_for_digest()
+
+    await daily.prefer(email_mode="none")
+    await daily.skip(timedelta(days=1))
+
+    assert daily.mailbox.messages == []
+    assert (await daily.timeline(event))[-1] == ("email", "skipped", "email_off")
+
+
+async def test_a_new_installation_default_reaches_waiting_events(daily):
+    await daily.notify()
+    await daily.wait_for_digest()
+
+    await daily.set_policy(default_mode="immediate")
+
+    assert [mail.subject for mail in await daily.wait_for_mail()] == ["Bo replied"]
+
+
+async def test_an_item_whose_template_fails_is_left_out_of_the_digest(daily):
+    await daily.add_type(
+        "named", default_mode="daily", templates={"en": {"title": "{{ user.name[0] }}"}}
+    )
+    await daily.change_user(name=None)
+    await daily.notify()
+    broken = await daily.notify("named")
+
+    await send_now(daily, await daily.wait_for_digest(count=2))
+
+    assert [mail.subject for mail in daily.mailbox.messages] == [
+        "Your daily digest: 1 notification"
+    ]
+    assert (await daily.timeline(broken))[-1] == ("email", "skipped", "template_error")
+
+
+async def test_a_withdrawal_before_a_retry_moves_the_rest_to_the_next_digest(daily):
+    gone, _ = await daily.notify(data={"who": "Gone"}), await daily.notify(data={"who": "Kept"})
+    digest = await daily.wait_for_digest(count=2)
+    daily.mailbox.refuse_next(451)
+    await send_now(daily, digest)
+
+    await daily.withdraw(gone)
+    await daily.skip(timedelta(seconds=11))
+
+    await daily.wait_for_delivery(key=digest["key"], status="skipped", reason="withdrawn")
+    await send_now(daily, await daily.wait_for_digest())
+    [mail] = daily.mailbox.messages
+    assert ("Kept" in mail.text, "Gone" in mail.text) == (True, False)
+
+
+async def test_the_rest_do_not_move_if_the_first_attempt_may_have_arrived(daily):
+    gone, kept = await daily.notify(), await daily.notify()
+    daily.mailbox.accept_then_drop()
+    await send_now(daily, await daily.wait_for_digest(count=2))
+
+    await daily.withdraw(gone)
+    await daily.skip(timedelta(seconds=11))
+
+    assert len(daily.mailbox.messages) == 1
+    assert await daily.items("/v1/users/ada/digests") == []
+    assert (await daily.timeline(kept))[-1] == ("email", "skipped", "item_removed")
+
+
+async def test_the_period_route(stack):
+    period = await stack.get(
+        "/v1/digest-period", time_zone="Europe/Warsaw", mode="daily", at="2026-03-29T01:00:00Z"
+    )
+
+    assert period == {
+        "key_date": "2026-03-29",
+        "starts_at": "2026-03-28T07:00:00Z",
+        "ends_at": "2026-03-29T06:00:00Z",
+    }
