@@ -12,6 +12,11 @@ from tocsin.local.postgres import LocalPostgres
 
 BENCHMARKS = [
     "emails",
+    "slow_sink",
+    "scale",
+    "hung",
+    "urgent",
+    "digests",
 ]
 
 

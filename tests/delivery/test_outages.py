@@ -32,7 +32,7 @@ async def test_an_outage_loses_nothing_and_repeats_nothing(stack, outage):
     assert (await stack.counts(event))["email"] == {"sent": 2000}
     assert [p["held_since"] for p in await stack.items("/v1/providers")] == [None]
     rounds = await stack.sql(
-        "SELECT count(*) FROM deliveries GROUP BY date_trunc('second', sent_at) ORDER BY min(sent_at)"
+        "SELECT count(*), date_trunc('second', sent_at) FROM deliveries GROUP BY 2 ORDER BY 2"
     )
     assert rounds[0][0] < 20
     assert len(rounds) >= 20
