@@ -92,12 +92,15 @@ async def _facts(db: Db, notification_id: UUID, user_ids: list[str]) -> list[Fac
         """
         SELECT r.left_out, r.inbox_at IS NOT NULL AS in_inbox, r.denied,
                email.status AS email_status, email.reason AS email_reason,
-               (SELECT coalesce(json_object_agg(channel, ARRAY[event, reason]), '{}') FROM (
-                    SELECT DISTINCT ON (1) coalesce(channel, '') AS channel, event, reason
+               ARRAY(SELECT json_build_array(channel, event, reason) FROM (
+                    SELECT DISTINCT ON (channel, laptop) *,
+                           CASE WHEN channel = 'toast' THEN detail END AS laptop
                     FROM timeline WHERE notification_id = %(id)s AND user_id = wanted.user_id
+                      -- These say only that an earlier message is still under way.
+                      AND coalesce(reason, '') NOT IN ('already_queued', 'toast_waiting')
                     -- A bounce can be reported before its send is recorded.
-                    ORDER BY 1, event = 'bounced' DESC, id DESC
-               ) latest) AS latest
+                    ORDER BY channel, laptop, event = 'bounced' DESC, id DESC
+               ) latest ORDER BY id DESC) AS latest
         FROM json_array_elements_text(%(users)s) WITH ORDINALITY AS wanted(user_id, place)
         LEFT JOIN LATERAL (
             SELECT * FROM receipts

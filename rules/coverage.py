@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rules.reasons import Reason, explain
-from rules.retries import Status
 from rules.types import Channel
 
 
@@ -45,18 +44,12 @@ class Facts:
     # Of the email that matters most, if any was planned.
     email_status: str | None
     email_reason: str | None
-    # Each channel's last word on the timeline, as (event, reason). "" stands for all channels.
-    latest: dict[str, tuple[str, str | None]]
+    # The timeline's last word on each channel and laptop, newest first: channel, event, reason.
+    latest: list[tuple[str | None, str, str | None]]
 
 
-BOUNCED = "bounced"
-_EMAIL_STATES = {Status.FAILED: State.FAILED, BOUNCED: State.FAILED, Status.SKIPPED: State.SKIPPED}
-_EVENT_STATES = {
-    "failed": State.FAILED,
-    "expired": State.FAILED,
-    "skipped": State.SKIPPED,
-    "cancelled": State.SKIPPED,
-}
+# For an email's status, and for an event on the timeline. Any other means that it is under way.
+_ENDINGS = {"failed": State.FAILED, "bounced": State.FAILED, "skipped": State.SKIPPED}
 
 
 def obstacles(facts: Facts, channels: list[Channel], *, withdrawn: bool) -> list[Obstacle]:
@@ -76,16 +69,19 @@ def _on_channel(facts: Facts, channel: Channel) -> tuple[State, str]:
         if facts.denied:
             return State.SKIPPED, Reason.ACCESS_DENIED
         return State.UNREAD, Reason.UNREAD
-    latest = facts.latest.get(channel) or facts.latest.get("")
-    if latest is None:
+    entries = [entry for entry in facts.latest if entry[0] == channel]
+    entries = entries or [entry for entry in facts.latest if entry[0] is None]
+    if not entries:
         return State.WAITING, Reason.STEP_NOT_TAKEN
-    event, reason = latest
+    # While one of their laptops may still show it, the toast has not failed.
+    _, event, reason = next((e for e in entries if e[1] not in _ENDINGS), entries[0])
     if channel is Channel.EMAIL and facts.email_status:
-        state = _EMAIL_STATES.get(facts.email_status, State.WAITING)
-        return state, facts.email_reason or reason or event
-    if reason == Reason.ALREADY_QUEUED:
-        return State.WAITING, reason
-    return _EVENT_STATES.get(event, State.WAITING), reason or event
+        return _ENDINGS.get(
+            facts.email_status, State.WAITING
+        ), facts.email_reason or reason or event
+    if channel is Channel.TOAST and event in ("planned", "dispatched"):
+        return State.WAITING, Reason.AWAITS_LAPTOP
+    return _ENDINGS.get(event, State.WAITING), reason or event
 
 
 def _obstacle(channel: Channel | None, state: State, reason: str) -> Obstacle:

@@ -103,6 +103,7 @@ class Reason(StrEnum):
 
     # Why a person has not seen an event, where nothing has gone wrong.
     UNREAD = "unread", "they have not opened it"
+    AWAITS_LAPTOP = "awaits_laptop", "their laptop has not shown it yet, and may be offline"
     STEP_NOT_TAKEN = "step_not_taken", "the route has not come to this step yet"
 
 

@@ -1,11 +1,12 @@
 import csv
 import io
+from datetime import UTC, datetime
 
 import pytest
 
 from api.spreadsheet import csv_lines
-from rules.coverage import Facts, obstacles
-from rules.types import Channel
+from models import timeline
+from models.timeline import Entry
 
 
 def reasons(person):
@@ -109,16 +110,24 @@ def test_no_cell_starts_a_formula(text):
     assert csv_lines([[text]]) == f'"\'{text}"\r\n'
 
 
-@pytest.mark.parametrize(
-    ("entry", "state"),
-    [
-        (("skipped", "no_laptop"), "skipped"),
-        (("waiting", "quiet_hours"), "waiting"),
-        (("attempt_failed", "screen_locked"), "waiting"),
-        (("failed", "screen_locked"), "failed"),
-    ],
-)
-def test_a_toast_that_waits_is_told_from_one_that_failed(entry, state):
-    facts = Facts(None, False, False, None, None, {"toast": entry})
-    [obstacle] = obstacles(facts, [Channel.TOAST], withdrawn=False)
-    assert (obstacle.state, obstacle.reason) == (state, entry[1])
+async def test_a_toast_that_waits_is_told_from_one_that_failed(stack):
+    locked, gave_up = ("waiting", "screen_locked"), ("failed", "bad_script")
+    offline = ("waiting", "awaits_laptop")
+    stories = {
+        "u0": ([("a", "planned", "immediate"), ("a", "dispatched", None)], offline),
+        "u1": ([("a", *locked), ("a", "skipped", "toast_waiting")], locked),
+        "u2": ([("a", *locked), ("a", *gave_up)], gave_up),
+        "u3": ([("a", *locked), ("b", *gave_up)], locked),
+    }
+    await stack.add_type(route=[{"channel": "toast"}])
+    event = await stack.notify(to=await stack.add_users(len(stories)))
+    await stack.settle()
+
+    async with stack.services.transaction() as db:
+        for user, (story, _) in stories.items():
+            now = datetime.now(UTC)
+            entries = [Entry(event, user, now, "toast", *what, laptop) for laptop, *what in story]
+            await timeline.add(db, entries)
+
+    people = await stack.items(f"/v1/notifications/{event}/coverage")
+    assert [reasons(person)["toast"] for person in people] == [end for _, end in stories.values()]
