@@ -39,4 +39,10 @@ def _row(number: int, line: str, ignored: IgnoredColumns) -> Row | BadRow:
     except Invalid as error:
         return BadRow(number, error.field, error.detail)
     values = {field: pairs[place][1] for field, place in places.items()}
-    return Row(number, {field: None if value == "" else value for field, value in values.items()})
+    if isinstance(values.get("id"), float):
+        return BadRow(number, "id", "it has a point or an exponent: write it whole, or as a string")
+    return Row(number, {field: _trimmed(value) for field, value in values.items()})
+
+
+def _trimmed(value: object) -> object:
+    return (value.strip() or None) if isinstance(value, str) else value

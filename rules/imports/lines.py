@@ -25,8 +25,8 @@ def lines_of(file: IO[bytes], charset: str, between: Callable[[], None]) -> Iter
     number = 1
     try:
         while line := text.readline(MAX_ROW + 1):
-            if _NOT_TEXT.search(line):
-                raise _not_text(number, charset)
+            if found := _NOT_TEXT.search(line):
+                raise _not_text(number, charset, has_nul=found[0] == "\x00")
             if len(line) > MAX_ROW:
                 raise Invalid(
                     f"line {number} is longer than {MAX_ROW:,} characters: "
@@ -41,9 +41,11 @@ def lines_of(file: IO[bytes], charset: str, between: Callable[[], None]) -> Iter
         raise _not_text(number, charset) from None
 
 
-def _not_text(line: int, charset: str) -> Invalid:
+def _not_text(line: int, charset: str, *, has_nul: bool = False) -> Invalid:
+    cause = "has a NUL character, so it is" if has_nul else "is"
     return Invalid(
-        f'line {line} is not {charset} text: save the file as UTF-8 ("CSV UTF-8" in a spreadsheet),'
+        f"line {line} {cause} not {charset} text:"
+        ' save the file as UTF-8 ("CSV UTF-8" in a spreadsheet),'
         " or name its encoding, such as windows-1252 or utf-16, with --encoding or as the"
         " Content-Type's charset"
     )

@@ -3,6 +3,8 @@ from uuid import uuid4
 
 import pytest
 
+from tocsin.cli.client import PAGE_SIZE
+
 
 async def test_send_then_why_then_withdraw(tocsin, forum):
     other = str(uuid4())
@@ -96,3 +98,22 @@ async def test_failed_deliveries_are_listed_and_retried_one_or_all(tocsin, forum
     assert await tocsin.json("deliveries retry --all") == {"retried": 1}
 
     await forum.wait_for_mail(2)
+
+
+async def test_coverage_counts_everyone_and_keeps_names_as_text(tocsin, forum):
+    await forum.add_type(email=False)
+    others = await forum.add_users(PAGE_SIZE + 1, name="[bold]=1\x1b[2J")
+    event = await forum.notify(to=["ada", *others])
+    await forum.settle()
+    await forum.mark((await forum.inbox())["items"][0])
+
+    shown = await tocsin.out(f"coverage {event}")
+    assert shown.startswith("0 acted, 1 saw it, 0 only emailed, 1,001 not reached\n")
+    assert r"[bold]=1\x1b[2J" in shown
+
+    unseen = await tocsin.json(f"coverage {event} --status emailed,not-reached")
+    assert [person["user"] for person in unseen["items"]] == sorted(others)
+    assert unseen["totals"]["seen"] == 1
+
+    lines = (await tocsin.out(f"coverage {event} --csv --status seen")).splitlines()
+    assert [line.split(",")[0] for line in lines] == ['\ufeff"user"', '"ada"']

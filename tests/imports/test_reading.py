@@ -66,7 +66,7 @@ def test_another_encoding_is_read_only_when_named(charset):
         ('id,name\n1,"A', "line 2 opens a quote"),
         ('id,name\n1,"A\n' + "2,B\n" * MAX_ROW, "line 2 opens a quote"),
         ("id\n" + "x" * 2 * MAX_ROW, "line 2 is longer than"),
-        (b"PK\x03\x04\x14\x00", "line 1 is not utf-8 text"),
+        (b"PK\x03\x04\x14\x00", "line 1 has a NUL character"),
     ],
     ids=lambda value: repr(value[:30]),
 )
@@ -101,7 +101,7 @@ def test_unknown_columns_are_named():
 
 def test_each_json_line_stands_alone():
     lines = [
-        '{"userId": 42, "name": null, "email": "", "team": {"a": 1}}',
+        '{"userId": 42, "name": null, "email": " ", "team": {"a": 1}}',
         "",
         '{"id": "a", "email": ',
         '{"id": 1.23e11}',

@@ -5,7 +5,18 @@ import sys
 import typer
 
 from rules.errors import Refusal
-from tocsin.cli import deliveries, dev, digests, events, keys, production, types, users, why
+from tocsin.cli import (
+    coverage,
+    deliveries,
+    dev,
+    digests,
+    events,
+    keys,
+    production,
+    types,
+    users,
+    why,
+)
 from tocsin.cli.output import PANEL
 
 app = typer.Typer(
@@ -18,6 +29,7 @@ app = typer.Typer(
 app.add_typer(dev.commands)
 app.add_typer(events.commands)
 app.add_typer(why.commands)
+app.add_typer(coverage.commands)
 app.add_typer(users.commands, name="users", rich_help_panel=PANEL)
 app.add_typer(types.commands, name="types", rich_help_panel=PANEL)
 app.add_typer(digests.commands, name="digests", rich_help_panel=PANEL)

@@ -45,14 +45,15 @@ class Api:
 
     def page(self, path: str, limit: int, **params: Any) -> dict[str, Any]:
         """Up to `limit` items, from as many of the API's pages as that takes."""
-        items: list[Any] = []
-        while True:
-            params["limit"] = min(limit - len(items), PAGE_SIZE)
-            page: dict[str, Any] = self.call("GET", path, params=params)
-            items += page["items"]
-            if page["next"] is None or len(items) >= limit:
-                return page | {"items": items}
-            params["cursor"] = page["next"]
+        first: dict[str, Any] = self.call(
+            "GET", path, params=params | {"limit": min(limit, PAGE_SIZE)}
+        )
+        while first["next"] is not None and (room := limit - len(first["items"])):
+            place = {"cursor": first["next"], "limit": min(room, PAGE_SIZE)}
+            more = self.call("GET", path, params=params | place)
+            first["items"] += more["items"]
+            first["next"] = more["next"]
+        return first
 
     @contextmanager
     def stream(

@@ -19,7 +19,8 @@ _UNWRAPPED = 10_000
 
 def printable(value: object) -> str:
     text = "" if value is None else str(value)
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 def say(text: str = "", *, bold: bool = False) -> None:
