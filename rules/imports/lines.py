@@ -16,7 +16,7 @@ def lines_of(file: IO[bytes], charset: str, between: Callable[[], None]) -> Iter
     """Each ends in LF, however the file ends it. `between` is called every few lines."""
     try:
         # Undecodable bytes are let through as surrogates, so that their line can be named.
-        text = io.TextIOWrapper(file, charset, errors="surrogateescape")  # type: ignore[type-var]
+        text = io.TextIOWrapper(file, charset, errors="surrogateescape")
     except (LookupError, ValueError):
         raise Invalid(
             f"unknown encoding {charset[:40]!r}: use one such as utf-8, windows-1252 or utf-16",
