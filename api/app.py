@@ -6,7 +6,11 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from activities.services import Services
-from api import health
+from api import element, health
+from api.linked import confirm, unsubscribe
+from api.linked import settings as settings_page
+from api.linked.guard import DeadEnd, explain_dead_end
+from api.live import LiveInboxes
 from api.middleware import KeepEncodedSlashes, LimitBody
 from api.pages import STATIC
 from api.problems import answer_with_problems
@@ -17,6 +21,7 @@ from api.v1 import (
     hosts,
     imports,
     inbox,
+    inbox_stream,
     keys,
     notifications,
     preferences,
@@ -34,6 +39,11 @@ ROUTERS = [
     users.router,
     imports.router,
     inbox.router,
+    inbox_stream.router,
+    settings_page.router,
+    unsubscribe.router,
+    confirm.router,
+    element.router,
     preferences.router,
     types.router,
     digests.router,
@@ -56,10 +66,12 @@ def build_app(services: Services) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
+    app.state.live = LiveInboxes(services.database)
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
     answer_with_problems(app)
+    app.exception_handler(DeadEnd)(explain_dead_end)
     app.add_middleware(LimitBody)
     app.add_middleware(KeepEncodedSlashes)
     return app

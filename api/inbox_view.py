@@ -93,14 +93,17 @@ async def _ask(
     }
 
 
+def words_or_name(event: Event, user: User, default: str, group: Group) -> Words:
+    """A template that fails for this user still leaves them the link and the buttons."""
+    try:
+        return words_for(event, user, default, group)
+    except Invalid:
+        return Words(event.spec.name_in(user.language, default, event.type), "")
+
+
 def _word(item: Item, event: Event, user: User, default: str, allowed: bool | None) -> InboxItem:
-    words = Words("", "")
-    if allowed:
-        try:
-            words = words_for(event, user, default, Group(item.count, item.others))
-        except Invalid:
-            # A template that fails for this user still leaves them the link.
-            words = Words(event.spec.name_in(user.language, default, event.type), "")
+    group = Group(item.count, item.others)
+    words = words_or_name(event, user, default, group) if allowed else Words("", "")
     return InboxItem(
         id=item.id,
         notification_id=event.id,

@@ -9,6 +9,7 @@ import uvicorn
 
 from activities.services import Services
 from api.app import build_app
+from api.cors import AllowOrigins
 
 SHUTDOWN_SECONDS = 10
 
@@ -25,8 +26,9 @@ async def serving(
     services: Services, listener: socket.socket
 ) -> AsyncIterator[asyncio.Future[None]]:
     """Leaving finishes the requests that are in flight."""
+    app = build_app(services)
     config = uvicorn.Config(
-        build_app(services),
+        AllowOrigins(app, services.settings),
         log_config=None,
         # Paths hold user ids and device tokens.
         access_log=False,
@@ -40,7 +42,9 @@ async def serving(
     server = _Server(config)
     running = asyncio.create_task(server.serve([listener]))
     try:
-        yield running
+        # Streams end first, or the server would wait for them.
+        async with app.state.live.running():
+            yield running
     finally:
         server.should_exit = True
         await running

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from pydantic import HttpUrl, ValidationError
+
 
 def parse_list(text: str) -> Any:
     if text.lstrip().startswith('["'):
@@ -17,3 +19,17 @@ def parse_mapping(text: str) -> Any:
     if not all(key and value for key, _, value in pairs):
         raise ValueError("write pairs such as pl=Europe/Warsaw,ja=Asia/Tokyo")
     return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def parse_origin(text: str) -> str:
+    """As a browser writes it in `Origin`, which is compared letter for letter."""
+    if text == "*":
+        return text
+    fault = ValueError(f"{text!r} is no origin: write it as https://app.example.org, with no path")
+    try:
+        url = HttpUrl(text)
+    except ValidationError:
+        raise fault from None
+    if url.path != "/" or url.query or url.fragment or url.username or "*" in text:
+        raise fault
+    return str(url).removesuffix("/")

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from config.parsing import parse_list, parse_mapping
+from config.parsing import parse_list, parse_mapping, parse_origin
 
 
 class Settings(BaseSettings):
@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     signing_secret: SecretStr | None = None
     enroll_secret: SecretStr | None = None
     user_token_seconds: int = Field(3600, ge=1)
+    allowed_origins: Annotated[list[str], NoDecode] = []
     trusted_proxies: Annotated[list[str], NoDecode] = ["127.0.0.1", "::1"]
 
     temporal_ui_url: str = "http://localhost:8080"
@@ -48,7 +49,7 @@ class Settings(BaseSettings):
     def _mapping(cls, value: Any) -> Any:
         return parse_mapping(value) if isinstance(value, str) else value
 
-    @field_validator("trusted_proxies", mode="before")
+    @field_validator("allowed_origins", "trusted_proxies", mode="before")
     @classmethod
     def _list(cls, value: Any) -> Any:
         return parse_list(value) if isinstance(value, str) else value
@@ -59,6 +60,11 @@ class Settings(BaseSettings):
         if value and not re.fullmatch(r"whsec_[A-Za-z0-9+/]{16,}=*", value.get_secret_value()):
             raise ValueError("it must be the webhook's signing secret, which starts with whsec_")
         return value
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _origins(cls, value: list[str]) -> list[str]:
+        return [parse_origin(origin) for origin in value]
 
     @field_validator("public_url", "temporal_ui_url")
     @classmethod

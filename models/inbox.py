@@ -22,12 +22,12 @@ _SIBLINGS = """
 # An item is shown as its newest event.
 _ITEMS = f"""
     FROM receipts r JOIN notifications n ON n.id = r.notification_id
-    WHERE r.user_id = %(user)s AND r.inbox_at IS NOT NULL AND r.archived_at IS NULL
-      AND n.withdrawn_at IS NULL
+    WHERE r.inbox_at IS NOT NULL AND r.archived_at IS NULL AND n.withdrawn_at IS NULL
       AND (n.group_key IS NULL OR NOT EXISTS (
           SELECT {_SIBLINGS} AND (s.inbox_at, s.notification_id) > (r.inbox_at, r.notification_id)
       ))
 """
+_UNREAD = f"SELECT count(*) {_ITEMS} AND r.read_at IS NULL AND NOT r.denied"
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ async def list_page(db: Db, user_id: str, before: UUID | None, limit: int) -> li
                r.acted_at, r.action, r.denied,
                greatest(folded.events, 1) AS count, greatest(folded.actors - 1, 0) AS others
         FROM (
-            SELECT r.*, n.group_key {_ITEMS}
+            SELECT r.*, n.group_key {_ITEMS} AND r.user_id = %(user)s
               AND (%(before)s::uuid IS NULL OR (r.inbox_at, r.notification_id) < ((
                   SELECT inbox_at FROM receipts
                   WHERE notification_id = %(before)s AND user_id = %(user)s
@@ -71,10 +71,19 @@ async def list_page(db: Db, user_id: str, before: UUID | None, limit: int) -> li
 
 
 async def unread(db: Db, user_id: str) -> int:
-    count: int = await db.value(
-        f"SELECT count(*) {_ITEMS} AND r.read_at IS NULL AND NOT r.denied", user=user_id
-    )
+    count: int = await db.value(f"{_UNREAD} AND r.user_id = %(user)s", user=user_id)
     return count
+
+
+async def unread_by_handle(db: Db, user_ids: list[str]) -> dict[UUID, int]:
+    """The same for many. A user who is gone is left out."""
+    return dict(
+        await db.tuples(
+            f"SELECT u.handle, ({_UNREAD} AND r.user_id = u.id) FROM users u"
+            " WHERE u.id = ANY(%(users)s)",
+            users=user_ids,
+        )
+    )
 
 
 async def newest_event(db: Db, user_id: str, item_id: UUID) -> UUID:

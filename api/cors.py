@@ -1,0 +1,31 @@
+"""Lets the allowed sites' pages call the routes that a user token opens, and no others."""
+
+import re
+
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from config.settings import Settings
+
+_USER_ROUTES = re.compile(rb"/v1/users/[^/]+/(inbox|preferences)(/|$)")
+_LOOPBACK = r"https?://(([a-z0-9-]+\.)*localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
+
+
+class AllowOrigins:
+    """Goes around the whole app, so that a page can read a 500 too."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._closed = app
+        self._shared = CORSMiddleware(
+            app,
+            allow_origins=settings.allowed_origins,
+            allow_origin_regex=_LOOPBACK if settings.env == "development" else None,
+            allow_methods=["GET", "POST", "PUT"],
+            allow_headers=["Authorization"],
+            allow_private_network=True,
+            max_age=7200,
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        shared = _USER_ROUTES.match(scope.get("raw_path") or b"")
+        await (self._shared if shared else self._closed)(scope, receive, send)

@@ -1,0 +1,64 @@
+"""Serves `<tocsin-inbox>`: the files of this folder and its wording, as one script."""
+
+import gzip
+import json
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from fastapi import APIRouter, Request, Response
+
+from api.deps import App
+from channels.wording import LANGUAGES, phrases
+
+router = APIRouter(include_in_schema=False)
+
+# They share one scope, in this order.
+_PARTS = ("client.js", "store.js", "words.js", "dom.js", "views.js", "element.js")
+
+
+@dataclass(frozen=True, slots=True)
+class _Script:
+    plain: bytes
+    compressed: bytes
+    digest: str
+
+
+@cache
+def _script(public_url: str) -> _Script:
+    folder = files(__name__)
+    constants = {
+        "PUBLIC_URL": public_url,
+        "WORDING": {language: phrases(language, "inbox") for language in LANGUAGES},
+        "STYLE": (folder / "style.css").read_text("utf-8"),
+    }
+    lines = [
+        '(() => {\n"use strict";',
+        *(f"const {k} = {json.dumps(v, ensure_ascii=False)};" for k, v in constants.items()),
+        *((folder / part).read_text("utf-8") for part in _PARTS),
+        "})();\n",
+    ]
+    plain = "\n".join(lines).encode()
+    return _Script(plain, gzip.compress(plain, mtime=0), sha256(plain).hexdigest()[:32])
+
+
+@router.api_route("/inbox.js", methods=["GET", "HEAD"])
+async def get_inbox_script(request: Request, app: App) -> Response:
+    script = _script(app.settings.public_url)
+    headers = {
+        # Weak, since it stands for both encodings.
+        "ETag": f'W/"{script.digest}"',
+        "Cache-Control": "public, max-age=300",
+        "Vary": "Accept-Encoding",
+        "X-Content-Type-Options": "nosniff",
+        # It holds no secret, and a page needs these to load it as a module or under COEP.
+        "Access-Control-Allow-Origin": "*",
+        "Cross-Origin-Resource-Policy": "cross-origin",
+    }
+    if script.digest in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(script.plain, headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    return Response(script.compressed, headers=headers, media_type="text/javascript")

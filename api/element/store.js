@@ -1,0 +1,174 @@
+// One user's inbox, kept in step with the server. Nothing is shown as done until the server agrees.
+
+const PAGE = 20;
+const LARGEST_PAGE = 200;
+const LONGEST_PAUSE_MS = 30_000;
+
+class Store {
+  items = null;
+  next = null;
+  unread = 0;
+  language = null;
+  preferences = null;
+  // Why it is out of touch, and why the last change failed: each the name of a phrase.
+  trouble = null;
+  failure = null;
+
+  #client;
+  #changed;
+  #connection = null;
+  #live = false;
+  #watched = false;
+  #stale = true;
+  #loading = false;
+  #wanted = PAGE;
+  #writes = Promise.resolve();
+  #unsaved = 0;
+
+  constructor(client, changed) {
+    this.#client = client;
+    this.#changed = changed;
+  }
+
+  async connect() {
+    this.disconnect();
+    const { signal } = (this.#connection = new AbortController());
+    for (let failures = 0; !signal.aborted; ) {
+      try {
+        await this.#client.stream(signal, ({ unread }) => {
+          failures = 0;
+          this.#live = true;
+          this.unread = unread;
+          this.trouble = null;
+          this.refresh();
+        });
+      } catch (error) {
+        if (signal.aborted) return;
+        // One dropped connection is routine, and not worth a message.
+        if (failures++ || !this.items || error instanceof SignedOut) this.#fail(error);
+      }
+      this.#live = false;
+      // At random, so that a server's restart does not bring everyone back at once.
+      const pause = Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+      await new Promise((resume) => setTimeout(resume, pause));
+    }
+  }
+
+  disconnect() {
+    this.#connection?.abort();
+    this.#live = false;
+  }
+
+  // While nobody looks, only the count is kept fresh.
+  watch(watched) {
+    this.#watched = watched;
+    this.failure = null;
+    if (watched) this.refresh();
+    else this.#wanted = PAGE;
+  }
+
+  refresh() {
+    this.#stale = true;
+    this.#changed();
+    if (this.#watched || !this.items) this.#load();
+  }
+
+  more() {
+    this.#wanted = this.items.length + PAGE;
+    return this.#load();
+  }
+
+  mark(item, how) {
+    return this.#write("POST", `inbox/${item.id}/${how}`);
+  }
+
+  answer(item, action) {
+    return this.#write("POST", `inbox/${item.id}/actions`, { action });
+  }
+
+  readAll() {
+    return this.#write("POST", "inbox/read-all");
+  }
+
+  async prefer(type, choice) {
+    this.#unsaved++;
+    const saved = await this.#write("PUT", `preferences/${encodeURIComponent(type)}`, choice);
+    this.#unsaved--;
+    if (saved) this.preferences &&= this.preferences.map((p) => (p.type === type ? saved : p));
+    this.#changed();
+    return saved;
+  }
+
+  get saving() {
+    return this.#unsaved > 0;
+  }
+
+  async loadPreferences() {
+    this.preferences = null;
+    this.#changed();
+    try {
+      const { items } = await this.#client.call("GET", "preferences");
+      this.preferences = items.filter((preference) => preference.channels.length);
+      this.#changed();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  // One load at a time. A change that comes during it causes one more, so the last is never missed.
+  async #load() {
+    if (this.#loading) return;
+    this.#loading = true;
+    try {
+      while (this.#stale || (this.next && this.items.length < this.#wanted)) {
+        const afresh = this.#stale;
+        this.#stale = false;
+        await this.#fill(afresh ? [] : this.items, afresh ? null : this.next);
+      }
+    } catch (error) {
+      this.#stale = true;
+      this.#fail(error);
+    }
+    this.#loading = false;
+  }
+
+  async #fill(known, cursor) {
+    const items = new Map(known.map((item) => [item.id, item]));
+    let page;
+    do {
+      const limit = Math.max(1, Math.min(this.#wanted - items.size, LARGEST_PAGE));
+      page = await this.#client.call("GET", `inbox?limit=${limit}${cursor ? `&cursor=${cursor}` : ""}`);
+      for (const item of page.items) items.set(item.id, item);
+      cursor = page.next;
+    } while (cursor && items.size < this.#wanted);
+    this.items = [...items.values()];
+    this.next = cursor;
+    this.language = page.language;
+    this.trouble = null;
+    // An answer may be older than the stream's last event.
+    if (!this.#live) this.unread = page.unread;
+    this.#changed();
+  }
+
+  // In order, so that of two quick choices the second stands. Null if it failed.
+  #write(method, path, body) {
+    return (this.#writes = this.#writes.then(async () => {
+      try {
+        const answer = await this.#client.call(method, path, body);
+        this.failure = null;
+        return answer;
+      } catch (error) {
+        this.failure = error instanceof SignedOut ? "signed_out" : "not_saved";
+        return null;
+      } finally {
+        this.refresh();
+      }
+    }));
+  }
+
+  #fail(error) {
+    this.trouble = error instanceof SignedOut ? "signed_out" : "offline";
+    console.warn(`<tocsin-inbox>: ${error.message}. Are its token and TOCSIN_ALLOWED_ORIGINS right?`);
+    this.#changed();
+  }
+}

@@ -1,0 +1,34 @@
+// Phrases, numbers and times in one language.
+
+const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60]];
+const WEEK_SECONDS = 604_800;
+
+class Words {
+  constructor(tag) {
+    const base = tag.toLowerCase().split(/[-_]/)[0];
+    const shipped = Object.hasOwn(WORDING, base);
+    this.phrases = WORDING[shipped ? base : "en"];
+    // Of a page's `lang`, only what Intl is sure to take.
+    this.locale = shipped ? tag.match(/^[a-z]{2}(-[a-z]{2}\b)?/i)[0] : "en";
+    this.plurals = new Intl.PluralRules(this.locale);
+    this.relative = new Intl.RelativeTimeFormat(this.locale, { numeric: "auto" });
+    this.dates = new Intl.DateTimeFormat(this.locale, { dateStyle: "medium", timeStyle: "short" });
+  }
+
+  say(name, values = {}) {
+    let phrase = this.phrases[name];
+    if (phrase.other) phrase = phrase[this.plurals.select(values.count)] ?? phrase.other;
+    return phrase.replace(/\{(\w+)\}/g, (_, key) => values[key].toLocaleString(this.locale));
+  }
+
+  date(instant) {
+    return this.dates.format(new Date(instant));
+  }
+
+  ago(instant) {
+    const seconds = (Date.now() - new Date(instant)) / 1000;
+    if (seconds >= WEEK_SECONDS) return this.date(instant);
+    const [unit, length] = UNITS.find(([, length]) => seconds >= length) ?? ["second", Infinity];
+    return this.relative.format(-Math.floor(seconds / length), unit);
+  }
+}

@@ -1,0 +1,60 @@
+"""Who followed a link, and the page for one that leads nowhere."""
+
+from dataclasses import dataclass
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+
+from api.deps import App, Now
+from api.pages import render_page
+from channels.wording import wording_language
+from models import users
+from models.tables.people import User
+from rules.errors import Unauthorized
+from rules.tokens import USER_TOKEN_PREFIX, Purpose
+
+
+class DeadEnd(Exception):
+    """`cause` names the entries of settings.toml that explain it."""
+
+    def __init__(self, status: int, cause: str, language: str) -> None:
+        self.status, self.cause, self.language = status, cause, language
+
+
+async def explain_dead_end(request: Request, error: DeadEnd) -> HTMLResponse:
+    return render_page(
+        request,
+        "linked/dead_end.html",
+        status=error.status,
+        cause=error.cause,
+        language=error.language,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    user: User
+    subject: str
+    # The shipped language that their pages are in.
+    language: str
+
+
+@dataclass(frozen=True)
+class LinkGuard:
+    """The user whom a token with this purpose was made for. No cookie plays a part."""
+
+    purpose: Purpose
+
+    async def __call__(self, request: Request, services: App, now: Now, token: str = "") -> Visitor:
+        default = services.settings.default_language
+        try:
+            if self.purpose is Purpose.PREFERENCES and token.startswith(USER_TOKEN_PREFIX):
+                handle, subject = services.tokens.read_user_token(token, now)[0], ""
+            else:
+                handle, subject = services.tokens.read(self.purpose, token)
+            async with services.database.connect() as db:
+                user = await users.by_handle(db, handle)
+        except Unauthorized:
+            asked = request.headers.get("accept-language", "").partition(",")[0].partition(";")[0]
+            raise DeadEnd(403, "bad_link", wording_language(asked or default)) from None
+        return Visitor(user, subject, wording_language(user.language or default))

@@ -1,0 +1,114 @@
+"""A person's own page of preferences."""
+
+from datetime import datetime
+from typing import Annotated
+from urllib.parse import urlencode
+
+from babel import Locale, UnknownLocaleError
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from pydantic import TypeAdapter, ValidationError
+
+from api.deps import App, Now
+from api.linked.guard import DeadEnd, LinkGuard, Visitor
+from api.linked.settings_form import Values, changes_from, edits_in, values_of
+from api.linked.times import ShownTime
+from api.pages import render_page
+from api.v1.preferences import Preference, preferences_of
+from channels.wording import LANGUAGES
+from models import next_digest, preferences, types, users
+from models.db import Db
+from models.tables.people import User
+from rules.clocks import Clock
+from rules.modes import EmailMode
+from rules.people import Choice, Profile
+from rules.tokens import Purpose
+from rules.zones import zone_names
+
+router = APIRouter(include_in_schema=False)
+
+PATH = "/settings/notifications"
+# Three for each type.
+MAX_FIELDS = 10_000
+
+Owner = Annotated[Visitor, Depends(LinkGuard(Purpose.PREFERENCES))]
+_SHOWN = TypeAdapter(dict[str, str])
+
+
+@router.api_route(PATH, methods=["GET", "HEAD"])
+async def show_settings(request: Request, visitor: Owner, app: App, now: Now) -> HTMLResponse:
+    return await _page(request, visitor, app, now, edits={}, faults={})
+
+
+@router.post(PATH)
+async def save_settings(request: Request, visitor: Owner, app: App, now: Now) -> Response:
+    form = await request.form(max_files=0, max_fields=MAX_FIELDS)
+    posted = {name: str(value) for name, value in form.items()}
+    try:
+        shown = _SHOWN.validate_json(posted.get("shown", ""))
+    except ValidationError:
+        raise DeadEnd(422, "bad_form", visitor.language) from None
+    edits, user = edits_in(posted, shown), visitor.user
+    async with app.transaction() as db:
+        offered = await preferences_of(db, user, app.settings)
+        names = {preference.type: preference.name for preference in offered}
+        changes = changes_from(edits, shown, values_of(user, offered), names, visitor.language)
+        if not changes.faults:
+            if changes.profile:
+                profile = Profile.model_validate(changes.profile)
+                await users.save(db, user.id, profile, app.settings.language_zones, now)
+            for type_key, given in changes.choices.items():
+                await preferences.save(db, user.id, type_key, Choice.model_validate(given))
+    if changes.faults:
+        return await _page(request, visitor, app, now, edits, changes.faults)
+    query = urlencode({"token": request.query_params["token"], "saved": 1})
+    return RedirectResponse(f"{app.settings.public_path}{PATH}?{query}", 303)
+
+
+async def _page(
+    request: Request, visitor: Visitor, app: App, now: datetime, edits: Values, faults: Values
+) -> HTMLResponse:
+    user, language = visitor.user, visitor.language
+    clock = Clock.of(user, app.settings.language_zones)
+    async with app.database.connect() as db:
+        offered = [p for p in await preferences_of(db, user, app.settings) if p.channels]
+        due = await _next_digests(db, user, offered, clock, now)
+        written = {tag for rules in await types.list_all(db) for tag in rules.spec.templates}
+    shown = values_of(user, offered)
+    languages = {*LANGUAGES, *written, *filter(None, [user.language])}
+    return render_page(
+        request,
+        "linked/settings.html",
+        status=422 if faults else 200,
+        language=language,
+        user=user,
+        preferences=sorted(offered, key=lambda p: (p.locked, p.name.casefold())),
+        modes=list(EmailMode),
+        shown=shown,
+        values=shown | {name: value for name, value in edits.items() if name in shown},
+        faults=faults,
+        saved="saved" in request.query_params and not faults,
+        digests={mode: ShownTime.of(at, clock.zone, language) for mode, at in due.items()},
+        languages=sorted(((tag, _own_name(tag)) for tag in languages), key=lambda pair: pair[1]),
+        zones=sorted({*zone_names(), *filter(None, [user.time_zone])}),
+    )
+
+
+async def _next_digests(
+    db: Db, user: User, offered: list[Preference], clock: Clock, now: datetime
+) -> dict[EmailMode, datetime]:
+    in_use = {preference.email_mode for preference in offered if user.email}
+    return {
+        mode: await next_digest.due_at(db, user.id, mode, clock, now)
+        for mode in (EmailMode.DAILY, EmailMode.WEEKLY)
+        if mode in in_use
+    }
+
+
+def _own_name(tag: str) -> str:
+    """What its speakers call a language, so that they find it on a page in any other."""
+    try:
+        name = Locale.parse(tag, sep="-").get_display_name() or tag
+    except (UnknownLocaleError, ValueError):
+        return tag
+    return name[0].upper() + name[1:]

@@ -1,0 +1,103 @@
+"""The settings form: its fields' values, and what a person changed in them.
+
+The form carries the values that it was drawn with. Only a field that differs from those is saved,
+so an untouched type keeps following its default, and an old tab undoes nothing.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from api.v1.preferences import Preference
+from channels.wording import say
+from models.tables.people import User
+from rules.people import Choice, Profile
+from rules.types import Channel
+
+Values = Mapping[str, str]
+
+TICKED = "on"
+_SWITCHES = (Channel.INBOX, Channel.TOAST)
+_QUOTED_LENGTH = 64
+
+
+@dataclass
+class Changes:
+    profile: dict[str, Any] = field(default_factory=dict)
+    choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # What is wrong, in the person's language, by the field's name.
+    faults: dict[str, str] = field(default_factory=dict)
+
+
+def values_of(user: User, preferences: list[Preference]) -> dict[str, str]:
+    """A type's fields are named `channel:type`. A fixed type has none."""
+    values = {
+        "language": user.language or "",
+        "time_zone": user.time_zone or "",
+        "quiet_start": f"{user.quiet_start:%H:%M}" if user.quiet_start else "",
+        "quiet_end": f"{user.quiet_end:%H:%M}" if user.quiet_end else "",
+    }
+    for preference in preferences:
+        by_channel = {
+            Channel.EMAIL: preference.email_mode.value,
+            Channel.INBOX: TICKED if preference.inbox else "",
+            Channel.TOAST: TICKED if preference.toast else "",
+        }
+        for channel in () if preference.locked else preference.channels:
+            values[f"{channel}:{preference.type}"] = by_channel[channel]
+    return values
+
+
+def edits_in(posted: Values, shown: Values) -> dict[str, str]:
+    """The fields that differ. A browser leaves out a box that is not ticked."""
+    entered = {
+        name: posted.get(name, "" if name.partition(":")[0] in _SWITCHES else was)
+        for name, was in shown.items()
+    }
+    return {name: value for name, value in entered.items() if value != shown[name]}
+
+
+def changes_from(
+    edits: Values, shown: Values, current: Values, type_names: Values, language: str
+) -> Changes:
+    changes = Changes()
+    for name, value in edits.items():
+        kind, _, type_key = name.partition(":")
+        if name not in current:
+            label = type_names.get(type_key, name[:_QUOTED_LENGTH])
+            changes.faults[name] = say(language, "settings.now_fixed", field=label)
+        elif kind in ("quiet_start", "quiet_end"):
+            _change_quiet_hours(changes, {**shown, **edits}, language)
+        elif not _change(changes, kind, type_key, value):
+            label = type_names[type_key] if type_key else say(language, f"settings.{kind}")
+            quoted = value[:_QUOTED_LENGTH]
+            changes.faults[name] = say(language, "settings.bad_value", field=label, value=quoted)
+    return changes
+
+
+def _change(changes: Changes, kind: str, type_key: str, value: str) -> bool:
+    """False if the value is not one that the field can take."""
+    try:
+        if type_key:
+            given = {"email_mode": value} if kind == Channel.EMAIL else {kind: value or False}
+            Choice.model_validate(given)
+            changes.choices.setdefault(type_key, {}).update(given)
+        else:
+            Profile.model_validate({kind: value or None})
+            changes.profile[kind] = value or None
+    except ValidationError:
+        return False
+    return True
+
+
+def _change_quiet_hours(changes: Changes, entered: Values, language: str) -> None:
+    start, end = entered.get("quiet_start"), entered.get("quiet_end")
+    given = {"quiet_hours": {"start": start, "end": end} if start or end else None}
+    try:
+        Profile.model_validate(given)
+    except ValidationError:
+        changes.faults["quiet_start"] = say(language, "settings.bad_quiet_hours")
+    else:
+        changes.profile |= given
