@@ -12,6 +12,7 @@ from tocsin.local.postgres import LocalPostgres
 
 BENCHMARKS = [
     "emails",
+    "streams",
     "slow_sink",
     "scale",
     "hung",

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import psutil
 
 from bench.rig import Figure, Installation, Rig, peak_memory
+from tocsin.processes import allow_many_sockets
 
 STREAMS = 2000
 OPENING_AT_ONCE = 20
@@ -16,6 +17,7 @@ MOST_CONNECTIONS = 10 + 1
 
 
 async def measure(rig: Rig) -> list[Figure]:
+    allow_many_sockets()
     async with rig.installation() as tocsin:
         users = await tocsin.add_users(STREAMS)
         await tocsin.call("PUT", "/v1/types/news", {"templates": {"en": {"title": "News"}}})

@@ -1,6 +1,7 @@
 """The life of an API or worker process: start, run until told to stop, finish what is in flight."""
 
 import asyncio
+import resource
 import signal
 import socket
 from collections.abc import Awaitable, Callable
@@ -19,6 +20,9 @@ from rules.errors import Invalid, Unavailable
 
 log = structlog.get_logger()
 
+# macOS calls its hard limit infinite, yet may refuse more than this.
+MACOS_OPEN_MAX = 10240
+
 Part = Callable[[Services], AbstractAsyncContextManager[asyncio.Future[Any]]]
 
 
@@ -30,9 +34,17 @@ def load_settings() -> Settings:
         raise Invalid("; ".join(faults)) from None
 
 
+def allow_many_sockets() -> None:
+    """Each open inbox is a socket, and the usual soft limit is 1,024 files, or 256 on macOS."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = max(soft, MACOS_OPEN_MAX) if hard == resource.RLIM_INFINITY else hard
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
 def run_api(host: str, port: int) -> None:
     from api.server import serving
 
+    allow_many_sockets()
     settings = load_settings()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -131,6 +131,9 @@ class TocsinInbox extends HTMLElement {
     if (opening) {
       this.#inPreferences = false;
       this.#place();
+    } else if (this.#panel.contains(this.#root.activeElement)) {
+      // Chromium does not hand the focus back by itself inside a shadow root.
+      this.#root.querySelector(".bell").focus();
     }
     this.#store.watch(opening);
   }
@@ -202,7 +205,6 @@ class TocsinInbox extends HTMLElement {
     },
     retry: () => {
       this.#store.trouble = this.#store.failure = null;
-      if (this.#inPreferences) this.#store.loadPreferences();
       this.#store.refresh();
       this.#connect();
     },

@@ -2,6 +2,7 @@
 
 const PAGE = 20;
 const LARGEST_PAGE = 200;
+const RELOAD_MS = 3000;
 const LONGEST_PAUSE_MS = 30_000;
 
 class Store {
@@ -24,6 +25,8 @@ class Store {
   #wanted = PAGE;
   #writes = Promise.resolve();
   #unsaved = 0;
+  #preferencesFailed = false;
+  #reload = null;
 
   constructor(client, changed) {
     this.#client = client;
@@ -56,6 +59,7 @@ class Store {
 
   disconnect() {
     this.#connection?.abort();
+    clearTimeout(this.#reload);
     this.#live = false;
   }
 
@@ -71,6 +75,7 @@ class Store {
     this.#stale = true;
     this.#changed();
     if (this.#watched || !this.items) this.#load();
+    if (this.#watched && this.#preferencesFailed) this.loadPreferences();
   }
 
   more() {
@@ -105,12 +110,14 @@ class Store {
 
   async loadPreferences() {
     this.preferences = null;
+    this.#preferencesFailed = false;
     this.#changed();
     try {
       const { items } = await this.#client.call("GET", "preferences");
       this.preferences = items.filter((preference) => preference.channels.length);
       this.#changed();
     } catch (error) {
+      this.#preferencesFailed = true;
       this.#fail(error);
     }
   }
@@ -168,6 +175,14 @@ class Store {
 
   #fail(error) {
     this.trouble = error instanceof SignedOut ? "signed_out" : "offline";
+    if (error instanceof SignedOut) {
+      // Someone else may be at the screen by now.
+      Object.assign(this, { items: null, next: null, unread: 0 });
+    } else if (this.#live) {
+      // A stream that reconnects brings a reload with it, but this one is still up.
+      clearTimeout(this.#reload);
+      this.#reload = setTimeout(() => this.refresh(), RELOAD_MS);
+    }
     console.warn(`<tocsin-inbox>: ${error.message}. Are its token and TOCSIN_ALLOWED_ORIGINS right?`);
     this.#changed();
   }

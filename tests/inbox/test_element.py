@@ -6,8 +6,6 @@ from playwright.async_api import expect
 from tests.support.axe import assert_accessible
 from tests.support.waiting import eventually
 
-expect.set_options(timeout=20_000)
-
 ACTIONS = [{"id": "yes", "label": "Going"}, {"id": "no", "label": "No", "style": "secondary"}]
 INBOX = "document.querySelector('tocsin-inbox')"
 
@@ -118,7 +116,9 @@ async def test_preferences_are_changed_in_the_users_language(forum, site):
     await button(page, "Ustawienia").click()
     replies = page.get_by_role("group", name="Odpowiedzi")
     await expect(replies.get_by_role("combobox")).to_have_value("weekly")
-    await expect(page.get_by_role("group", name="security").get_by_role("combobox")).to_be_disabled()
+    await expect(
+        page.get_by_role("group", name="security").get_by_role("combobox")
+    ).to_be_disabled()
     await replies.get_by_role("combobox").select_option("daily")
     await expect(page.get_by_role("status")).to_have_text("Zapisano")
     assert await forum.sql("SELECT email_mode, inbox FROM preferences") == [("daily", None)]
@@ -142,6 +142,7 @@ async def test_an_expired_token_is_replaced_until_the_person_is_signed_out(forum
 
     site.user = None
     await expect(page.get_by_role("alert")).to_contain_text("Your session has ended")
+    await expect(titles(page)).to_have_count(0)
     site.user = "ada"
     await button(page, "Try again").dispatch_event("click")
     await forum.notify()
@@ -183,6 +184,21 @@ async def test_a_framework_may_set_properties_early_and_move_the_element(forum, 
     await element.evaluate("(inbox, token) => inbox.setAttribute('token', token)", token)
     await bell(page).click()
     await expect(page.get_by_text("You are all caught up")).to_be_visible()
+
+
+async def test_a_list_that_failed_to_load_comes_back_by_itself(forum, site):
+    page = await site.open()
+    await bell(page).click()
+    await expect(page.get_by_text("You are all caught up")).to_be_visible()
+
+    await page.route("**/inbox?*", lambda route: route.abort())
+    await forum.notify()
+    await counts(page, 1)
+    await expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    await page.unroute("**/inbox?*")
+
+    await expect(titles(page)).to_have_count(1)
+    await expect(page.get_by_role("alert")).to_have_count(0)
 
 
 async def test_a_hidden_tab_gives_up_its_connection_and_catches_up(forum, site):

@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.support.waiting import PATIENCE
+
 PROGRAMS = ["chromium", "chromium-browser", "google-chrome"]
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -17,8 +19,9 @@ QUIET_FLAGS = [
 
 @pytest.fixture(scope="session")
 async def browser():
-    from playwright.async_api import async_playwright  # Slow to import, and few tests need it.
+    from playwright.async_api import async_playwright, expect  # Slow, and few tests need it.
 
+    expect.set_options(timeout=PATIENCE * 1000)
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         pytest.skip("Chromium is not on PATH")
