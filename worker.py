@@ -17,12 +17,14 @@ from activities.email.sending import send_batch, send_few, send_held
 from activities.fan_out import fan_out
 from activities.services import Services
 from activities.steps import Step, as_activity
+from activities.toasts.advance import advance_toast
 from activities.webhooks import send_webhooks
 from rules.runs import Queue
 from workflows.delivery import DeliveryWorkflow
 from workflows.digest import DigestWorkflow
 from workflows.notification import NotificationWorkflow
 from workflows.provider import ProviderWorkflow
+from workflows.toast import ToastWorkflow
 from workflows.webhooks import WebhooksWorkflow
 
 log = structlog.get_logger()
@@ -43,6 +45,7 @@ LANES = {
     Queue.EMAIL: Lane([DeliveryWorkflow], [send_few], 64),
     Queue.BULK: Lane([ProviderWorkflow], [send_batch, send_held], 16),
     Queue.DIGESTS: Lane([DigestWorkflow], [plan_digest, send_digest], 16),
+    Queue.TOASTS: Lane([ToastWorkflow], [advance_toast], 32),
     # Each receiver takes one place at most, and a slow one keeps it for seconds.
     Queue.WEBHOOKS: Lane([WebhooksWorkflow], [send_webhooks], 128),
 }

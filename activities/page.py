@@ -7,7 +7,8 @@ from uuid import uuid5
 
 from activities.email.planning import plan_email
 from activities.services import Services
-from models import audience, email_plans, inbox, timeline
+from activities.toasts.planning import plan_toasts
+from models import audience, email_plans, event_toasts, inbox, timeline
 from models.audience import Recipient
 from models.db import Db
 from models.timeline import Entry
@@ -15,7 +16,7 @@ from rules.events import Event
 from rules.ids import new_id
 from rules.preferences import Channels, TypeRules
 from rules.reasons import Reason
-from rules.routes import Step, admission, needless
+from rules.routes import Step, admission, fallback_of, needless
 from rules.types import Channel
 
 
@@ -78,6 +79,15 @@ class Page:
             self._add_to_inbox(step, people)
         elif step.channel is Channel.EMAIL:
             await self._plan_email(db, step, people)
+        else:
+            await self._fall_back(db, step, await self._plan_toasts(db, step, people))
+
+    async def _fall_back(self, db: Db, step: Step, people: list[Recipient]) -> None:
+        if people and (following := fallback_of(self.steps, step, self.stage[0].at)):
+            for person in people:
+                person.next_step = following.index + 1
+                self._changed[person.user_id] = person
+            await self._take(db, following, people)
 
     def _add_to_inbox(self, step: Step, people: list[Recipient]) -> None:
         group = self.event.group and f"{self.event.type} {self.event.group}"
@@ -110,6 +120,24 @@ class Page:
         first = all(earlier.channel is not Channel.EMAIL for earlier in self.steps[: step.index])
         await email_plans.place(db, plans, self.now, first=first)
         self._entries.extend(plan.entry(self.now) for plan in plans)
+
+    async def _plan_toasts(self, db: Db, step: Step, people: list[Recipient]) -> list[Recipient]:
+        """Returns those who still need the event, and whom no toast can reach."""
+        owned = await event_toasts.laptops(db, [person.user_id for person in people])
+        laptops, unreachable = {}, []
+        for person in people:
+            switch = self._channels_of(person).toast
+            if reason := self._needless(step, person):
+                self._note(person, Channel.TOAST, "skipped", reason)
+            elif switch.on and person.user_id in owned:
+                laptops[person.user_id] = owned[person.user_id]
+            else:
+                reason = Reason.NO_LAPTOP if switch.on else switch.reason
+                self._note(person, Channel.TOAST, "skipped", reason)
+                unreachable.append(person)
+        kind = self.services.kinds.of_routes.name
+        self._entries += await plan_toasts(db, kind, self.event, step, laptops, self.now)
+        return unreachable
 
     def _channels_of(self, person: Recipient) -> Channels:
         return self._channels(person.email_mode, person.inbox, person.toast)

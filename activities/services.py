@@ -11,6 +11,7 @@ from activities.email.outlets import Outlets
 from activities.runs import Runs
 from channels.links import SignedLinks
 from config.settings import Settings
+from kinds.registry import Kinds
 from models.db import Database, Db
 from rules.tokens import Tokens, derive_signing_secret
 
@@ -22,6 +23,7 @@ class Services:
     runs: Runs
     http: httpx.AsyncClient
     outlets: Outlets
+    kinds: Kinds
     tokens: Tokens
     links: SignedLinks
     # Signs access checks and other calls to the owner's system.
@@ -39,6 +41,8 @@ class Services:
 async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[Services]:
     secret = settings.secret.get_secret_value()
     tokens = Tokens(secret)
+    given = settings.signing_secret
+    signing_secret = given.get_secret_value() if given else derive_signing_secret(secret)
     database = Database(settings.database_url.get_secret_value(), settings.database_connections)
     outlets = Outlets(settings)
     # With a cap on connections, receivers that hang would take those of every other call.
@@ -51,9 +55,8 @@ async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[S
             runs=Runs(temporal, database, settings),
             http=await stack.enter_async_context(http),
             outlets=outlets,
+            kinds=Kinds(database, settings, http, signing_secret),
             tokens=tokens,
             links=SignedLinks(settings.public_url, tokens),
-            signing_secret=settings.signing_secret.get_secret_value()
-            if settings.signing_secret
-            else derive_signing_secret(secret),
+            signing_secret=signing_secret,
         )

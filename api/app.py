@@ -7,6 +7,8 @@ from fastapi.staticfiles import StaticFiles
 
 from activities.services import Services
 from api import element, health
+from api.fleet import agent, device, results
+from api.fleet.limiter import FailureLimiter
 from api.linked import confirm, unsubscribe
 from api.linked import settings as settings_page
 from api.linked.guard import DeadEnd, explain_dead_end
@@ -27,12 +29,15 @@ from api.v1 import (
     preferences,
     suppressions,
     timeline,
+    toasts,
     types,
     users,
     webhooks,
 )
 
 ROUTERS = [
+    # Routes are tried in order, and most requests are agents' polls.
+    agent.router,
     notifications.router,
     timeline.router,
     coverage.router,
@@ -50,6 +55,9 @@ ROUTERS = [
     deliveries.router,
     suppressions.router,
     hosts.router,
+    toasts.router,
+    device.router,
+    results.router,
     keys.router,
     webhooks.router,
     health.router,
@@ -67,6 +75,7 @@ def build_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.state.live = LiveInboxes(services.database)
+    app.state.device_limiter = FailureLimiter()
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from models import inbox, timeline, webhooks
+from models import event_toasts, inbox, timeline, webhooks
 from models.db import Db
 from rules.errors import Invalid
 from rules.events import Event
@@ -28,6 +28,7 @@ async def act(db: Db, event: Event, user_id: str, action: str, channel: str, now
         return False
     await timeline.add(db, [timeline.Entry(event.id, user_id, now, channel, "acted", None, action)])
     await inbox.announce(db, [user_id])
+    await event_toasts.recheck_receipt(db, event.id, user_id)
     answer = {
         "notification_id": event.id,
         "notification_type": event.type,

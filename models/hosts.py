@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -14,6 +13,7 @@ from models import event_toasts, toasts
 from models.db import Db
 from models.tables.toasts import Host, HostActivity
 from rules.errors import Conflict, Invalid, NotFound, Unauthorized
+from rules.toasts import HostFacts
 
 TOKEN_LIFETIME = timedelta(hours=1)
 # Agents poll every 30 s, and `seen_at` is written on every second or third poll.
@@ -22,18 +22,6 @@ ONLINE_WITHIN = timedelta(minutes=3)
 
 _UNKNOWN_KEY = "this node key is not enrolled"
 _UNKNOWN_HOST = "there is no host with this id"
-
-
-@dataclass(frozen=True, slots=True)
-class HostFacts:
-    """What a kind may know of a host."""
-
-    id: int
-    hostname: str
-    hardware_uuid: str
-    owner: str | None
-    language: str | None
-    online: bool
 
 
 def _digest(node_key: str) -> bytes:
@@ -63,7 +51,7 @@ async def enrol(db: Db, identity: str, hardware_uuid: str, hostname: str, platfo
 
 async def poll(db: Db, node_key: str) -> UUID | None:
     """The script that the host has to run, if any."""
-    found = await db.tuples(
+    found: list[tuple[int, bool, UUID | None]] = await db.tuples(
         """
         SELECT id, seen_at < now() - %(every)s,
                (SELECT id FROM script_executions WHERE host_id = h.id AND finished_at IS NULL)
@@ -74,7 +62,6 @@ async def poll(db: Db, node_key: str) -> UUID | None:
     )
     if not found:
         raise Unauthorized(_UNKNOWN_KEY)
-    execution_id: UUID | None
     host_id, is_stale, execution_id = found[0]
     if is_stale:
         # A crash may lose this one write, so it need not wait for the disk.

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from models import audience, inbox, timeline
+from models import audience, event_toasts, inbox, timeline
 from models.db import Db, as_json
 from models.tables.events import Notification
 from models.types import parse_spec
@@ -153,6 +153,7 @@ async def withdraw(db: Db, notification_id: UUID, now: datetime) -> None:
     )
     await timeline.add(db, [timeline.Entry(row.id, None, now, None, "withdrawn", Reason.WITHDRAWN)])
     await inbox.announce_event(db, notification_id)
+    await event_toasts.recheck_event(db, notification_id)
     await wake(db, [notification_run(row.id, row.type)])
 
 
@@ -183,4 +184,6 @@ async def counts(db: Db, notification_id: UUID) -> dict[str, dict[str, int]]:
     by_channel: dict[str, dict[str, int]] = {"inbox": {}, "email": {}}
     for channel, status, count in rows:
         by_channel[channel][status] = count
+    if toasts := await event_toasts.counts(db, notification_id):
+        by_channel["toast"] = toasts
     return by_channel

@@ -1,6 +1,6 @@
 """What each user chose for each type."""
 
-from models import digests, types
+from models import digests, event_toasts, types
 from models.db import Db
 from rules.people import Choice
 from rules.preferences import Channels, TypeRules
@@ -19,6 +19,8 @@ async def save(db: Db, user_id: str, type_key: str, choice: Choice) -> None:
     )
     if "email_mode" in given:
         await digests.wake_for_user(db, user_id)
+    if "toast" in given:
+        await event_toasts.recheck_user(db, user_id)
 
 
 async def in_effect(db: Db, user_id: str) -> list[tuple[TypeRules, Channels]]:

@@ -92,7 +92,7 @@ async def is_turn_of(db: Db, row: Row, now: datetime) -> bool:
     )
 
 
-async def pass_turn(db: Db, host_id: int, but: UUID | None) -> None:
+async def pass_turn(db: Db, host_id: int) -> None:
     """If the host is free, wakes the oldest toast that waits for it. The others sleep on."""
     first = await db.tuples(
         """
@@ -103,7 +103,7 @@ async def pass_turn(db: Db, host_id: int, but: UUID | None) -> None:
         """,
         host=host_id,
     )
-    await wake(db, (toast_run(*row) for row in first if row[0] != but))
+    await wake(db, (toast_run(*row) for row in first))
 
 
 async def wake_running(db: Db, host_id: int, now: datetime) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from models import deliveries, digests, inbox
+from models import deliveries, digests, event_toasts, inbox
 from models.db import Db
 from models.tables.people import User
 from rules.errors import NotFound, Unauthorized
@@ -63,6 +63,7 @@ async def follow_clocks(
     """Moves whatever waits for these users' local time, after a change to `CLOCK_COLUMNS`."""
     await digests.follow_clocks(db, user_ids, language_zones)
     await deliveries.recheck_quiet(db, user_ids, now)
+    await event_toasts.recheck_quiet(db, user_ids)
 
 
 async def delete(db: Db, user_id: str) -> None:
@@ -78,6 +79,7 @@ async def delete(db: Db, user_id: str) -> None:
         id=user_id,
     )
     await inbox.announce(db, [user_id])
+    await event_toasts.recheck_user(db, user_id)
 
 
 async def subscribe(db: Db, topic: str, user_id: str) -> None:

@@ -85,6 +85,7 @@ class Reason(StrEnum):
     NO_RESULT = "no_result", "the laptop fetched the script and reported nothing"
     KIND_ERROR = "kind_error", "the toast's kind failed: the log has the cause"
     EXPIRED = "expired", "it was not displayed in time"
+    TOAST_WAITING = "toast_waiting", "an earlier toast for it still waits for this laptop"
     OWNER_CHANGED = "owner_changed", "the laptop is no longer theirs"
     HOST_DELETED = "host_deleted", "the laptop was deleted"
 

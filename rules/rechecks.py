@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Generic, Protocol, TypeVar
 
 from rules.modes import EmailMode
-from rules.preferences import Channels
+from rules.preferences import Channels, Switch
 from rules.reasons import Reason
 from rules.routes import needless
 
@@ -21,6 +21,15 @@ class ItemFacts(Protocol):
     unless: str | None
     reminder: bool
     deadline: datetime | None
+
+
+class ToastFacts(Protocol):
+    withdrawn: bool
+    has_receipt: bool
+    owns_host: bool
+    read: bool
+    seen: bool
+    acted: bool
 
 
 Item = TypeVar("Item")
@@ -49,6 +58,28 @@ def recheck_item(item: ItemFacts, channels: Channels, mode: str, now: datetime) 
     if item.reminder and item.deadline and now >= item.deadline:
         return Reason.DEADLINE_PASSED
     return Reason.MODE_CHANGED if channels.email_mode != mode else None
+
+
+def toast_forbidden(person: ToastFacts) -> Reason | None:
+    """Why a laptop must not show an event, not even in a window that is open."""
+    if person.withdrawn:
+        return Reason.WITHDRAWN
+    if not person.has_receipt:
+        return Reason.USER_DELETED
+    return None if person.owns_host else Reason.OWNER_CHANGED
+
+
+def recheck_toast(
+    person: ToastFacts, switch: Switch, unless: str | None, deadline: datetime | None, now: datetime
+) -> Reason | None:
+    """Why an event's toast should not go out. Quiet hours and the access check come after."""
+    if reason := toast_forbidden(person):
+        return reason
+    if not switch.on:
+        return switch.reason
+    if reason := needless(unless, read=person.read, seen=person.seen, acted=person.acted):
+        return reason
+    return Reason.DEADLINE_PASSED if deadline and now >= deadline else None
 
 
 def recheck_recipient(

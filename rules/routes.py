@@ -66,6 +66,15 @@ def stage_from(steps: list[Step], index: int) -> list[Step]:
     return [step for step in steps[index:] if step.at == steps[index].at]
 
 
+def fallback_of(steps: list[Step], step: Step, stage_at: datetime) -> Step | None:
+    """The step that is taken at once for a person whom this one cannot reach.
+
+    None if the next is due now anyway, or is a reminder, which is only of use at its own time.
+    """
+    following = steps[step.index + 1 : step.index + 2]
+    return next((s for s in following if s.at > stage_at and not s.reminder), None)
+
+
 def is_overtaken(stage: list[Step], steps: list[Step], event: Event, now: datetime) -> bool:
     """After downtime only the latest reminder goes, and none after the deadline."""
     if not stage[0].reminder or event.deadline is None:

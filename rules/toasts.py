@@ -16,6 +16,7 @@ SCRIPT_TIME_LIMIT = timedelta(minutes=5)
 RESULT_TIME_LIMIT = SCRIPT_TIME_LIMIT + timedelta(minutes=5)
 WINDOW_LIFETIME = timedelta(minutes=10)
 MAX_OUTPUT = 10_000
+DEVICE_TOKEN = re.compile(r"[A-Za-z0-9_.~-]{1,255}")
 
 # The codes that the server records itself. Only the last is not Fleet's.
 TIMED_OUT = -1
@@ -34,6 +35,18 @@ class Status(StrEnum):
 
 UNDELIVERED = (Status.PENDING, Status.DISPATCHED)
 ALIVE = (*UNDELIVERED, Status.DISPLAYED)
+
+
+@dataclass(frozen=True, slots=True)
+class HostFacts:
+    """What a kind may know of a host."""
+
+    id: int
+    hostname: str
+    hardware_uuid: str
+    owner: str | None
+    language: str | None
+    online: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,8 @@ MAX_ITEMS = 100
 MAX_ACTIONS = 4
 
 Text = Annotated[str, STORABLE]
-Progress = Literal["pending", "installing", "installed", "failed"]
+# The item statuses that the page words in the reader's language. Any other is shown as it is.
+PROGRESS = ("pending", "installing", "installed", "failed")
 
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 

@@ -1,0 +1,1 @@
+"""Toasts: from the request for one to its display and its answer."""

@@ -1,0 +1,127 @@
+"""What an application or a user asks of a toast."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from pydantic import ValidationError
+
+from activities.services import Services
+from activities.toasts.asking import Case, KindFailed, call_hook
+from activities.toasts.change import changing
+from models import hosts, toasts
+from models.toasts import Row
+from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
+from rules.ids import new_id
+from rules.redaction import redact
+from rules.toasts import ALIVE, Status
+from rules.views import View
+
+
+async def create(
+    services: Services,
+    host_id: int,
+    kind: str,
+    payload: dict[str, Any],
+    expires_at: datetime | None,
+    by_admin: bool,
+    now: datetime,
+) -> UUID:
+    new: dict[str, Any] = {
+        "uuid": new_id(),
+        "host_id": host_id,
+        "kind": kind,
+        "payload": payload,
+        "expires_at": expires_at,
+    }
+    async with services.database.connect() as db:
+        host = await hosts.facts(db, host_id)
+    draft = Row(**new, status=Status.PENDING, displayed_at=None, state={}, item_statuses={})
+    await _check(Case(services, draft, host, now), by_admin)
+    async with services.transaction() as db:
+        await hosts.facts(db, host_id, lock=True)
+        await toasts.create(db, [new], now)
+    return draft.uuid
+
+
+async def redispatch(
+    services: Services, uuid: UUID, given: dict[str, Any], by_admin: bool, now: datetime
+) -> Row:
+    """`given` may have a new `payload` and a new `expires_at`."""
+    case = await Case.load(services, uuid, now)
+    payload = given.get("payload")
+    if payload is not None:
+        case.row.payload = payload
+    await _check(case, by_admin or payload is None)
+    async with changing(services, case.host.id, uuid, now) as change:
+        if change.row.status not in ALIVE:
+            raise Conflict(f"this notification is {change.row.status}: post a new one")
+        change.row.expires_at = given.get("expires_at", change.row.expires_at)
+        await change.redispatch(change.row.payload if payload is None else payload)
+    return change.row
+
+
+async def _check(case: Case, by_admin: bool) -> None:
+    """Refuses now what would otherwise fail on the laptop, again and again."""
+    kind, payload = case.services.kinds.get(case.row.kind), case.toast().payload
+    try:
+        await call_hook(kind.check, payload)
+        needs_admin = await call_hook(kind.needs_admin, payload)
+        await case.view()
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(["payload", *map(str, first["loc"])])
+        detail = first["msg"].removeprefix("Value error, ")
+        raise Invalid(detail, field.encode(errors="replace").decode()) from None
+    except ValueError as error:
+        raise Invalid(str(error), "payload") from None
+    except Exception as error:
+        cause = str(error) if isinstance(error, KindFailed) else redact(repr(error))
+        raise Invalid(f"the {kind.name} kind cannot show it: {cause}", "payload") from None
+    if needs_admin and not by_admin:
+        raise Forbidden("only an admin key may give a URL for Tocsin to call", "payload")
+
+
+async def set_item_status(
+    services: Services, uuid: UUID, name: str, status: str, now: datetime
+) -> Row:
+    case = await Case.load(services, uuid, now)
+    names = {item.name for item in (await view_of(case)).items} | case.row.item_statuses.keys()
+    if name not in names:
+        raise NotFound("this notification has no item with this name", "name")
+    async with changing(services, case.host.id, uuid, now) as change:
+        change.row.item_statuses = change.row.item_statuses | {name: status}
+    return change.row
+
+
+async def own_case(services: Services, host_id: int, uuid: UUID, now: datetime) -> Case:
+    case = await Case.load(services, uuid, now)
+    if case.host.id != host_id:
+        raise NotFound("there is no notification with this uuid")
+    return case
+
+
+async def view_of(case: Case) -> View:
+    try:
+        return await case.view()
+    except KindFailed:
+        raise Unavailable("this notification cannot be drawn: the log has the cause") from None
+
+
+async def press(services: Services, host_id: int, uuid: UUID, action: str, now: datetime) -> View:
+    """Stores a press, and gives the view after it. Two presses act once."""
+    while True:
+        case = await own_case(services, host_id, uuid, now)
+        view, row = await view_of(case), case.row
+        if action == row.action:
+            return view
+        offered = next((each for each in view.actions if each.id == action), None)
+        if offered is None or row.status in (Status.EXPIRED, Status.FAILED):
+            raise Invalid("this notification does not offer this action", "action")
+        if row.status == Status.ACTED:
+            return view
+        async with changing(services, host_id, uuid, now) as change:
+            if change.row.revision != row.revision:
+                continue
+            await change.press(action, final=offered.final)
+        return await view_of(await Case.load(services, uuid, now))

@@ -1,0 +1,71 @@
+"""An agent fetches a toast's script, and reports how it ended."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from activities.services import Services
+from activities.toasts.asking import Case
+from activities.toasts.change import changing
+from channels.wrapper import page_url
+from models import executions
+from models.tables.toasts import Host, ScriptExecution
+from rules.errors import NotFound
+from rules.toasts import URL_UNRESOLVED, failure_of, kept_output
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    execution: ScriptExecution
+    # None if the script has ended, and so is not to be run.
+    url: str | None
+
+
+async def fetch(services: Services, host: Host, execution_id: UUID, now: datetime) -> Fetched:
+    """The host may have been away for weeks, so the toast is rechecked first."""
+    while True:
+        execution = await _own(services, host, execution_id)
+        if execution.finished_at:
+            return Fetched(execution, None)
+        case = await Case.load(services, execution.toast_uuid, now)
+        toast, verdict = (None, None) if execution.fetched_at else await case.recheck(due=True)
+        async with changing(services, host.id, case.row.uuid, now) as change:
+            current = change.execution
+            has_changed = change.row.revision != case.row.revision
+            if has_changed or current is None or current.id != execution_id:
+                continue
+            if toast and current.fetched_at is None:
+                await change.grant(toast)
+                if not await change.obey(verdict):
+                    continue
+            if not (host.token and host.token_expires_at and host.token_expires_at > now):
+                await change.record(URL_UNRESOLVED, failure_of(URL_UNRESOLVED))
+                continue
+            if current.fetched_at is None:
+                await change.mark_fetched(current)
+        return Fetched(execution, page_url(services.settings.public_url, host.token, case.row.uuid))
+
+
+async def report(
+    services: Services,
+    host: Host,
+    execution_id: UUID,
+    exit_code: int,
+    output: str,
+    runtime: int,
+    now: datetime,
+) -> None:
+    """Only the first result counts."""
+    execution = await _own(services, host, execution_id)
+    output = kept_output(output, (host.token, host.previous_token))
+    async with changing(services, host.id, execution.toast_uuid, now) as change:
+        if change.execution and change.execution.id == execution_id:
+            await change.record(exit_code, failure_of(exit_code), output, runtime)
+
+
+async def _own(services: Services, host: Host, execution_id: UUID) -> ScriptExecution:
+    async with services.database.connect() as db:
+        execution = await executions.find(db, execution_id)
+    if execution is None or execution.host_id != host.id:
+        raise NotFound("this host has no such execution")
+    return execution

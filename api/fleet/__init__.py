@@ -1,0 +1,1 @@
+"""The routes that laptops call. They keep Fleet's paths and shapes."""

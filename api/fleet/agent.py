@@ -1,0 +1,132 @@
+"""The routes that orbit and tocsin-agent call."""
+
+import hmac
+from contextlib import suppress
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from activities.services import Services
+from activities.toasts import scripts
+from api.deps import App, Now
+from api.fleet.protocol import FleetRoute, Text, fleet_error, known_uuid, read_body
+from channels.wrapper import SCRIPT, script_for
+from models import hosts
+from models.tables.toasts import Host
+from rules.errors import NotFound, Refusal
+from rules.toasts import DEVICE_TOKEN, SCRIPT_TIME_LIMIT, TIMED_OUT
+
+router = APIRouter(prefix="/api/fleet/orbit", route_class=FleetRoute, include_in_schema=False)
+
+MAX_NAME = 255
+
+
+class Enrolment(BaseModel):
+    enroll_secret: Text = ""
+    hardware_uuid: Text = ""
+    osquery_identifier: Text = ""
+    hostname: Text = ""
+    platform: Text = ""
+
+
+class Signed(BaseModel):
+    orbit_node_key: Text = ""
+
+
+class NewToken(BaseModel):
+    device_auth_token: Text = ""
+
+
+class ScriptRequest(BaseModel):
+    execution_id: Text = ""
+
+
+class ScriptResult(ScriptRequest):
+    exit_code: int
+    output: Text = ""
+    runtime: float | None = None
+
+
+async def _caller(request: Request, app: Services) -> Host:
+    node_key = (await read_body(request, Signed)).orbit_node_key
+    async with app.database.connect() as db:
+        return await hosts.by_node_key(db, node_key)
+
+
+@router.post("/config")
+async def orbit_config(request: Request) -> Response:
+    """Every host calls this twice a minute, so it resolves no dependencies."""
+    node_key = (await read_body(request, Signed)).orbit_node_key
+    async with request.app.state.services.database.connect() as db:
+        pending = await hosts.poll(db, node_key)
+    return JSONResponse(
+        {
+            "notifications": {"pending_script_execution_ids": [str(pending)] if pending else []},
+            "script_execution_timeout": SCRIPT_TIME_LIMIT.seconds,
+        }
+    )
+
+
+@router.post("/enroll")
+async def orbit_enroll(request: Request, app: App) -> Response:
+    given, secret = await read_body(request, Enrolment), app.settings.enroll_secret
+    expected = secret.get_secret_value().encode() if secret else b""
+    if not expected or not hmac.compare_digest(given.enroll_secret.encode(), expected):
+        reason = "the enrol secret is wrong" if expected else "TOCSIN_ENROLL_SECRET is not set"
+        return fleet_error(401, reason, message="Authentication failed")
+    identity = given.osquery_identifier or given.hardware_uuid
+    if not 0 < len(identity) <= MAX_NAME:
+        raise Refusal(f"a host needs an identifier of 1 to {MAX_NAME} characters", "hardware_uuid")
+    names = (name[:MAX_NAME] for name in (given.hardware_uuid, given.hostname, given.platform))
+    async with app.database.connect() as db:
+        return JSONResponse({"orbit_node_key": await hosts.enrol(db, identity, *names)})
+
+
+@router.post("/device_token")
+async def orbit_device_token(request: Request, app: App, now: Now) -> Response:
+    host = await _caller(request, app)
+    token = (await read_body(request, NewToken)).device_auth_token
+    if not DEVICE_TOKEN.fullmatch(token):
+        raise Refusal("it must be 1 to 255 of A-Z a-z 0-9 - _ . ~", "device_auth_token")
+    async with app.database.connect() as db:
+        await hosts.rotate_token(db, host.id, token, now)
+    return JSONResponse({})
+
+
+@router.post("/scripts/request")
+async def orbit_script(request: Request, app: App, now: Now) -> Response:
+    host = await _caller(request, app)
+    execution_id = known_uuid((await read_body(request, ScriptRequest)).execution_id)
+    fetched = await scripts.fetch(app, host, execution_id, now)
+    execution, url = fetched.execution, fetched.url
+    return JSONResponse(
+        {
+            "execution_id": str(execution.id),
+            "host_id": host.id,
+            "script_contents": script_for(url) if url else SCRIPT,
+            "exit_code": execution.exit_code,
+            "output": execution.output,
+            "runtime": execution.runtime,
+            # For tocsin-agent, which runs no scripts.
+            "notification_url": url,
+        }
+    )
+
+
+@router.post("/scripts/result")
+async def orbit_result(request: Request, app: App, now: Now) -> Response:
+    host = await _caller(request, app)
+    result = await read_body(request, ScriptResult)
+    # No system has a code that does not fit, so such a one says only that the script went wrong.
+    exit_code = result.exit_code if abs(result.exit_code) < 2**63 else TIMED_OUT
+    runtime = int(result.runtime) if result.runtime and 0 < result.runtime < 2**31 else 0
+    with suppress(NotFound):
+        execution_id = known_uuid(result.execution_id)
+        await scripts.report(app, host, execution_id, exit_code, result.output, runtime, now)
+    return JSONResponse({})
+
+
+@router.head("/ping")
+async def orbit_ping() -> Response:
+    return Response()

@@ -1,0 +1,109 @@
+"""The routes that a toast's window calls, with its host's device token in the path."""
+
+import re
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import BaseModel
+
+from activities.toasts import requests
+from api.deps import App, Now
+from api.fleet.limiter import FailureLimiter
+from api.fleet.protocol import FleetRoute, Handler, fleet_error, known_uuid, read_body
+from api.pages import STRICT_POLICY, render_page
+from channels.wording import wording_language
+from models import hosts
+from rules.errors import Refusal, Unauthorized
+from rules.toasts import DEVICE_TOKEN
+from rules.views import PROGRESS, View
+
+_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(:\d+)?(?=[/?#]|$)", re.IGNORECASE | re.ASCII)
+
+
+class DeviceRoute(FleetRoute):
+    async def answer(self, handler: Handler, request: Request) -> Response:
+        limiter: FailureLimiter = request.app.state.device_limiter
+        address = request.client.host if request.client else ""
+        if await limiter.is_banned(address):
+            refused = fleet_error(429, "too many failures from this address: wait a minute")
+            refused.headers["Retry-After"] = "60"
+            return refused
+        try:
+            response = await handler(request)
+        except Refusal as refusal:
+            if refusal.status < 500:
+                await limiter.failed(address)
+            raise
+        # Not the bare ping: anyone could use that to wipe their count.
+        if "token" in request.path_params:
+            await limiter.succeeded(address)
+        return response
+
+
+router = APIRouter(route_class=DeviceRoute, include_in_schema=False)
+
+
+async def device_host(token: str, app: App, now: Now) -> int:
+    if DEVICE_TOKEN.fullmatch(token):
+        async with app.database.connect() as db:
+            if host_id := await hosts.id_by_token(db, token, now):
+                return host_id
+    raise Unauthorized("this device token is unknown or has expired")
+
+
+DeviceHost = Annotated[int, Depends(device_host)]
+
+
+class Press(BaseModel):
+    action: Any = None
+
+
+@router.head("/api/fleet/device/ping")
+async def device_reachable() -> Response:
+    return Response()
+
+
+@router.head("/api/v1/fleet/device/{token}/ping")
+@router.head("/api/latest/fleet/device/{token}/ping")
+async def device_ping(_: DeviceHost) -> Response:
+    return Response()
+
+
+@router.get("/api/v1/fleet/device/{token}/notifications/{uuid}")
+@router.get("/api/latest/fleet/device/{token}/notifications/{uuid}")
+async def device_view(uuid: str, host_id: DeviceHost, app: App, now: Now) -> View:
+    return await requests.view_of(await requests.own_case(app, host_id, known_uuid(uuid), now))
+
+
+@router.post("/api/v1/fleet/device/{token}/notifications/{uuid}/actions")
+@router.post("/api/latest/fleet/device/{token}/notifications/{uuid}/actions")
+async def device_action(
+    request: Request, uuid: str, host_id: DeviceHost, app: App, now: Now
+) -> View:
+    action = (await read_body(request, Press)).action if await request.body() else None
+    action = action if isinstance(action, str) else ""
+    return await requests.press(app, host_id, known_uuid(uuid), action, now)
+
+
+@router.get("/device/{token}/notifications/{uuid}")
+async def device_page(
+    request: Request, token: str, uuid: str, host_id: DeviceHost, app: App, now: Now
+) -> Response:
+    case = await requests.own_case(app, host_id, known_uuid(uuid), now)
+    view = await requests.view_of(case)
+    return render_page(
+        request,
+        "toast.html",
+        policy=_policy_for(view),
+        language=wording_language(case.language),
+        view=view,
+        progress=PROGRESS,
+        actions_path=f"/api/latest/fleet/device/{token}/notifications/{case.row.uuid}/actions",
+    )
+
+
+def _policy_for(view: View) -> str:
+    """Images may come from the sites that the view names, and from no others."""
+    urls = filter(None, [view.logo_url, *(item.icon_url for item in view.items)])
+    origins = sorted({found[0] for url in urls if (found := _ORIGIN.match(url))})
+    return STRICT_POLICY.replace("img-src", " ".join(["img-src", *origins]))

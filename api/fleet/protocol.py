@@ -1,0 +1,95 @@
+"""What all of Fleet's routes share: the shape of errors, and bodies that declare no type."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, TypeVar
+from uuid import UUID
+
+import psycopg
+import structlog
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from rules.errors import NotFound, Refusal
+
+log = structlog.get_logger()
+
+Handler = Callable[[Request], Awaitable[Response]]
+Model = TypeVar("Model", bound=BaseModel)
+
+# Orbit restarts when these change, and any other name would switch on calls that are not served.
+CAPABILITIES = "orbit_endpoints,token_rotation"
+
+_MESSAGES = {
+    400: "Bad request",
+    401: "Authentication required",
+    403: "forbidden",
+    404: "Resource Not Found",
+    409: "Conflict",
+    413: "Request too large",
+    422: "Validation Failed",
+    429: "limit exceeded",
+}
+
+
+def fleet_error(
+    status: int, reason: str, name: str | None = None, message: str | None = None
+) -> Response:
+    message = message or _MESSAGES.get(status, "Server error")
+    errors = [{"name": name or "base", "reason": reason}]
+    return JSONResponse({"message": message, "errors": errors}, status)
+
+
+class FleetRoute(APIRoute):
+    def get_route_handler(self) -> Any:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                response = await self.answer(handler, request)
+            except Refusal as refusal:
+                response = fleet_error(refusal.status, refusal.detail, refusal.field)
+            except psycopg.OperationalError:
+                # Never a 401, which would have every agent enrol again.
+                response = fleet_error(503, "the database is not available: try again")
+            except Exception:
+                # By its pattern, since the path may hold a token.
+                log.exception("a request failed", route=self.path)
+                response = fleet_error(500, "something failed inside Tocsin: its log has the cause")
+            response.headers["X-Fleet-Capabilities"] = CAPABILITIES
+            response.headers["Cache-Control"] = "no-store"
+            return response
+
+        return handle
+
+    async def answer(self, handler: Handler, request: Request) -> Response:
+        return await handler(request)
+
+
+def _storable(value: Any) -> Any:
+    """An agent cannot mend what it sends, and a refused result would run the script again."""
+    if isinstance(value, str):
+        return value.replace("\0", "").encode(errors="replace").decode()
+    return "" if value is None else value
+
+
+Text = Annotated[str, BeforeValidator(_storable)]
+
+
+async def read_body(request: Request, model: type[Model]) -> Model:
+    try:
+        return model.model_validate(json.loads((await request.body()).decode(errors="replace")))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Refusal(first["msg"], str(first["loc"][0]) if first["loc"] else None) from None
+    except (ValueError, RecursionError):
+        raise Refusal("the body is not JSON") from None
+
+
+def known_uuid(text: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise NotFound("there is nothing with this id") from None

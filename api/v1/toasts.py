@@ -1,0 +1,121 @@
+"""Toasts that are sent straight to a host."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from fastapi import APIRouter, Path
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from activities.services import Services
+from activities.toasts import requests
+from api.auth import READ, SEND
+from api.deps import App, Now, Read
+from api.middleware import from_path
+from api.paging import Limit, Page, split_page
+from api.v1.hosts import HostId, RowCursor
+from models import hosts, keys, toasts
+from models.toasts import Row
+from rules.fields import Body, Data, Instant, Key, Label
+from rules.runs import toast_workflow_id
+from rules.toasts import Status
+
+router = APIRouter(tags=["Toasts"])
+
+Sender = Annotated[keys.Key, SEND]
+ItemName = Annotated[Label, BeforeValidator(from_path), Path()]
+
+
+class NewToast(Body):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"kind": "message", "payload": {"title": "Restart tonight"}}]
+        }
+    )
+
+    kind: Key
+    payload: Data = Field(default_factory=dict)
+    expires_at: Instant | None = Field(None, description="When to stop trying to deliver it.")
+
+
+class Redispatch(Body):
+    payload: Data | None = None
+    expires_at: Instant | None = None
+
+
+class ItemChange(Body):
+    status: Label = Field(min_length=1, examples=["installing", "installed", "failed"])
+
+
+class ToastAccepted(BaseModel):
+    uuid: UUID
+    workflow_url: str
+
+
+class ToastOut(ToastAccepted):
+    id: int
+    host_id: int
+    kind: str
+    payload: dict[str, Any]
+    status: Status
+    attempt_count: int
+    next_attempt_at: datetime | None
+    execution_id: UUID | None
+    last_exit_code: int | None
+    last_reason: str | None
+    displayed_at: datetime | None
+    acted_at: datetime | None
+    action: str | None
+    expires_at: datetime | None
+    created_at: datetime
+    updated_at: datetime
+    state: dict[str, Any] = Field(description="The kind's own, such as a patch's `install_at`.")
+    item_statuses: dict[str, str]
+    notification_id: UUID | None = Field(description="The event whose route made it, if one did.")
+
+    @classmethod
+    def of(cls, row: Row, app: Services) -> Self:
+        return cls(**row.model_dump(), workflow_url=app.runs.url_of(toast_workflow_id(row.uuid)))
+
+
+@router.post("/v1/hosts/{host_id}/notifications", status_code=202)
+async def post_toast(
+    host_id: HostId, new: NewToast, key: Sender, app: App, now: Now
+) -> ToastAccepted:
+    """Once this has answered, the toast is shown even if Temporal is down now."""
+    by_admin = key.allows(keys.Scope.ADMIN)
+    uuid = await requests.create(app, host_id, new.kind, new.payload, new.expires_at, by_admin, now)
+    return ToastAccepted(uuid=uuid, workflow_url=app.runs.url_of(toast_workflow_id(uuid)))
+
+
+@router.get("/v1/hosts/{host_id}/notifications", dependencies=[READ])
+async def list_toasts(
+    host_id: HostId, app: App, db: Read, cursor: RowCursor = None, limit: Limit = 100
+) -> Page[ToastOut]:
+    """Newest first."""
+    await hosts.get(db, host_id)
+    found = await toasts.of_host(db, host_id, cursor, limit + 1)
+    rows, next_ = split_page(found, limit, lambda row: row.id)
+    return Page(items=[ToastOut.of(row, app) for row in rows], next=next_)
+
+
+@router.get("/v1/end-user-notifications/{uuid}", dependencies=[READ])
+async def get_toast(uuid: UUID, app: App, db: Read) -> ToastOut:
+    return ToastOut.of(await toasts.get(db, uuid), app)
+
+
+@router.post("/v1/end-user-notifications/{uuid}/redispatch", status_code=202)
+async def redispatch_toast(
+    uuid: UUID, change: Redispatch, key: Sender, app: App, now: Now
+) -> ToastOut:
+    """Shows it again under the same uuid. One that failed, expired or was acted on is a 409."""
+    given, by_admin = change.model_dump(exclude_unset=True), key.allows(keys.Scope.ADMIN)
+    return ToastOut.of(await requests.redispatch(app, uuid, given, by_admin, now), app)
+
+
+@router.put("/v1/end-user-notifications/{uuid}/items/{name}", dependencies=[SEND])
+async def set_item_status(
+    uuid: UUID, name: ItemName, change: ItemChange, app: App, now: Now
+) -> ToastOut:
+    """Sets the status beside an item. An open toast shows it within five seconds."""
+    return ToastOut.of(await requests.set_item_status(app, uuid, name, change.status, now), app)

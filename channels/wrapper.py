@@ -1,0 +1,17 @@
+"""The one script that shows every toast on a Mac that runs orbit."""
+
+import shlex
+from importlib.resources import files
+from uuid import UUID
+
+PLACEHOLDER = "$FLEET_VAR_PATCH_NOTIFICATION_URL"
+SCRIPT = (files("channels") / "notify.sh").read_text(encoding="utf-8")
+
+
+def page_url(public_url: str, token: str, uuid: UUID) -> str:
+    return f"{public_url}/device/{token}/notifications/{uuid}"
+
+
+def script_for(url: str) -> str:
+    """For the agent alone: the URL holds its device token."""
+    return SCRIPT.replace(PLACEHOLDER, shlex.quote(url))

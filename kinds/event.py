@@ -1,0 +1,108 @@
+"""The toast step of an event's route, worded by the event's type. The payload is the step."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+import httpx
+
+from channels.access import ask_access
+from channels.signed import Unreachable
+from channels.wording import say
+from channels.wording.events import buttons_for
+from config.settings import Settings
+from kinds.base import Drop, Hold, Kind, Outcome, Toast
+from kinds.feed import log_attempt
+from models import event_toasts, notifications, types
+from models.db import Database
+from models.event_toasts import Addressee
+from rules.clocks import Clock
+from rules.content import words_for
+from rules.errors import Invalid, NotFound
+from rules.events import Event
+from rules.preferences import TypeRules
+from rules.reasons import Reason
+from rules.rechecks import recheck_toast, toast_forbidden
+from rules.retries import probe_wait
+from rules.toasts import Status
+from rules.views import Action, View
+
+# An agent waits for the answer as it fetches the script.
+ACCESS_SECONDS = 4
+
+
+@dataclass
+class EventStep(Kind):
+    name = "event"
+
+    database: Database
+    settings: Settings
+    http: httpx.AsyncClient
+    signing_secret: str
+
+    async def check(self, payload: dict[str, Any]) -> None:
+        raise Invalid("only a route makes toasts of this kind: use POST /v1/notifications")
+
+    async def render(self, toast: Toast) -> View:
+        person, event, _ = await self._load(toast)
+        default = self.settings.default_language
+        language = person.language or default
+        dropped = toast.status == Status.EXPIRED and not person.acted
+        if dropped or person.denied or toast_forbidden(person):
+            return View(title=say(language, "toast.gone"))
+        words = words_for(event, person, default)
+        title = words.title or say(language, "email.untitled")
+        if toast.payload["reminder"]:
+            title = say(language, "email.reminder", title=title)
+        buttons = [] if person.acted else buttons_for(event.spec, person.language, default)
+        return View(
+            title=title,
+            description=say(language, "toast.answered") if person.acted else words.body,
+            actions=[Action(id=b.id, label=b.label, style=b.style) for b in buttons],
+            url=event.url,
+            plain=True,
+        )
+
+    async def recheck(self, toast: Toast) -> Hold | Drop | None:
+        person, event, rules = await self._load(toast)
+        switch = rules.channels(None, None, person.toast).toast
+        unless = toast.payload["unless"]
+        if reason := recheck_toast(person, switch, unless, event.deadline, toast.now):
+            return Drop(reason)
+        if not toast.due:
+            return None
+        until = Clock.of(person, self.settings.language_zones).quiet_until(toast.now)
+        if until and not rules.spec.urgent:
+            return Hold(until, Reason.QUIET_HOURS)
+        try:
+            words_for(event, person, self.settings.default_language)
+        except Invalid:
+            return Drop(Reason.TEMPLATE_ERROR)
+        url = rules.spec.access_url
+        return await self._ask_access(url, toast, event, person.user_id) if url else None
+
+    async def on_outcome(self, toast: Toast, outcome: Outcome) -> None:
+        log_attempt(toast, outcome, f"a notification of type {toast.payload['type']}")
+
+    async def _ask_access(
+        self, url: str, toast: Toast, event: Event, user_id: str
+    ) -> Hold | Drop | None:
+        pair = (event.id, user_id)
+        try:
+            allowed = await ask_access(
+                self.http, url, self.signing_secret, [pair], {event.id: event}, ACCESS_SECONDS
+            )
+        except Unreachable:
+            since = toast.state.setdefault("unanswered_since", toast.now.timestamp())
+            wait = probe_wait(timedelta(seconds=toast.now.timestamp() - since))
+            return Hold(toast.now + wait, Reason.ACCESS_UNREACHABLE)
+        toast.state.pop("unanswered_since", None)
+        return None if pair in allowed else Drop(Reason.ACCESS_DENIED)
+
+    async def _load(self, toast: Toast) -> tuple[Addressee, Event, TypeRules]:
+        async with self.database.connect() as db:
+            person = await event_toasts.addressee(db, toast.uuid)
+            if person is None:
+                raise NotFound("there is no notification with this uuid")
+            event = await notifications.event(db, person.notification_id)
+            return person, event, await types.get(db, event.type)

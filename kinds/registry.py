@@ -1,0 +1,44 @@
+"""The kinds of an installation: the built-in ones and the plugins', read once at start."""
+
+from importlib.metadata import entry_points
+
+import httpx
+
+from config.settings import Settings
+from kinds.base import Kind
+from kinds.event import EventStep
+from kinds.message import Message
+from kinds.patch import Patch
+from kinds.policy import Policy
+from models.db import Database
+from rules.errors import Invalid
+
+GROUP = "tocsin.kinds"
+
+
+class Kinds:
+    def __init__(
+        self, database: Database, settings: Settings, http: httpx.AsyncClient, signing_secret: str
+    ) -> None:
+        # The kind that a route's toast step makes.
+        self.of_routes: Kind = EventStep(database, settings, http, signing_secret)
+        built_in: list[Kind] = [Message(), Patch(), Policy(), self.of_routes]
+        self._by_name = {kind.name: kind for kind in built_in}
+        for entry in entry_points(group=GROUP):
+            try:
+                self._add(entry.load()())
+            except Exception as error:
+                cause = f"{type(error).__name__}: {error}"
+                raise Invalid(f"The toast kind {entry.value} cannot be loaded. {cause}") from error
+
+    def _add(self, kind: object) -> None:
+        if not isinstance(kind, Kind):
+            raise TypeError("it must be a subclass of tocsin.Kind")
+        if self._by_name.setdefault(kind.name, kind) is not kind:
+            raise ValueError(f"another kind is named {kind.name!r}")
+
+    def get(self, name: str) -> Kind:
+        if name not in self._by_name:
+            known = ", ".join(sorted(self._by_name))
+            raise Invalid(f"there is no kind {name!r} (there are: {known})", "kind")
+        return self._by_name[name]

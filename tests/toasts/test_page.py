@@ -1,0 +1,81 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.support.axe import assert_accessible
+from tests.support.laptop import MESSAGE
+from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.settings(worker=False)
+
+BRIDGE = """
+window.told = [];
+const postMessage = (message) => told.push({...message, while: document.readyState});
+window.webkit = {messageHandlers: {fleetDesktop: {postMessage}}};
+"""
+MARKUP = "<img src=x onerror=alert(1)> & <b>Bo's</b>"
+
+
+@pytest.fixture
+async def page(browser):
+    async with await browser.new_context(viewport={"width": 525, "height": 600}) as context:
+        yield await context.new_page()
+
+
+async def told(page):
+    return [message["action"] for message in await page.evaluate("told")]
+
+
+async def test_the_page_draws_a_view_as_text_and_is_answered_by_keyboard(stack, mac, page):
+    item = {"name": MARKUP, "status": MARKUP, "icon_url": f"{stack.url}/static/icon.svg"}
+    uuid = await mac.notify(MESSAGE | {"title": MARKUP, "items": [item]})
+    await page.add_init_script(BRIDGE)
+
+    reply = await page.goto(mac.page_url(uuid))
+
+    assert reply.headers["referrer-policy"] == "no-referrer"
+    policy = reply.headers["content-security-policy"]
+    assert "default-src 'none'" in policy and "unsafe" not in policy
+    assert f"img-src {stack.url} 'self'" in policy
+    ready = {"v": 1, "action": "ready", "payload": {}, "while": "interactive"}
+    assert await page.evaluate("told") == [ready]
+    assert await page.locator("h1, li b, .status").all_inner_texts() == [MARKUP] * 3
+    assert await page.locator("strong").inner_text() == "18:00"
+    await assert_accessible(page)
+
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        await page.keyboard.press(key)
+    await eventually(lambda: page.evaluate("told.length == 2"))
+    assert await told(page) == ["ready", "primary"]
+    assert (await mac.row(uuid))["status"] == "acted"
+
+
+async def test_a_press_that_fails_says_so_and_the_toast_can_still_be_closed(stack, mac, page):
+    uuid = await mac.notify()
+    await page.goto(mac.page_url(uuid))
+    await page.evaluate(f"() => {{ {BRIDGE}; dispatchEvent(new Event('tocsin:bridge')) }}")
+    await stack.sql("UPDATE hosts SET token_expires_at = now()")
+
+    await page.get_by_role("button", name="Got it").click()
+
+    await expect(page.get_by_role("alert")).to_contain_text("That was not saved")
+    assert await told(page) == ["ready"]
+    assert (await mac.row(uuid))["status"] == "pending"
+    await page.get_by_role("button", name="Close").click()
+    assert await told(page) == ["ready", "dismiss"]
+    assert (await page.reload()).status == 401
+
+
+async def test_after_update_now_the_page_stays_and_follows_the_progress(stack, mac, page):
+    uuid = await mac.notify({"items": [{"name": "Zoom"}]}, "patch")
+    await page.clock.install()
+    await page.goto(mac.page_url(uuid))
+
+    await page.get_by_role("button", name="Update now").click()
+    await expect(page.locator(".status")).to_have_text("Waiting")
+    path = f"/v1/end-user-notifications/{uuid}/items/Zoom"
+    await stack.call("PUT", path, {"status": "installed"})
+    await page.clock.run_for(5000)
+    await expect(page.locator(".status")).to_have_text("Installed")
+
+    await page.locator("footer").get_by_role("button", name="Close").click()
+    await expect(page.get_by_role("status")).to_have_text("You can close this window.")
