@@ -21,6 +21,7 @@ async def measure(rig: Rig) -> list[Figure]:
     async with rig.installation() as tocsin:
         users = await tocsin.add_users(STREAMS)
         await tocsin.call("PUT", "/v1/types/news", {"templates": {"en": {"title": "News"}}})
+        idle = psutil.Process(tocsin.server.pid).memory_info().rss / 1e6
         with ExitStack() as sockets:
             async with peak_memory(tocsin.server) as memory:
                 turn = asyncio.Semaphore(OPENING_AT_ONCE)
@@ -31,11 +32,11 @@ async def measure(rig: Rig) -> list[Figure]:
                 seconds = time.perf_counter() - started
                 connections = await _connections(tocsin)
     held = f"one API process with {STREAMS:,} streams"
-    told = f"the last {seconds:.2f} s after the request"
+    told = f"{heard:,} streams, the last {seconds:.2f} s after the request"
     return [
-        Figure("streams: memory", memory[0], "MB", held, at_most=300),
+        Figure("streams: memory", memory[0], "MB", f"{held}; {idle:.0f} MB with none", at_most=300),
         Figure("streams: database", connections, "connections", held, at_most=MOST_CONNECTIONS),
-        Figure("streams: heard of one event", heard, "streams", told, at_least=STREAMS),
+        Figure("streams: heard of one event", 100 * heard / STREAMS, "%", told, at_least=100),
     ]
 
 
