@@ -1,0 +1,12 @@
+"""Every method of both clients, by area."""
+
+from tocsin_client.operations.email import Email
+from tocsin_client.operations.events import Events
+from tocsin_client.operations.inboxes import Inboxes
+from tocsin_client.operations.laptops import Laptops
+from tocsin_client.operations.types import Types
+from tocsin_client.operations.users import Users
+
+
+class Operations(Events, Users, Types, Inboxes, Email, Laptops):
+    pass

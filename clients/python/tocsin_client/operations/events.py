@@ -1,0 +1,77 @@
+"""Events: post one, follow it, withdraw it."""
+
+from collections.abc import Iterable, Sequence, Set
+from types import NoneType
+from typing import Literal, Unpack
+from uuid import uuid4
+
+from tocsin_client.calls import Call, listing, operation, path
+from tocsin_client.errors import Misuse
+from tocsin_client.inputs import EventDetails, Id, UserId
+from tocsin_client.results import Accepted, Coverage, Decision, Notification, Recipient, Story
+
+Reach = Literal["acted", "seen", "emailed", "not_reached"]
+Audience = UserId | Iterable[UserId] | None
+
+
+class Events:
+    @operation
+    def notify(
+        self,
+        type: str,
+        to: Audience = None,
+        *,
+        idempotency_key: str | None = None,
+        **details: Unpack[EventDetails],
+    ) -> Call[Accepted]:
+        """Posts one event to a user, several users, a `topic` or both.
+
+        Retries never make a second event. Give your own key to extend that to your own repeats.
+        """
+        key = str(uuid4()) if idempotency_key is None else idempotency_key
+        if not (key and key.isascii() and key.isprintable() and key == key.strip()):
+            raise Misuse("an idempotency key is printable ASCII, with no space at either end")
+        event, headers = _event(type, to, details), {"Idempotency-Key": key}
+        return Call(
+            "POST", "/v1/notifications", Accepted, json=event, headers=headers, repeatable=True
+        )
+
+    @operation
+    def get_notification(self, id: Id) -> Call[Notification]:
+        """The event, with its counts by channel and status."""
+        return Call("GET", path("/v1/notifications/{}", id), Notification)
+
+    @operation
+    def withdraw(self, id: Id) -> Call[None]:
+        """Removes its inbox items, and stops whatever is still unsent."""
+        return Call("DELETE", path("/v1/notifications/{}", id), NoneType)
+
+    @listing
+    def timeline(self, id: Id, *, user: UserId | None = None) -> Call[Decision]:
+        """Each decision about the event, with its reason."""
+        return Call("GET", path("/v1/notifications/{}/timeline", id), Decision, {"user": user})
+
+    @listing
+    def user_timeline(self, user: UserId) -> Call[Story]:
+        """The user's events, newest first, each with its decisions."""
+        return Call("GET", path("/v1/users/{}/timeline", user), Story)
+
+    @operation
+    def coverage(self, id: Id) -> Call[Coverage]:
+        """How many have acted, seen it, been emailed, or not been reached."""
+        return Call("GET", path("/v1/notifications/{}/coverage", id), Coverage, {"limit": 1})
+
+    @listing
+    def recipients(self, id: Id, *, status: Reach | Sequence[Reach] = ()) -> Call[Recipient]:
+        """Each recipient with how far the event got, and what stood in its way."""
+        query = {"status": status, "limit": 1000}
+        return Call("GET", path("/v1/notifications/{}/coverage", id), Recipient, query)
+
+
+def _event(type: str, to: Audience, details: EventDetails) -> dict[str, object]:
+    if to is None:
+        return {"type": type, **details}
+    # A string is iterable too, and would go to one user for each letter.
+    users = [to] if isinstance(to, str) or not isinstance(to, Iterable) else to
+    # A set's order differs between processes, and the same key must come with the same body.
+    return {"type": type, "to": users if isinstance(users, Set) else list(users), **details}

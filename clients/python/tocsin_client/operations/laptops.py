@@ -1,0 +1,69 @@
+"""Hosts, and the toasts that are sent straight to them."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from types import NoneType
+from typing import Any, Unpack
+
+from tocsin_client.calls import Call, listing, operation, path
+from tocsin_client.inputs import HostChange, Id, Redispatch, UserId
+from tocsin_client.results import Activity, Host, Toast, ToastAccepted
+
+
+class Laptops:
+    @listing
+    def hosts(self, *, owner: UserId | None = None) -> Call[Host]:
+        return Call("GET", "/v1/hosts", Host, {"owner": owner})
+
+    @operation
+    def get_host(self, host: int) -> Call[Host]:
+        return Call("GET", path("/v1/hosts/{}", host), Host)
+
+    @operation
+    def change_host(self, host: int, **change: Unpack[HostChange]) -> Call[Host]:
+        """A field that is left out is kept, and `owner=None` leaves it with no owner."""
+        return Call("PATCH", path("/v1/hosts/{}", host), Host, json=change)
+
+    @operation
+    def delete_host(self, host: int) -> Call[None]:
+        """Deletes its toasts too."""
+        return Call("DELETE", path("/v1/hosts/{}", host), NoneType)
+
+    @listing
+    def activities(self, host: int) -> Call[Activity]:
+        """What the host's toasts did, newest first."""
+        return Call("GET", path("/v1/hosts/{}/activities", host), Activity)
+
+    @operation
+    def send_toast(
+        self,
+        host: int,
+        kind: str,
+        payload: Mapping[str, Any],
+        *,
+        expires_at: datetime | None = None,
+    ) -> Call[ToastAccepted]:
+        """It is not sent again after a lost reply, which could show it twice."""
+        toast = {"kind": kind, "payload": payload, "expires_at": expires_at}
+        return Call("POST", path("/v1/hosts/{}/notifications", host), ToastAccepted, json=toast)
+
+    @listing
+    def toasts(self, host: int) -> Call[Toast]:
+        """Newest first."""
+        return Call("GET", path("/v1/hosts/{}/notifications", host), Toast)
+
+    @operation
+    def get_toast(self, uuid: Id) -> Call[Toast]:
+        return Call("GET", path("/v1/end-user-notifications/{}", uuid), Toast)
+
+    @operation
+    def redispatch_toast(self, uuid: Id, **change: Unpack[Redispatch]) -> Call[Toast]:
+        """Shows it again under the same uuid."""
+        where = path("/v1/end-user-notifications/{}/redispatch", uuid)
+        return Call("POST", where, Toast, json=change)
+
+    @operation
+    def set_toast_item_status(self, uuid: Id, name: str, status: str) -> Call[Toast]:
+        """Sets the status beside one of the toast's items."""
+        where = path("/v1/end-user-notifications/{}/items/{}", uuid, name)
+        return Call("PUT", where, Toast, json={"status": status})

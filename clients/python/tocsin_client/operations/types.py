@@ -1,0 +1,36 @@
+"""Notification types, their policies, and the secret that their access checks are signed with."""
+
+from typing import Unpack
+
+from tocsin_client import inputs
+from tocsin_client.calls import Call, listing, operation, path
+from tocsin_client.results import NotificationType, Policy
+
+
+class Types:
+    @operation
+    def put_type(self, key: str, **spec: Unpack[inputs.TypeSpec]) -> Call[NotificationType]:
+        """Creates or replaces a type, so a field that is left out takes its default."""
+        return Call("PUT", path("/v1/types/{}", key), NotificationType, json=spec)
+
+    @operation
+    def get_type(self, key: str) -> Call[NotificationType]:
+        return Call("GET", path("/v1/types/{}", key), NotificationType)
+
+    @listing
+    def types(self) -> Call[NotificationType]:
+        return Call("GET", "/v1/types", NotificationType)
+
+    @operation
+    def put_policy(self, key: str, **policy: Unpack[inputs.Policy]) -> Call[Policy]:
+        """Applies to whatever is still unsent too. A field that is left out is kept."""
+        return Call("PUT", path("/v1/types/{}/policy", key), Policy, json=policy)
+
+    @operation
+    def get_policy(self, key: str) -> Call[Policy]:
+        return Call("GET", path("/v1/types/{}/policy", key), Policy)
+
+    @operation
+    def signing_secret(self) -> Call[str]:
+        """What `verify` needs for access checks."""
+        return Call("GET", "/v1/signing-secret", str, pick="secret")

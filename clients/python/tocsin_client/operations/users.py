@@ -1,0 +1,89 @@
+"""Users, their topics, preferences and tokens."""
+
+from os import PathLike
+from pathlib import Path
+from types import NoneType
+from typing import Literal, Unpack
+
+from tocsin_client.calls import Call, listing, operation, path
+from tocsin_client.errors import Misuse
+from tocsin_client.inputs import Choice, Profile, UserId
+from tocsin_client.results import Imported, Preference, Subscriber, User, UserToken
+
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "jsonl": "application/jsonl",
+    "ndjson": "application/jsonl",
+}
+
+
+class Users:
+    @operation
+    def put_user(self, user: UserId, **profile: Unpack[Profile]) -> Call[User]:
+        """Creates or changes a user. A field that is left out is kept, and None clears it."""
+        return Call("PUT", path("/v1/users/{}", user), User, json=profile)
+
+    @operation
+    def get_user(self, user: UserId) -> Call[User]:
+        return Call("GET", path("/v1/users/{}", user), User)
+
+    @operation
+    def delete_user(self, user: UserId) -> Call[None]:
+        """Removes the profile, preferences and inbox, and stops whatever is still unsent."""
+        return Call("DELETE", path("/v1/users/{}", user), NoneType)
+
+    @listing
+    def users(self) -> Call[User]:
+        return Call("GET", "/v1/users", User, {"limit": 1000})
+
+    @operation
+    def import_users(
+        self,
+        source: str | PathLike[str] | bytes,
+        *,
+        format: Literal["csv", "tsv", "jsonl"] | None = None,
+        charset: str | None = None,
+        topic: str | None = None,
+    ) -> Call[Imported]:
+        """Imports a file, by its path or as its bytes. Rows that fail are listed, not raised."""
+        upload = source if isinstance(source, bytes) else Path(source)
+        suffix = upload.suffix.lower()[1:] if isinstance(upload, Path) else ""
+        if (media_type := _MEDIA_TYPES.get(format or suffix)) is None:
+            raise Misuse("say what the file holds, with format='csv', 'tsv' or 'jsonl'")
+        headers = {"Content-Type": f"{media_type}; charset={charset}" if charset else media_type}
+        query = {"topic": topic}
+        return Call(
+            "POST", "/v1/users/import", Imported, query, upload=upload, headers=headers, slow=True
+        )
+
+    @operation
+    def create_token(self, user: UserId) -> Call[UserToken]:
+        """A short-lived token for the browser, which opens this user's inbox and preferences."""
+        return Call("POST", path("/v1/users/{}/tokens", user), UserToken, repeatable=True)
+
+    @operation
+    def subscribe(self, topic: str, user: UserId) -> Call[None]:
+        return Call("PUT", path("/v1/topics/{}/users/{}", topic, user), NoneType)
+
+    @operation
+    def unsubscribe(self, topic: str, user: UserId) -> Call[None]:
+        return Call("DELETE", path("/v1/topics/{}/users/{}", topic, user), NoneType)
+
+    @listing
+    def subscribers(self, topic: str) -> Call[Subscriber]:
+        return Call("GET", path("/v1/topics/{}/users", topic), Subscriber, {"limit": 1000})
+
+    @listing
+    def preferences(self, user: UserId) -> Call[Preference]:
+        """What is in effect for each type."""
+        return Call("GET", path("/v1/users/{}/preferences", user), Preference)
+
+    @operation
+    def get_preference(self, user: UserId, type: str) -> Call[Preference]:
+        return Call("GET", path("/v1/users/{}/preferences/{}", user, type), Preference)
+
+    @operation
+    def put_preference(self, user: UserId, type: str, **choice: Unpack[Choice]) -> Call[Preference]:
+        """A field that is left out is kept, and None returns it to the default."""
+        return Call("PUT", path("/v1/users/{}/preferences/{}", user, type), Preference, json=choice)

@@ -1,0 +1,320 @@
+"""What methods return. Statuses and reasons are plain strings, since a server may add more."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from typing import Any
+
+
+@dataclass(frozen=True)
+class FieldError:
+    field: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Problem:
+    title: str
+    status: int
+    detail: str
+    errors: list[FieldError] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Accepted:
+    id: str
+    workflow_url: str
+
+
+@dataclass(frozen=True)
+class Notification:
+    id: str
+    workflow_url: str
+    type: str
+    data: dict[str, Any]
+    url: str | None
+    actor: str | None
+    topic: str | None
+    group: str | None
+    created_at: datetime
+    send_at: datetime
+    deadline: datetime | None
+    withdrawn_at: datetime | None
+    routing: bool
+    counts: dict[str, dict[str, int]]
+
+
+@dataclass(frozen=True)
+class Decision:
+    at: datetime
+    user: str | None
+    channel: str | None
+    event: str
+    reason: str | None
+    explanation: str | None
+    detail: str | None
+
+
+@dataclass(frozen=True)
+class Story:
+    notification_id: str
+    type: str
+    created_at: datetime
+    workflow_url: str
+    decisions: list[Decision]
+
+
+@dataclass(frozen=True)
+class Totals:
+    acted: int
+    seen: int
+    emailed: int
+    not_reached: int
+
+
+@dataclass(frozen=True)
+class Coverage:
+    totals: Totals
+    routing: bool
+    deadline: datetime | None
+    withdrawn_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    channel: str | None
+    state: str
+    reason: str
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Recipient:
+    user: str
+    name: str | None
+    email: str | None
+    status: str
+    emailed_at: datetime | None
+    seen_at: datetime | None
+    acted_at: datetime | None
+    action: str | None
+    reasons: list[Obstacle]
+
+
+@dataclass(frozen=True)
+class QuietHours:
+    start: time
+    end: time
+
+
+@dataclass(frozen=True)
+class User:
+    id: str
+    email: str | None
+    name: str | None
+    language: str | None
+    time_zone: str | None
+    quiet_hours: QuietHours | None
+
+
+@dataclass(frozen=True)
+class Subscriber:
+    id: str
+
+
+@dataclass(frozen=True)
+class UserToken:
+    token: str = field(repr=False)
+    expires_at: datetime
+
+
+@dataclass(frozen=True)
+class BadRow:
+    line: int
+    field: str | None
+    detail: str
+
+
+@dataclass(frozen=True)
+class Imported:
+    imported: int
+    created: int
+    updated: int
+    failed: int
+    errors: list[BadRow]
+    ignored_columns: list[str]
+
+
+@dataclass(frozen=True)
+class Policy:
+    enabled: bool
+    email_enabled: bool
+    default_mode: str | None
+    locked: bool
+
+
+@dataclass(frozen=True)
+class NotificationType:
+    key: str
+    name: Any
+    templates: dict[str, dict[str, str]]
+    email: bool
+    inbox: bool
+    default_mode: str
+    mandatory: bool
+    urgent: bool
+    access_url: str | None
+    route: list[dict[str, Any]] | None
+    actions: list[dict[str, Any]]
+    acknowledge: dict[str, Any] | None
+    group_window: str | None
+    policy: Policy
+
+
+@dataclass(frozen=True)
+class Preference:
+    type: str
+    name: str
+    email_mode: str
+    inbox: bool
+    toast: bool
+    channels: list[str]
+    locked: bool
+
+
+@dataclass(frozen=True)
+class Button:
+    id: str
+    label: str
+    style: str
+
+
+@dataclass(frozen=True)
+class InboxItem:
+    id: str
+    notification_id: str
+    type: str
+    title: str
+    body: str
+    url: str | None
+    created_at: datetime
+    read_at: datetime | None
+    count: int
+    actions: list[Button]
+    action: str | None
+    acted_at: datetime | None
+    deadline: datetime | None
+    unavailable: bool
+
+
+@dataclass(frozen=True)
+class Inbox:
+    items: list[InboxItem]
+    next: str | None
+    unread: int
+    language: str
+
+
+@dataclass(frozen=True)
+class Digest:
+    key: str
+    user: str
+    mode: str
+    due_at: datetime
+    count: int
+
+
+@dataclass(frozen=True)
+class Period:
+    key_date: date
+    starts_at: datetime
+    ends_at: datetime
+
+
+@dataclass(frozen=True)
+class Delivery:
+    id: str
+    key: str
+    user: str
+    notification_id: str | None
+    mode: str
+    status: str
+    attempts: int
+    next_attempt_at: datetime | None
+    resume_until: datetime | None
+    reason: str | None
+    error: str | None
+    provider: str
+    provider_id: str | None
+    created_at: datetime
+    sent_at: datetime | None
+    bounced_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    held_since: datetime | None
+    probe_at: datetime | None
+    paused_until: datetime | None
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Suppression:
+    address: str
+    reason: str
+    explanation: str | None
+    delivery_id: str | None
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Host:
+    id: int
+    hardware_uuid: str
+    hostname: str
+    platform: str
+    owner: str | None
+    scripts_enabled: bool
+    seen_at: datetime
+
+
+@dataclass(frozen=True)
+class Activity:
+    id: int
+    created_at: datetime
+    kind: str
+    notification_uuid: str
+    execution_id: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class ToastAccepted:
+    uuid: str
+    workflow_url: str
+
+
+@dataclass(frozen=True)
+class Toast:
+    uuid: str
+    workflow_url: str
+    id: int
+    host_id: int
+    kind: str
+    payload: dict[str, Any]
+    status: str
+    attempt_count: int
+    next_attempt_at: datetime | None
+    execution_id: str | None
+    last_exit_code: int | None
+    last_reason: str | None
+    displayed_at: datetime | None
+    acted_at: datetime | None
+    action: str | None
+    expires_at: datetime | None
+    created_at: datetime
+    updated_at: datetime
+    state: dict[str, Any]
+    item_statuses: dict[str, str]
+    notification_id: str | None
