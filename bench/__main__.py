@@ -18,6 +18,7 @@ BENCHMARKS = [
     "hung",
     "urgent",
     "digests",
+    "polls",
 ]
 
 
