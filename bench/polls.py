@@ -30,7 +30,7 @@ async def measure(rig: Rig) -> list[Figure]:
             for _ in range(ROUNDS):
                 # As in steady running, where every third poll of a host writes `seen_at`.
                 await tocsin.sql(
-                    "UPDATE hosts SET seen_at = now() - make_interval(mins => (id / 3 * 3 = id)::int)"
+                    "UPDATE hosts SET seen_at = now() - (mod(id, 3) = 0)::int * interval '90 s'"
                 )
                 rounds.append((await _rate(ours), await _rate(bare)))
     rate, bare_rate = map(median, zip(*rounds, strict=True))

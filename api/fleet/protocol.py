@@ -1,6 +1,7 @@
 """What all of Fleet's routes share: the shape of errors, and bodies that declare no type."""
 
 import json
+import traceback
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 from uuid import UUID
@@ -13,6 +14,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from rules.errors import NotFound, Refusal
+from rules.redaction import redact
 
 log = structlog.get_logger()
 
@@ -54,9 +56,11 @@ class FleetRoute(APIRoute):
             except psycopg.OperationalError:
                 # Never a 401, which would have every agent enrol again.
                 response = fleet_error(503, "the database is not available: try again")
-            except Exception:
-                # By its pattern, since the path may hold a token.
-                log.exception("a request failed", route=self.path)
+            except Exception as error:
+                # The path may hold a token, and so may the locals that a log can add to a trace.
+                cause = redact(repr(error), [request.path_params.get("token", "")])
+                trace = "".join(traceback.format_tb(error.__traceback__))
+                log.error("a request failed", route=self.path, cause=cause, trace=trace)
                 response = fleet_error(500, "something failed inside Tocsin: its log has the cause")
             response.headers["X-Fleet-Capabilities"] = CAPABILITIES
             response.headers["Cache-Control"] = "no-store"
