@@ -74,6 +74,7 @@ services:
     depends_on: *prepared
     environment:
       <<: *settings
+      TOCSIN_METRICS_HOST: 0.0.0.0
       TOCSIN_METRICS_PORT: "9464"
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:9464/metrics')"]

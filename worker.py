@@ -1,14 +1,14 @@
 """Builds and runs the Temporal workers. `python worker.py` is the same as `tocsin worker`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
 import structlog
-from temporalio.service import RPCError
+from temporalio.service import RPCError, RPCStatusCode
 from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
@@ -31,6 +31,8 @@ log = structlog.get_logger()
 
 # Longer than one send, and shorter than the 45 s that the compose file gives a worker to stop.
 SHUTDOWN_GRACE = timedelta(seconds=35)
+
+Preparation = Callable[[], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -66,10 +68,7 @@ async def working(services: Services, **options: Any) -> AsyncIterator[asyncio.F
     Leaving finishes the sends that are in flight.
     """
     runs = services.runs
-    try:
-        await runs.register_search_attributes()
-    except RPCError as error:
-        log.warning("runs will have no search attributes: see `tocsin doctor`", cause=error.status)
+    pending = [task for task in [runs.register_search_attributes] if not await _is_settled(task)]
     workers = [
         Worker(
             runs.client,
@@ -86,13 +85,33 @@ async def working(services: Services, **options: Any) -> AsyncIterator[asyncio.F
         for queue, lane in LANES.items()
     ]
     reconciler = asyncio.create_task(runs.reconcile_forever())
+    preparing = asyncio.create_task(_keep_trying(pending))
     running = asyncio.gather(reconciler, *(worker.run() for worker in workers))
     try:
         yield running
     finally:
         await asyncio.gather(*(worker.shutdown() for worker in workers))
         reconciler.cancel()
+        preparing.cancel()
         await asyncio.gather(running, return_exceptions=True)
+
+
+async def _is_settled(task: Preparation) -> bool:
+    """False if it is worth trying again, as while a new namespace reaches Temporal's services."""
+    try:
+        await task()
+    except RPCError as error:
+        log.warning("Temporal refused: see `tocsin doctor`", task=task.__name__, cause=error)
+        return error.status in (RPCStatusCode.PERMISSION_DENIED, RPCStatusCode.UNIMPLEMENTED)
+    return True
+
+
+async def _keep_trying(pending: Sequence[Preparation]) -> None:
+    seconds = 1
+    while pending:
+        await asyncio.sleep(seconds)
+        pending = [task for task in pending if not await _is_settled(task)]
+        seconds = min(seconds * 2, 60)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import structlog
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
+from activities import metrics
 from activities.services import Services
 from rules.redaction import redact
 
@@ -48,6 +49,7 @@ def as_activity(step: Step[Any, Any], services: Services) -> Callable[..., Any]:
             # A database or provider error can quote an address, and histories are kept in clear.
             cause = redact(str(error), services.settings.secret_values())
             log.exception("a step failed and will be tried again", step=step.__name__)
+            metrics.STEP_FAULTS.labels(step.__name__).inc()
             raise ApplicationError(cause, type=type(error).__name__) from None
 
     _, argument_type, _, result_type = get_type_hints(step).values()

@@ -7,6 +7,7 @@ from datetime import datetime
 from http import HTTPStatus
 from uuid import UUID
 
+from activities import metrics
 from activities.services import Services
 from activities.steps import present
 from channels.signed import Unreachable, post_signed
@@ -41,6 +42,7 @@ async def send_webhooks(services: Services, runner_id: UUID, now: datetime) -> O
             attempt = await _attempt(services, message, present(now))
             following = after_attempt(attempt.status_code, message.failures, present(now))
             outcomes.append(Outcome(message.id, attempt, *following))
+            metrics.WEBHOOKS.labels(following[0]).inc()
             if attempt.status_code == HTTPStatus.GONE and message.endpoint_id:
                 gone.append(message.url)
 

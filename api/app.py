@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from activities.services import Services
-from api import element, health
+from api import element, health, metrics
 from api.fleet import agent, device, results
 from api.fleet.limiter import FailureLimiter
 from api.linked import confirm, unsubscribe
@@ -61,6 +61,7 @@ ROUTERS = [
     keys.router,
     webhooks.router,
     health.router,
+    metrics.router,
 ]
 
 
@@ -74,6 +75,7 @@ def build_app(services: Services) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
+    app.state.gauges = metrics.Gauges(services.database)
     app.state.live = LiveInboxes(services.database)
     app.state.device_limiter = FailureLimiter()
     for router in ROUTERS:

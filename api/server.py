@@ -10,6 +10,7 @@ import uvicorn
 from activities.services import Services
 from api.app import build_app
 from api.cors import AllowOrigins
+from api.request_log import LogRequests
 
 SHUTDOWN_SECONDS = 10
 
@@ -28,7 +29,7 @@ async def serving(
     """Leaving finishes the requests that are in flight."""
     app = build_app(services)
     config = uvicorn.Config(
-        AllowOrigins(app, services.settings),
+        LogRequests(AllowOrigins(app, services.settings)),
         log_config=None,
         # Paths hold user ids and device tokens.
         access_log=False,

@@ -2,21 +2,40 @@
 
 import re
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from config.database import parse_database_url
 from config.parsing import parse_list, parse_mapping, parse_origin
 
+_URL_PASSWORD = re.compile(r"://[^:/]*:(.{8,})@")
 
-class Settings(BaseSettings):
+
+class DatabaseSettings(BaseSettings):
+    """All that a migration needs."""
+
     model_config = SettingsConfigDict(
         env_prefix="TOCSIN_", env_ignore_empty=True, hide_input_in_errors=True, frozen=True
     )
 
-    env: Literal["production", "development"] = "production"
     database_url: SecretStr
+
+    @field_validator("database_url")
+    @classmethod
+    def _database_url(cls, value: SecretStr) -> SecretStr:
+        return SecretStr(parse_database_url(value.get_secret_value()))
+
+    def secret_values(self) -> list[str]:
+        """What must never be stored or logged. A very short password would match plain words."""
+        whole = [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        passwords = [found[1] for value in whole if (found := _URL_PASSWORD.search(value))]
+        return [*whole, *passwords, *map(unquote, passwords)]
+
+
+class Settings(DatabaseSettings):
+    env: Literal["production", "development"] = "production"
     database_connections: int = Field(10, ge=2)
     secret: SecretStr
     public_url: str
@@ -43,6 +62,16 @@ class Settings(BaseSettings):
 
     temporal_ui_url: str = "http://localhost:8080"
     task_queue_prefix: str = "tocsin"
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    metrics_host: str = "127.0.0.1"
+    metrics_port: int | None = Field(None, ge=1, le=65535)
+    retention_days: int = Field(90, ge=1, le=18250)
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_lower_case(cls, value: Any) -> Any:
+        return value.lower() if isinstance(value, str) else value
 
     @field_validator("language_zones", mode="before")
     @classmethod
@@ -75,7 +104,3 @@ class Settings(BaseSettings):
     def public_path(self) -> str:
         """Not empty where a proxy serves Tocsin under a prefix."""
         return urlsplit(self.public_url).path
-
-    def secret_values(self) -> list[str]:
-        """What must never be stored or logged."""
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]

@@ -19,23 +19,29 @@ _ASSIGNMENT = re.compile(
     (?: "[^"]*"? | '[^']*'? | [^\s&,;]+ )
     """
 )
-_KNOWN_KEY = re.compile(r"(?<![A-Za-z0-9])(?:re_\w{8,}|whsec_\S+|tk_[\w-]{8,})")
+_KNOWN_KEY = re.compile(r"(?<![A-Za-z0-9])(?:re_\w{8,}|whsec_\S+|tk_[\w-]{8,}|tu_[\w.-]{32,})")
+# Where PostgreSQL quotes a row or a parameter, which can hold anyone's name or text.
+# It may span lines, so it ends only with the error, or where a traceback goes on to the next.
+_QUOTED_ROW = re.compile(
+    r"(?ms)^([ |]*(?:DETAIL|CONTEXT):  ).*?(?=\n\n(?:The above exception|During handling)|\Z)"
+)
 _WORD = re.compile(r"[^ \t\r\n<>()\[\],;:\"]+")
 
 
-def redact(text: str, secrets: Iterable[str] = ()) -> str:
+def redact(text: str, secrets: Iterable[str] = (), *, cut: bool = True) -> str:
     """Cutting comes last: half of an address or key would no longer be recognised."""
     # PostgreSQL stores neither NUL nor a lone surrogate.
     text = text.replace("\0", "").encode(errors="replace").decode()
     # Longest first, since one secret may contain another.
     if known := sorted(filter(None, secrets), key=len, reverse=True):
         text = re.sub("|".join(map(re.escape, known)), HIDDEN, text)
+    text = _QUOTED_ROW.sub(rf"\1{HIDDEN}", text)
     text = _URL_TAIL.sub(_hide_url_secrets, text)
     text = _AUTHORIZATION.sub(rf"\1 {HIDDEN}", text)
     text = _ASSIGNMENT.sub(rf"\1{HIDDEN}", text)
     text = _WORD.sub(_hide_address, text)
     text = _KNOWN_KEY.sub(HIDDEN, text)
-    return text if len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1] + "…"
+    return text if not cut or len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1] + "…"
 
 
 def _hide_url_secrets(match: re.Match[str]) -> str:

@@ -10,13 +10,18 @@ from typing import Any
 
 import structlog
 import uvloop
-from pydantic import ValidationError
+from prometheus_client import start_http_server
 from temporalio.client import Client
 
 from activities.services import Services, open_services
 from config.settings import Settings
 from config.temporal import connect_temporal
-from rules.errors import Invalid, Unavailable
+from rules.errors import Unavailable
+from tocsin.checks.database import check_schema, wait_for_version
+from tocsin.checks.findings import require
+from tocsin.checks.settings import check_settings, read_settings
+from tocsin.checks.temporal import check_namespace, lazy_client
+from tocsin.logs import configure_logs
 
 log = structlog.get_logger()
 
@@ -24,14 +29,6 @@ log = structlog.get_logger()
 MACOS_OPEN_MAX = 10240
 
 Part = Callable[[Services], AbstractAsyncContextManager[asyncio.Future[Any]]]
-
-
-def load_settings() -> Settings:
-    try:
-        return Settings()  # type: ignore[call-arg]  # They come from the environment.
-    except ValidationError as error:
-        faults = (f"TOCSIN_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
-        raise Invalid("; ".join(faults)) from None
 
 
 def allow_many_sockets() -> None:
@@ -45,38 +42,66 @@ def run_api(host: str, port: int) -> None:
     from api.server import serving
 
     allow_many_sockets()
-    settings = load_settings()
+    settings = _prepare()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise Unavailable(f"cannot listen on {host}:{port}: {error.strerror}") from None
+    log.info("listening", host=host, port=listener.getsockname()[1])
     # The API starts, and accepts events, while Temporal is down.
-    temporal = connect_temporal(settings, lazy=True)
-    uvloop.run(_run(settings, temporal, lambda services: serving(services, listener)))
+    uvloop.run(_run(settings, lazy_client(settings), lambda services: serving(services, listener)))
 
 
 def run_worker() -> None:
     from worker import working
 
-    settings = load_settings()
+    settings = _prepare()
+    if (port := settings.metrics_port) is not None:
+        try:
+            start_http_server(port, settings.metrics_host)
+        except OSError as error:
+            raise Unavailable(
+                f"cannot serve metrics on {settings.metrics_host}:{port}: {error.strerror}."
+                " Give each worker on a machine its own TOCSIN_METRICS_PORT."
+            ) from None
     uvloop.run(_run(settings, _once_it_answers(settings), working))
 
 
+def _prepare() -> Settings:
+    """Refuses what an operator has to mend, and waits for a database that is down."""
+    settings = read_settings(Settings)
+    configure_logs(settings)
+    findings = uvloop.run(check_settings(settings))
+    require(findings)
+    for finding in findings:
+        log.warning(finding.detail, setting=finding.name)
+    version = wait_for_version(
+        settings, lambda cause: log.warning("waiting for PostgreSQL", cause=cause)
+    )
+    require([check_schema(version)])
+    return settings
+
+
 async def _once_it_answers(settings: Settings) -> Client:
-    while True:
-        try:
-            return await connect_temporal(settings)
-        except RuntimeError as error:
-            log.warning("waiting for Temporal", cause=str(error))
-            await asyncio.sleep(2)
+    client = await lazy_client(settings)
+    while (finding := await check_namespace(client)).status != "ok":
+        log.warning("waiting for Temporal", cause=finding.detail, remedy=finding.remedy)
+        await asyncio.sleep(2)
+    return await connect_temporal(settings, lazy=False)
 
 
-async def _run(settings: Settings, temporal: Awaitable[Client], part: Part) -> None:
-    async with open_services(settings, await temporal) as services, part(services) as running:
-        stop: asyncio.Future[Any] = asyncio.Future()
-        for signal_ in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(signal_, stop.cancel)
+async def _run(settings: Settings, connecting: Awaitable[Client], part: Part) -> None:
+    temporal = await connecting
+    stop: asyncio.Future[Any] = asyncio.Future()
+    for signal_ in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(signal_, stop.cancel)
+    async with open_services(settings, temporal) as services, part(services) as running:
+        log.info("started")
         await asyncio.wait([running, stop], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
-            running.result()
+            # The status must not be 0, or a supervisor would take it for a wish to stop.
+            log.critical("stopped by a fault", exc_info=running.exception())
+            raise Unavailable("a part of this process stopped: its log has the cause")
+        log.info("stopping, once what is in flight has finished")
+    log.info("stopped")

@@ -208,6 +208,7 @@ class Attempt:
         self._end(ended)
 
     def _end(self, ended: list[Outcome]) -> None:
+        outcomes.report(ended)
         for outcome in ended:
             del self._left[outcome.delivery.id]
             # All of an event's emails have one access check. The Provider workflow's do not.

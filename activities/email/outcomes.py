@@ -1,8 +1,12 @@
 """How a claim on a delivery can end, and the workflow that then owes the next attempt."""
 
+from collections import Counter
 from datetime import datetime
 from uuid import UUID
 
+import structlog
+
+from activities import metrics
 from activities.email.recheck import Wait
 from models import bounces, claims, webhooks
 from models.claims import Claimed, Outcome
@@ -11,6 +15,8 @@ from models.wakeups import wake
 from rules.reasons import Reason
 from rules.retries import Next, Runner, Status
 from rules.runs import PROVIDER_ID, delivery_run, provider_run
+
+log = structlog.get_logger()
 
 
 def sent(delivery: Claimed, provider_id: str | None) -> Outcome:
@@ -97,3 +103,18 @@ async def store(db: Db, outcomes: list[Outcome], token: UUID, now: datetime) -> 
             for d in [outcome.delivery]
         ),
     )
+
+
+def report(stored: list[Outcome]) -> None:
+    """Counts them, and logs the failures."""
+    for labels, count in Counter((o.status, o.reason or "") for o in stored).items():
+        metrics.EMAILS.labels(*labels).inc(count)
+    for outcome in stored:
+        if outcome.event in ("failed", "attempt_failed"):
+            log.warning(
+                "an email failed" if outcome.event == "failed" else "an email will be tried again",
+                delivery=outcome.delivery.id,
+                attempts=outcome.attempts,
+                reason=outcome.reason,
+                cause=outcome.error,
+            )

@@ -5,6 +5,8 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from uuid import UUID
 
+import structlog
+
 from activities.email.outlets import Outlet, Outlets, Sending
 from activities.email.recheck import Wait
 from models import providers
@@ -14,6 +16,8 @@ from models.wakeups import wake
 from rules.providers import Health, candidates
 from rules.reasons import Reason
 from rules.runs import provider_run
+
+log = structlog.get_logger()
 
 
 class Router:
@@ -86,5 +90,8 @@ class Router:
                 else:
                     health.answered()
             await providers.save(db, health)
+            if health.held_since and not was_held:
+                log.error("a provider is held, and email waits", provider=name, cause=health.error)
             if was_held and not health.held_since:
+                log.info("a provider answers again, and email resumes", provider=name)
                 await wake(db, [provider_run()])

@@ -157,6 +157,20 @@ class SmtpAdapter:
         finally:
             self._release(connection)
 
+    async def try_connection(self) -> str:
+        """Connects, secures and logs in as a send would, and says what it did."""
+        server, connection = self._server, _Connection(self._server)
+        try:
+            async with asyncio.timeout(server.timeout):
+                await connection.open()
+        except (SMTPException, OSError, ValueError) as error:
+            raise self._outage(error, maybe_accepted=False) from error
+        finally:
+            connection.close()
+        secured = "with TLS" if server.tls_context else "without TLS"
+        did = "took the login" if server.username else "answers"
+        return f"{server.host}:{server.port} {did}, {secured}"
+
     async def aclose(self) -> None:
         self._closed = True
         if self._sweep:

@@ -61,15 +61,20 @@ class Stack(Caller):
     async def stop_worker(self):
         await self._worker.aclose()
 
-    def spawn_worker(self, folder):
-        """A worker in a process of its own, which the test can kill."""
+    def environment(self):
+        """This stack's settings, as another process takes them."""
         environment = {"TEMPORAL_ADDRESS": self.temporal.service_client.config.target_host}
         for name in self.settings.model_fields_set:
             value = getattr(self.settings, name)
             value = value.get_secret_value() if isinstance(value, SecretStr) else value
             environment[f"TOCSIN_{name.upper()}"] = str(value)
+        return environment
+
+    def spawn_worker(self, folder, **changes):
+        """A worker in a process of its own, which the test can kill."""
         process = Process("worker", folder)
-        process.spawn([sys.executable, "-P", "-m", "tocsin", "worker"], environment)
+        command = [sys.executable, "-P", "-m", "tocsin", "worker"]
+        process.spawn(command, self.environment() | changes)
         self._worker.callback(process.kill)
         return process
 

@@ -1,11 +1,16 @@
-"""The parts that a deployment runs."""
+"""The parts that a deployment runs, and the commands that look after it."""
 
+import asyncio
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
+from tocsin.cli.output import AsJson, fail, note, say, show_json
+
 commands = typer.Typer()
 PANEL = "Production"
+MIGRATE_WAIT_SECONDS = 60
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -29,10 +34,47 @@ def worker() -> None:
 
 @commands.command(rich_help_panel=PANEL)
 def migrate() -> None:
-    """Bring the database up to this release's schema."""
-    from models import schema
-    from tocsin.processes import load_settings
+    """Bring the database up to this release's schema. It needs only TOCSIN_DATABASE_URL."""
+    from sqlalchemy.exc import DBAPIError
 
-    url = load_settings().database_url.get_secret_value()
-    schema.migrate(url)
-    typer.echo(f"The schema is at version {schema.stored_version(url)}.")
+    from config.settings import DatabaseSettings
+    from models import schema
+    from tocsin.checks.database import check_schema, describe, wait_for_version
+    from tocsin.checks.settings import read_settings
+
+    settings = read_settings(DatabaseSettings)
+    version = wait_for_version(
+        settings, lambda cause: note(f"Waiting for PostgreSQL: {cause}"), MIGRATE_WAIT_SECONDS
+    )
+    if version and version not in schema.known_versions():
+        fail(str(check_schema(version)))
+    try:
+        schema.migrate(settings.database_url.get_secret_value())
+    except DBAPIError as error:
+        fail(
+            f"nothing was changed: {describe(error, settings)}."
+            " Tocsin needs a database of its own, in which its user may create tables."
+        )
+    say(f"The schema is at version {schema.known_versions()[0]}.")
+
+
+@commands.command(rich_help_panel=PANEL)
+def doctor(as_json: AsJson = False) -> None:
+    """Check the settings and all that Tocsin depends on. Exits 1 if a check fails."""
+    import logging
+
+    from tocsin.checks.doctor import examine
+
+    # The findings say it all, and libraries' own lines are not redacted here.
+    logging.disable()
+    findings = asyncio.run(examine())
+    healthy = all(finding.status != "failed" for finding in findings)
+    if as_json:
+        show_json({"ok": healthy, "checks": [asdict(finding) for finding in findings]})
+    else:
+        for finding in findings:
+            bad = finding.status == "failed"
+            say(f"{finding.status:8}{finding.name}: {finding.detail}", bold=bad)
+            if finding.remedy:
+                say(f"{'':8}{finding.remedy}")
+    raise typer.Exit(0 if healthy else 1)

@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from api.problems import field_errors
 from api.v1 import keys
+from config.database import parse_database_url
 from models.db import Db
 from rules.errors import Refusal
 from tocsin.cli.output import fail
@@ -29,6 +30,11 @@ def revoke(url: str, key_id: UUID) -> None:
 
 
 def _run(url: str, route: Callable[[Db], Awaitable[object]]) -> Any:
+    try:
+        url = parse_database_url(url)
+    except ValueError as error:
+        fail(f"TOCSIN_DATABASE_URL {str(error).removeprefix('it ')}")
+
     async def run() -> object:
         async with await psycopg.AsyncConnection.connect(url, connect_timeout=10) as connection:
             return await route(Db(connection))
@@ -42,7 +48,4 @@ def _run(url: str, route: Callable[[Db], Awaitable[object]]) -> Any:
     except psycopg.errors.UndefinedTable:
         fail("the database has no schema yet: run `tocsin migrate`")
     except psycopg.Error as error:
-        if type(error) is psycopg.ProgrammingError:
-            # Its message would quote the URL, password and all.
-            fail("TOCSIN_DATABASE_URL must be a URL such as postgresql://user:password@host/tocsin")
         fail(f"cannot use TOCSIN_DATABASE_URL: {str(error).splitlines()[0]}")

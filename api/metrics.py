@@ -1,0 +1,72 @@
+"""The backlog as Prometheus gauges, read from PostgreSQL at most once in a while."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import psycopg
+from fastapi import APIRouter, Request, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+
+from models import backlog
+from models.db import Database
+
+router = APIRouter(tags=["Operations"])
+
+FRESH_SECONDS = 5
+# Well under Prometheus's 10 s, so that a database that is down shows as that and not as no answer.
+PATIENCE = 5
+
+_GAUGES = {
+    "email_oldest_due_seconds": "How long the oldest unsent email has been due.",
+    "emails_waiting": "Emails that are owed an attempt, now or later.",
+    "digests_overdue": "Digests that are more than 15 minutes late.",
+    "wakeups_unstarted": "Workflows that are committed and that Temporal does not have yet.",
+    "toasts_pending": "Toasts that wait for their turn or for a retry.",
+    "webhooks_pending": "Webhooks that are owed an attempt.",
+}
+
+
+class Gauges:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._backlog: backlog.Backlog | None = None
+        self._fresh_until = 0.0
+        self._reading = asyncio.Lock()
+
+    async def refresh(self) -> None:
+        """Scrapers that come together share one reading."""
+        async with self._reading:
+            if time.monotonic() < self._fresh_until:
+                return
+            try:
+                async with asyncio.timeout(PATIENCE):
+                    self._backlog = await backlog.measure(self._database, datetime.now(UTC))
+            except (psycopg.Error, TimeoutError):
+                self._backlog = None
+            self._fresh_until = time.monotonic() + FRESH_SECONDS
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        found = self._backlog
+        yield GaugeMetricFamily("tocsin_database_up", "Whether PostgreSQL answers.", bool(found))
+        if found is None:
+            return
+        for name, meaning in _GAUGES.items():
+            yield GaugeMetricFamily(f"tocsin_{name}", meaning, getattr(found, name))
+        held = GaugeMetricFamily(
+            "tocsin_provider_held", "Whether email waits for this provider.", labels=["provider"]
+        )
+        for provider in found.providers:
+            held.add_metric([provider.name], provider.held_since is not None)
+        yield held
+
+
+@router.get("/metrics", response_class=Response)
+async def get_metrics(request: Request) -> Response:
+    """In Prometheus's text format. It holds no personal data."""
+    gauges: Gauges = request.app.state.gauges
+    await gauges.refresh()
+    text = generate_latest(gauges) + generate_latest()
+    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,71 @@
+# Example alerts for Prometheus. docs/monitoring.md says what to do about each.
+# Every API process reports the same gauges, hence max() and min().
+groups:
+  - name: tocsin
+    rules:
+      - alert: TocsinEmailIsLate
+        expr: max(tocsin_email_oldest_due_seconds) > 900
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: An email has been due for {{ $value | humanizeDuration }}.
+
+      - alert: TocsinDigestsAreOverdue
+        expr: max(tocsin_digests_overdue) > 0
+        for: 15m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $value }} digests are more than 15 minutes late."
+
+      - alert: TocsinProviderIsHeld
+        expr: max by (provider) (tocsin_provider_held) == 1
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: The {{ $labels.provider }} email provider is failing. `tocsin doctor` shows its error.
+
+      - alert: TocsinWorkflowsDoNotStart
+        expr: max(min_over_time(tocsin_wakeups_unstarted[15m])) > 10
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: Accepted work does not reach Temporal. It is down, or no worker runs.
+
+      - alert: TocsinDatabaseIsDown
+        expr: min(tocsin_database_up) == 0
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: The API cannot use PostgreSQL, and accepts no events.
+
+      - alert: TocsinIsNotScraped
+        expr: absent(tocsin_database_up)
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: No API process answers, so none of the other alerts can fire.
+
+      - alert: TocsinStepsFail
+        expr: sum by (step) (rate(tocsin_step_faults_total[5m])) > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: The step {{ $labels.step }} keeps failing. The workers' logs have the cause.
+
+      - alert: TocsinEmailsFail
+        expr: >
+          sum(rate(tocsin_email_outcomes_total{status="failed"}[30m]))
+          / sum(rate(tocsin_email_outcomes_total{status=~"sent|failed"}[30m])) > 0.05
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of emails fail."
+
+      - alert: TocsinRequestsFail
+        expr: >
+          sum(rate(tocsin_request_seconds_count{status=~"5.."}[5m]))
+          / sum(rate(tocsin_request_seconds_count[5m])) > 0.01
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of requests end in a server error."

@@ -1,0 +1,1 @@
+"""What must hold for Tocsin to work. A process checks some at its start, `tocsin doctor` all."""

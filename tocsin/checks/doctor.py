@@ -1,0 +1,84 @@
+"""Every check, each as far as those before it allow."""
+
+import asyncio
+import os
+from datetime import UTC, datetime
+
+import psycopg
+from temporalio.service import RPCError
+
+from activities.runs import Runs
+from config.settings import Settings
+from models import backlog
+from models.db import Database
+from rules.redaction import redact
+from tocsin.checks import database, temporal
+from tocsin.checks.email import check_provider
+from tocsin.checks.findings import Finding, Unfit
+from tocsin.checks.settings import check_settings, email_urls, read_settings
+from tocsin.checks.work import check_backlog
+from tocsin.local import find_stack
+
+
+def find_installation() -> tuple[Settings, str | None]:
+    """The settings, and Temporal's address if they are those of the running local stack."""
+    if os.environ.get("TOCSIN_DATABASE_URL") or not (local := find_stack()):
+        return read_settings(Settings), None
+    given = {"database_url": local["database_url"], "public_url": local["api_url"]}
+    if local["smtp_url"]:
+        given |= {"email_url": local["smtp_url"], "email_from": "tocsin@example.com"}
+    # Nothing is signed here, so the stack's own secret is not needed.
+    settings = read_settings(Settings, env="development", secret="", **given)
+    return settings, local["temporal_address"]
+
+
+async def examine() -> list[Finding]:
+    try:
+        settings, local_temporal = find_installation()
+    except Unfit as error:
+        return error.findings
+    faults = await check_settings(settings)
+    named = {finding.name for finding in faults}
+    urls = {name: url for name, url in email_urls(settings).items() if name not in named}
+    stored, timed, providers = await asyncio.gather(
+        _database(settings),
+        _temporal(settings, local_temporal),
+        asyncio.gather(*(check_provider(name, url) for name, url in urls.items())),
+    )
+    if all(finding.status != "failed" for finding in faults):
+        whose = "those of the local stack" if local_temporal else f"fit for {settings.env}"
+        faults.insert(0, Finding("Settings", "ok", whose))
+    return [*faults, *stored, *timed, *providers]
+
+
+async def _database(settings: Settings) -> list[Finding]:
+    try:
+        schema = database.check_schema(await asyncio.to_thread(database.stored_version, settings))
+        findings = [Finding("PostgreSQL", "ok", "it answers"), schema]
+        if schema.status == "ok":
+            async with Database(settings.database_url.get_secret_value()) as pool:
+                findings += check_backlog(await backlog.measure(pool, datetime.now(UTC)))
+        return findings
+    except Unfit as error:
+        return error.findings
+    except psycopg.Error as error:
+        remedy = "Its user must own Tocsin's tables, and be able to query them."
+        return [Finding("PostgreSQL", "failed", redact(str(error)), remedy)]
+
+
+async def _temporal(settings: Settings, address: str | None) -> list[Finding]:
+    try:
+        client = await temporal.lazy_client(settings, address)
+    except Unfit as error:
+        return error.findings
+    findings = [await temporal.check_namespace(client)]
+    if findings[0].status == "ok":
+        runs = Runs(client, Database(settings.database_url.get_secret_value()), settings)
+        try:
+            async with asyncio.timeout(temporal.PATIENCE):
+                findings.append(await temporal.check_search_attributes(client))
+                findings.append(await temporal.check_workers(runs))
+        except (RPCError, TimeoutError) as error:
+            detail = f"it did not answer a query: {redact(str(error)) or 'timed out'}"
+            findings.append(Finding("Temporal", "failed", detail, "See Temporal's own log."))
+    return findings
