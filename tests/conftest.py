@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
@@ -9,6 +10,9 @@ pytest_plugins = [
     "tests.support.services",
     "tests.support.stack",
 ]
+
+# To pytest's own log, and not to stdout, where a test may be reading a command's output.
+structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
 
 settings.register_profile(
     "seeded",
