@@ -2,13 +2,15 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from activities.services import Services
 from channels.access import Pair, ask_access
 from channels.signed import Unreachable
 from models import notifications
+from rules.events import Event
 
 MAX_CHECKS = 1000
 MAX_EVENTS = 50
@@ -23,9 +25,16 @@ class Access:
 
 
 async def check_access(
-    services: Services, questions: Iterable[tuple[str | None, Pair]], seconds: float = SECONDS
+    services: Services,
+    questions: Iterable[tuple[str | None, Pair]],
+    seconds: float = SECONDS,
+    *,
+    drafts: Mapping[UUID, Event] | None = None,
 ) -> Access:
-    """Each question comes with its type's `access_url`. One with none is allowed."""
+    """Each question comes with its type's `access_url`. One with none is allowed.
+
+    `drafts` has the events, where they are not stored.
+    """
     by_url: dict[str, list[Pair]] = defaultdict(list)
     for url, pair in questions:
         if url:
@@ -36,7 +45,7 @@ async def check_access(
         answered = 0
         for batch in _batches(pairs):
             async with services.database.connect() as db:
-                events = await notifications.events(db, (event for event, _ in batch))
+                events = drafts or await notifications.events(db, (event for event, _ in batch))
             try:
                 allowed = await ask_access(
                     services.http, url, services.signing_secret, batch, events, seconds

@@ -11,6 +11,7 @@ from activities.toasts.planning import plan_toasts
 from models import audience, email_plans, event_toasts, inbox, timeline
 from models.audience import Recipient
 from models.db import Db
+from models.email_plans import Plan
 from models.timeline import Entry
 from rules.events import Event
 from rules.ids import new_id
@@ -41,13 +42,16 @@ class Page:
         return [p for p in self.people if not self._left_out(p, denied=False) and not p.acted]
 
     async def deliver(self, db: Db, denied: set[str]) -> None:
-        admitted = self._admit(denied)
-        for step in self.stage:
-            await self._take(db, step, [p for p in admitted if p.next_step <= step.index])
+        await self._decide(db, denied)
         changed = list(self._changed.values())
         await audience.save_receipts(db, self.event.id, changed)
         await timeline.add(db, self._entries)
         await inbox.announce(db, [person.user_id for person in changed if person.inbox_at])
+
+    async def _decide(self, db: Db, denied: set[str]) -> None:
+        admitted = self._admit(denied)
+        for step in self.stage:
+            await self._take(db, step, [p for p in admitted if p.next_step <= step.index])
 
     def _left_out(self, person: Recipient, *, denied: bool) -> Reason | None:
         return admission(
@@ -117,6 +121,9 @@ class Page:
             )
             plan.dropped = plan.dropped or self._needless(step, person)
             plans.append(plan)
+        await self._store_emails(db, step, plans)
+
+    async def _store_emails(self, db: Db, step: Step, plans: list[Plan]) -> None:
         first = all(earlier.channel is not Channel.EMAIL for earlier in self.steps[: step.index])
         await email_plans.place(db, plans, self.now, first=first)
         self._entries.extend(plan.entry(self.now) for plan in plans)
@@ -135,9 +142,14 @@ class Page:
                 reason = Reason.NO_LAPTOP if switch.on else switch.reason
                 self._note(person, Channel.TOAST, "skipped", reason)
                 unreachable.append(person)
+        await self._store_toasts(db, step, laptops)
+        return unreachable
+
+    async def _store_toasts(
+        self, db: Db, step: Step, laptops: dict[str, list[tuple[int, str]]]
+    ) -> None:
         kind = self.services.kinds.of_routes.name
         self._entries += await plan_toasts(db, kind, self.event, step, laptops, self.now)
-        return unreachable
 
     def _channels_of(self, person: Recipient) -> Channels:
         return self._channels(person.email_mode, person.inbox, person.toast)

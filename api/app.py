@@ -17,9 +17,11 @@ from api.middleware import KeepEncodedSlashes, LimitBody
 from api.pages import STATIC
 from api.problems import answer_with_problems
 from api.v1 import (
+    audit_log,
     coverage,
     deliveries,
     digests,
+    dry_run,
     hosts,
     imports,
     inbox,
@@ -39,6 +41,7 @@ ROUTERS = [
     # Routes are tried in order, and most requests are agents' polls.
     agent.router,
     notifications.router,
+    dry_run.router,
     timeline.router,
     coverage.router,
     users.router,
@@ -59,6 +62,7 @@ ROUTERS = [
     device.router,
     results.router,
     keys.router,
+    audit_log.router,
     webhooks.router,
     health.router,
     metrics.router,

@@ -1,5 +1,6 @@
 """The signed links that emails carry."""
 
+import re
 from uuid import UUID
 
 from rules.modes import EmailMode
@@ -8,6 +9,14 @@ from rules.tokens import Purpose, Tokens
 # What an unsubscribe token's subject starts with: it names a type, or a digest's mode.
 OF_TYPE = "t"
 OF_MODE = "m"
+
+# By its shape, so that a link made under an earlier public URL is found too.
+_TOKEN = re.compile(r"(?<=\?token=)[0-9a-f]{32}[\w.:-]+")
+
+
+def without_tokens(text: str) -> str:
+    """For showing an email to anyone but its recipient, as whom its links would act."""
+    return _TOKEN.sub("hidden", text)
 
 
 class SignedLinks:

@@ -40,19 +40,31 @@ class Person:
     reasons: list[Obstacle] = field(default_factory=list)
 
 
-async def totals(db: Db, notification_id: UUID) -> dict[Reach, int]:
-    counted = dict(
-        await db.tuples(
-            f"SELECT {_STATUS}, count(*) FROM {_AUDIENCE} GROUP BY 1", id=notification_id
-        )
-    )
+async def totals(db: Db, notification_id: UUID, among: int | None = None) -> dict[Reach, int]:
+    """`among` counts only so many people, in the order of user ids."""
+    query = f"""
+        SELECT {_STATUS}, count(*)
+        FROM (SELECT * FROM {_AUDIENCE} ORDER BY user_id LIMIT %(among)s) r GROUP BY 1
+    """
+    counted = dict(await db.tuples(query, id=notification_id, among=among))
     return {status: counted.get(status, 0) for status in Reach}
 
 
 async def people(
-    db: Db, event: Event, statuses: Collection[Reach], after: str, limit: int, *, withdrawn: bool
+    db: Db,
+    event: Event,
+    statuses: Collection[Reach],
+    after: str,
+    limit: int,
+    *,
+    withdrawn: bool,
+    among: int | None = None,
+    only: str | None = None,
 ) -> list[Person]:
-    """The next page in the order of user ids. With no `statuses`, everyone."""
+    """The next page in the order of user ids. With no `statuses`, everyone.
+
+    It looks at no more than `among` people, and with `only` at that user alone.
+    """
     # The inner OFFSET keeps the walk in the index's order, so that it stops when the page is full.
     rows = await db.tuples(
         f"""
@@ -60,7 +72,8 @@ async def people(
         FROM (
             SELECT * FROM (
                 SELECT r.*, {_STATUS} AS status FROM {_AUDIENCE} AND r.user_id > %(after)s
-                ORDER BY r.user_id OFFSET 0
+                  AND (%(only)s::text IS NULL OR r.user_id = %(only)s)
+                ORDER BY r.user_id LIMIT %(among)s OFFSET 0
             ) everyone WHERE status = ANY(%(statuses)s) ORDER BY user_id LIMIT %(limit)s
         ) r
         LEFT JOIN LATERAL (
@@ -73,6 +86,8 @@ async def people(
         statuses=[str(status) for status in statuses or Reach],
         after=after,
         limit=limit,
+        among=among,
+        only=only,
     )
     page = [
         Person(id_, name, email, Reach(status), *rest) for id_, name, email, status, *rest in rows

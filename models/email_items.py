@@ -63,6 +63,24 @@ async def of_digest(db: Db, digest_id: UUID) -> list[Item]:
     return await _load(db, "digest_id", [digest_id])
 
 
+async def events_in(db: Db, delivery_id: UUID, limit: int) -> list[UUID]:
+    """The events that an email carries, or was meant to."""
+    query = "SELECT notification_id FROM email_items WHERE delivery_id = %(id)s LIMIT %(limit)s"
+    return await db.values(query, id=delivery_id, limit=limit)
+
+
+async def deliveries_of(db: Db, notification_id: UUID, user_id: str) -> list[UUID]:
+    return await db.values(
+        """
+        SELECT delivery_id FROM email_items
+        WHERE notification_id = %(id)s AND user_id = %(user)s AND delivery_id IS NOT NULL
+        ORDER BY number
+        """,
+        id=notification_id,
+        user=user_id,
+    )
+
+
 async def take_out(
     db: Db, items: list[tuple[Item, Reason]], now: datetime, *, replanned: bool
 ) -> None:

@@ -63,12 +63,23 @@ async def find(db: Db, secret: str) -> Key | None:
     )
 
 
+async def by_id(db: Db, key_id: UUID) -> Key | None:
+    query = f"SELECT {_COLUMNS} FROM api_keys WHERE id = %(id)s AND revoked_at IS NULL"
+    return await db.one(Key, query, id=key_id)
+
+
 async def list_all(db: Db) -> list[Key]:
     return await db.all(Key, f"SELECT {_COLUMNS} FROM api_keys ORDER BY id")
 
 
-async def revoke(db: Db, key_id: UUID) -> None:
-    if not await db.run(
-        "UPDATE api_keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = %(id)s", id=key_id
+async def revoke(db: Db, key_id: UUID) -> Key:
+    if key := await db.one(
+        Key,
+        f"""
+        UPDATE api_keys SET revoked_at = coalesce(revoked_at, now())
+        WHERE id = %(id)s RETURNING {_COLUMNS}
+        """,
+        id=key_id,
     ):
-        raise NotFound("there is no key with this id")
+        return key
+    raise NotFound("there is no key with this id")

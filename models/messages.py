@@ -33,3 +33,8 @@ async def load(db: Db, delivery_ids: list[UUID]) -> list[tuple[Any, ...]]:
     return await db.tuples(
         f"SELECT {_COLUMNS} FROM messages WHERE id = ANY(%(ids)s)", ids=delivery_ids
     )
+
+
+async def subjects(db: Db, delivery_ids: list[UUID]) -> dict[UUID, str]:
+    query = "SELECT id, subject FROM messages WHERE id = ANY(%(ids)s)"
+    return dict(await db.tuples(query, ids=delivery_ids))

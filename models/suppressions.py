@@ -36,6 +36,15 @@ async def get(db: Db, address: str) -> Suppression:
     raise NotFound("this address is not on the suppression list")
 
 
+async def among(db: Db, addresses: list[str]) -> set[str]:
+    """Those of these that are on the list, spelt as they were given."""
+    query = """
+        SELECT given FROM unnest(%(addresses)s::text[]) given
+        WHERE (SELECT true FROM suppressions WHERE address = lower(given))
+    """
+    return set(await db.values(query, addresses=addresses))
+
+
 async def lift(db: Db, address: str) -> None:
     row = await get(db, address)
     await db.run("DELETE FROM suppressions WHERE address = %(address)s", address=row.address)

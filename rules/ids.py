@@ -2,6 +2,7 @@
 
 import random
 import time
+from datetime import datetime
 from uuid import UUID
 
 # Seeded by the system and apart from the module's own state, which other code may seed.
@@ -18,3 +19,8 @@ def new_id() -> UUID:
     return UUID(
         int=milliseconds << 80 | 7 << 76 | fraction << 64 | 2 << 62 | _random.getrandbits(62)
     )
+
+
+def first_id_at(moment: datetime) -> UUID:
+    """Sorts after every id that was made before this moment, and before all others."""
+    return UUID(int=max(int(moment.timestamp() * 1000), 0) << 80)

@@ -20,6 +20,8 @@ class Purpose(StrEnum):
     PREFERENCES = "preferences"
     UNSUBSCRIBE = "unsubscribe"
     CONFIRM = "confirm"
+    # Its handle is an API key's id. It logs in to the console, in development only.
+    CONSOLE = "console"
 
 
 USER_TOKEN_PREFIX = "tu_"

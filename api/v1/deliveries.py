@@ -7,6 +7,7 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from api.audit import Audit, given_values
 from api.auth import ADMIN, READ
 from api.deps import App, Now, Read, Write
 from api.paging import Limit, Page, split_page
@@ -90,22 +91,29 @@ async def list_deliveries(
 
 
 @router.post("/v1/deliveries/test", status_code=202, dependencies=[ADMIN])
-async def send_test_email(test: TestSend, app: App, db: Write, now: Now) -> DeliveryOut:
+async def send_test_email(
+    test: TestSend, app: App, db: Write, now: Now, audit: Audit
+) -> DeliveryOut:
     """Emails a user whatever their preferences are."""
     if not app.outlets.by_name:
         raise Conflict("no email provider is set up: set TOCSIN_EMAIL_URL")
     if (await users.get(db, test.user)).email is None:
         raise Invalid("this user has no email address", "user")
+    await audit("delivery.tested", f"Sent a test email to {test.user}")
     return DeliveryOut.of(await deliveries.create_test(db, test.user, now))
 
 
 @router.post("/v1/deliveries/retry", status_code=202, dependencies=[ADMIN])
-async def retry_deliveries(db: Write, now: Now, which: RetryFilter | None = None) -> Retried:
+async def retry_deliveries(
+    db: Write, now: Now, audit: Audit, which: RetryFilter | None = None
+) -> Retried:
     """Retries every failed delivery that matches, at a safe rate, bar suppressed addresses."""
     which = which or RetryFilter()
     count = await deliveries.retry_many(
         db, now, user_id=which.user, notification_id=which.notification_id, since=which.since
     )
+    matching = given_values(which) or "all"
+    await audit("deliveries.retried", f"Retried failed deliveries ({matching}): {count:,}")
     return Retried(retried=count)
 
 
@@ -115,9 +123,11 @@ async def get_delivery(delivery_id: UUID, db: Read) -> DeliveryOut:
 
 
 @router.post("/v1/deliveries/{delivery_id}/retry", status_code=202, dependencies=[ADMIN])
-async def retry_delivery(delivery_id: UUID, db: Write, now: Now) -> DeliveryOut:
+async def retry_delivery(delivery_id: UUID, db: Write, now: Now, audit: Audit) -> DeliveryOut:
     """Five more attempts for a failed delivery, with the same row, key and content."""
-    return DeliveryOut.of(await deliveries.retry(db, delivery_id, now))
+    row = await deliveries.retry(db, delivery_id, now)
+    await audit("delivery.retried", f"Retried the delivery {row.id} to {row.user_id}")
+    return DeliveryOut.of(row)
 
 
 @router.get("/v1/providers", dependencies=[READ])

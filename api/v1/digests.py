@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path
 from pydantic import BeforeValidator
 
+from api.audit import Audit
 from api.auth import ADMIN, READ
 from api.deps import Now, PathName, Read, Write
 from api.middleware import from_path
@@ -28,9 +29,12 @@ async def list_user_digests(user_id: PathName, db: Read) -> Page[Waiting]:
 
 
 @router.post("/v1/users/{user_id}/digests/{key}/send", status_code=202, dependencies=[ADMIN])
-async def send_digest_now(user_id: PathName, key: DigestKey, db: Write, now: Now) -> None:
+async def send_digest_now(
+    user_id: PathName, key: DigestKey, db: Write, now: Now, audit: Audit
+) -> None:
     """Sends a waiting digest without waiting for 08:00. Later events join the next period."""
     await digests.send_now(db, user_id, key, now)
+    await audit("digest.sent", f"Sent the digest {key} early")
 
 
 @router.get("/v1/digests", dependencies=[READ])

@@ -5,6 +5,7 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from api.audit import Audit
 from api.auth import ADMIN
 from api.deps import App, Read, Write
 from api.paging import Page
@@ -37,14 +38,16 @@ async def list_keys(db: Read) -> Page[Key]:
 
 
 @router.post("/v1/keys", status_code=201)
-async def create_key(new: NewKey, db: Write) -> CreatedKey:
+async def create_key(new: NewKey, db: Write, audit: Audit) -> CreatedKey:
     key, secret = await keys.create(db, new.name, new.scopes)
+    await audit("key.created", f"Created the key {key.name} ({', '.join(key.scopes)})")
     return CreatedKey(id=key.id, name=key.name, scopes=key.scopes, key=secret)
 
 
 @router.delete("/v1/keys/{key_id}", status_code=204)
-async def revoke_key(key_id: UUID, db: Write) -> None:
-    await keys.revoke(db, key_id)
+async def revoke_key(key_id: UUID, db: Write, audit: Audit) -> None:
+    key = await keys.revoke(db, key_id)
+    await audit("key.revoked", f"Revoked the key {key.name}")
 
 
 @router.get("/v1/signing-secret")

@@ -8,6 +8,7 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Path, Query, Request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
+from api.audit import Audit
 from api.auth import ADMIN, READ
 from api.deps import App, Now, Read, Write
 from api.middleware import from_path
@@ -39,6 +40,11 @@ class SuppressionOut(BaseModel):
 
 class Received(BaseModel):
     received: bool = True
+
+
+def _in_part(address: str) -> str:
+    """For the audit log, which outlives the person and so keeps no whole address."""
+    return f"{address[0]}… at {address.rpartition('@')[2]}"
 
 
 async def signed_by_resend(request: Request, app: App) -> bytes:
@@ -78,13 +84,15 @@ async def list_suppressions(
 
 
 @router.put("/v1/suppressions/{address}", dependencies=[ADMIN])
-async def suppress_address(address: Address, db: Write, now: Now) -> SuppressionOut:
+async def suppress_address(address: Address, db: Write, now: Now, audit: Audit) -> SuppressionOut:
     """Stops all email to an address, including what is waiting to go."""
     await suppressions.add(db, address, Reason.OPERATOR, None, now)
+    await audit("suppression.added", f"Suppressed {_in_part(address)}")
     return SuppressionOut.of(await suppressions.get(db, address))
 
 
 @router.delete("/v1/suppressions/{address}", status_code=204, dependencies=[ADMIN])
-async def lift_suppression(address: Address, db: Write) -> None:
+async def lift_suppression(address: Address, db: Write, audit: Audit) -> None:
     """Later email goes again. What was skipped meanwhile stays skipped."""
     await suppressions.lift(db, address)
+    await audit("suppression.lifted", f"Lifted the suppression of {_in_part(address)}")

@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from fastapi import APIRouter, Body
 
+from api.audit import Audit, given_values
 from api.auth import ADMIN, READ
 from api.deps import PathKey, Read, Write
 from api.paging import Page
@@ -37,7 +38,7 @@ async def list_types(db: Read) -> Page[TypeOut]:
 
 @router.put("/v1/types", dependencies=[ADMIN])
 async def put_types(
-    given: Annotated[dict[Key, TypeIn], Body(max_length=MAX_TYPES_AT_ONCE)], db: Write
+    given: Annotated[dict[Key, TypeIn], Body(max_length=MAX_TYPES_AT_ONCE)], db: Write, audit: Audit
 ) -> Page[TypeOut]:
     """Creates or replaces several types, by key, or none if any is refused. Others are kept."""
     saved = []
@@ -45,14 +46,21 @@ async def put_types(
     for key in sorted(given):
         fields = dict(given[key])
         policy = fields.pop("policy")
-        rules = await types.save(db, key, TypeSpec.model_construct(**fields))
-        saved.append(TypeOut.of(await types.save_policy(db, key, policy) if policy else rules))
+        type_ = await put_type(key, TypeSpec.model_construct(**fields), db, audit)
+        if policy:
+            type_.policy = await put_policy(key, policy, db, audit)
+        saved.append(type_)
     return Page(items=saved)
 
 
 @router.put("/v1/types/{key}", dependencies=[ADMIN])
-async def put_type(key: PathKey, spec: TypeSpec, db: Write) -> TypeOut:
+async def put_type(key: PathKey, spec: TypeSpec, db: Write, audit: Audit) -> TypeOut:
     """Creates or replaces a type. Events in flight keep their templates and their route."""
+    before = (await types.load(db, [key])).get(key)
+    if before is None:
+        await audit("type.created", f"Created the type {key}")
+    elif changed := [name for name, value in spec if value != getattr(before.spec, name)]:
+        await audit("type.changed", f"Changed the type {key} ({', '.join(changed)})")
     return TypeOut.of(await types.save(db, key, spec))
 
 
@@ -62,9 +70,14 @@ async def get_type(key: PathKey, db: Read) -> TypeOut:
 
 
 @router.put("/v1/types/{key}/policy", dependencies=[ADMIN])
-async def put_policy(key: PathKey, policy: Policy, db: Write) -> Policy:
+async def put_policy(key: PathKey, policy: Policy, db: Write, audit: Audit) -> Policy:
     """Applies to whatever is still unsent too. A field that is left out keeps its value."""
-    return (await types.save_policy(db, key, policy)).policy
+    before = (await types.get(db, key)).policy
+    after = (await types.save_policy(db, key, policy)).policy
+    if changed := {name: value for name, value in after if value != getattr(before, name)}:
+        values = given_values(Policy(**changed))
+        await audit("policy.changed", f"Changed the policy of {key} ({values})")
+    return after
 
 
 @router.get("/v1/types/{key}/policy", dependencies=[READ])

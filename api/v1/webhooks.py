@@ -8,6 +8,7 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
+from api.audit import Audit
 from api.auth import ADMIN
 from api.deps import Now, Read, Write
 from api.paging import Limit, Page, split_page
@@ -80,9 +81,10 @@ class MessageOut(BaseModel):
 
 
 @router.post("", status_code=201)
-async def create_webhook(new: NewEndpoint, db: Write, now: Now) -> CreatedEndpoint:
+async def create_webhook(new: NewEndpoint, db: Write, now: Now, audit: Audit) -> CreatedEndpoint:
     endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **new.model_dump())
     await webhook_endpoints.create(db, endpoint)
+    await audit("webhook.created", f"Created the webhook {endpoint.id} to {origin_of(new.url)}")
     return CreatedEndpoint.of(endpoint)
 
 
@@ -114,8 +116,9 @@ async def get_webhook_message(message_id: UUID, db: Read) -> MessageOut:
 
 
 @router.post("/messages/{message_id}/resend", status_code=202)
-async def resend_webhook_message(message_id: UUID, db: Write, now: Now) -> MessageOut:
+async def resend_webhook_message(message_id: UUID, db: Write, now: Now, audit: Audit) -> MessageOut:
     """Sends it again now, with the same id and body, whatever its status."""
+    await audit("webhook.resent", f"Resent the webhook message {message_id}")
     return MessageOut.of(await webhook_log.resend(db, message_id, now))
 
 
@@ -125,19 +128,25 @@ async def get_webhook(endpoint_id: UUID, db: Read) -> EndpointOut:
 
 
 @router.patch("/{endpoint_id}")
-async def change_webhook(endpoint_id: UUID, change: EndpointChange, db: Write) -> EndpointOut:
+async def change_webhook(
+    endpoint_id: UUID, change: EndpointChange, db: Write, audit: Audit
+) -> EndpointOut:
     """Messages that still wait go to the new URL, signed with the new secret."""
+    fields = ", ".join(change.model_dump(exclude_none=True))
+    await audit("webhook.changed", f"Changed the webhook {endpoint_id} ({fields})")
     return EndpointOut.of(await webhook_endpoints.change(db, endpoint_id, **change.model_dump()))
 
 
 @router.delete("/{endpoint_id}", status_code=204)
-async def delete_webhook(endpoint_id: UUID, db: Write) -> None:
+async def delete_webhook(endpoint_id: UUID, db: Write, audit: Audit) -> None:
     """Its log goes with it, and nothing more is sent."""
     await webhook_endpoints.delete(db, endpoint_id)
+    await audit("webhook.deleted", f"Deleted the webhook {endpoint_id}")
 
 
 @router.post("/{endpoint_id}/test", status_code=202)
-async def send_test_webhook(endpoint_id: UUID, db: Write, now: Now) -> MessageOut:
+async def send_test_webhook(endpoint_id: UUID, db: Write, now: Now, audit: Audit) -> MessageOut:
     """Sends a `webhook.test` event to this endpoint alone."""
     await webhook_endpoints.require_enabled(db, endpoint_id)
+    await audit("webhook.tested", f"Sent a test to the webhook {endpoint_id}")
     return MessageOut.of(await webhook_log.get(db, await webhooks.send_test(db, endpoint_id, now)))

@@ -2,6 +2,6 @@
 
 from sqlmodel import SQLModel
 
-from models.tables import email, events, people, system, toasts, webhooks
+from models.tables import console, email, events, people, system, toasts, webhooks
 
-__all__ = ["SQLModel", "email", "events", "people", "system", "toasts", "webhooks"]
+__all__ = ["SQLModel", "console", "email", "events", "people", "system", "toasts", "webhooks"]

@@ -28,5 +28,14 @@ def array(item: Any = Text) -> Any:
     return Field(sa_column=Column(ARRAY(item), nullable=False, server_default=text("'{}'")))
 
 
+def folded_start(column: str) -> str:
+    """How a column starts, in lower case and byte order, and short enough for an index."""
+    return f'substr(lower({column}) COLLATE "C", 1, 255)'
+
+
+def prefix_index(name: str, column: str) -> Index:
+    return Index(name, text(folded_start(column)))
+
+
 def index(name: str, *columns: Any, where: str | None = None, unique: bool = False) -> Index:
     return Index(name, *columns, unique=unique, postgresql_where=text(where) if where else None)

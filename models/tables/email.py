@@ -128,8 +128,8 @@ class Provider(SQLModel, table=True):
 class Suppression(SQLModel, table=True):
     __tablename__ = "suppressions"
 
-    # In lower case.
-    address: str = Field(primary_key=True)
+    # In lower case. Byte order lets a search for how it starts use the index.
+    address: str = user_key(primary_key=True)
     reason: str
     delivery_id: UUID | None
     created_at: datetime

@@ -6,11 +6,15 @@ from uuid import UUID
 
 from sqlmodel import Field, SQLModel
 
-from models.tables.columns import default, document, index, user_key
+from models.tables.columns import default, document, index, prefix_index, user_key
 
 
 class User(SQLModel, table=True):
     __tablename__ = "users"
+    __table_args__ = (
+        prefix_index("users_by_name", "name"),
+        prefix_index("users_by_email", "email"),
+    )
 
     id: str = user_key(primary_key=True)
     handle: UUID = default("gen_random_uuid()", unique=True)

@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy import BigInteger
 from sqlmodel import Field, SQLModel
 
-from models.tables.columns import array, default, document, index, serial, user_key
+from models.tables.columns import array, default, document, index, prefix_index, serial, user_key
 
 
 def _host_key() -> Any:
@@ -16,7 +16,7 @@ def _host_key() -> Any:
 
 class Host(SQLModel, table=True):
     __tablename__ = "hosts"
-    __table_args__ = (index("hosts_by_owner", "owner"),)
+    __table_args__ = (index("hosts_by_owner", "owner"), prefix_index("hosts_by_name", "hostname"))
 
     id: int = serial()
     # What enrolling again is recognised by: osquery's identifier, else the hardware's.

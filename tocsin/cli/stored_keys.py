@@ -9,6 +9,7 @@ import psycopg
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from api.audit import Auditor
 from api.problems import field_errors
 from api.v1 import keys
 from config.database import parse_database_url
@@ -18,7 +19,7 @@ from tocsin.cli.output import fail
 
 
 def create(url: str, new: dict[str, Any]) -> Any:
-    return _run(url, lambda db: keys.create_key(keys.NewKey.model_validate(new), db))
+    return _run(url, lambda db: keys.create_key(keys.NewKey.model_validate(new), db, _audit(db)))
 
 
 def list_all(url: str) -> Any:
@@ -26,7 +27,11 @@ def list_all(url: str) -> Any:
 
 
 def revoke(url: str, key_id: UUID) -> None:
-    _run(url, lambda db: keys.revoke_key(key_id, db))
+    _run(url, lambda db: keys.revoke_key(key_id, db, _audit(db)))
+
+
+def _audit(db: Db) -> Auditor:
+    return Auditor(db, None, "cli")
 
 
 def _run(url: str, route: Callable[[Db], Awaitable[object]]) -> Any:

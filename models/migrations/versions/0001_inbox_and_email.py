@@ -173,7 +173,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "suppressions",
-        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("address", sa.Text(collation="C"), nullable=False),
         sa.Column("reason", sa.String(), nullable=False),
         sa.Column("delivery_id", sa.Uuid()),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -217,6 +217,12 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("handle"),
+    )
+    op.create_index(
+        "users_by_email", "users", [sa.literal_column('substr(lower(email) COLLATE "C", 1, 255)')]
+    )
+    op.create_index(
+        "users_by_name", "users", [sa.literal_column('substr(lower(name) COLLATE "C", 1, 255)')]
     )
     op.create_table(
         "wakeups",

@@ -38,6 +38,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("previous_token"),
         sa.UniqueConstraint("token"),
     )
+    op.create_index(
+        "hosts_by_name", "hosts", [sa.literal_column('substr(lower(hostname) COLLATE "C", 1, 255)')]
+    )
     op.create_index("hosts_by_owner", "hosts", ["owner"])
     op.create_table(
         "end_user_notifications",

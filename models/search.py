@@ -1,0 +1,75 @@
+"""Finding people, hosts, events and topics. Each query is a short walk of an index."""
+
+from uuid import UUID
+
+from models.db import Db
+from models.tables.columns import folded_start
+from models.tables.events import Notification
+from models.tables.people import User
+from models.tables.toasts import Host
+
+
+def _starting_with(table: str, indexed: str, start: str = "lower(%(text)s)") -> str:
+    return f"""(
+        SELECT * FROM {table} WHERE {indexed} >= {start} AND {indexed} < {start} || chr(1114111)
+        ORDER BY {indexed} LIMIT %(limit)s
+    )"""
+
+
+async def people(db: Db, text: str, limit: int) -> list[User]:
+    """By how their id, name or address starts. The one with this very id comes first."""
+    return await db.all(
+        User,
+        f"""
+        SELECT * FROM (
+            {_starting_with("users", "id", "%(text)s")}
+            UNION {_starting_with("users", folded_start("name"))}
+            UNION {_starting_with("users", folded_start("email"))}
+        ) found ORDER BY id <> %(text)s, lower(name) COLLATE "C", id LIMIT %(limit)s
+        """,
+        text=text,
+        limit=limit,
+    )
+
+
+async def hosts(db: Db, text: str, limit: int) -> list[Host]:
+    return await db.all(
+        Host, _starting_with("hosts", folded_start("hostname")), text=text, limit=limit
+    )
+
+
+async def events(db: Db, event_id: UUID | None, idempotency_key: str) -> list[Notification]:
+    return await db.all(
+        Notification,
+        "SELECT * FROM notifications WHERE id = %(id)s OR idempotency_key = %(key)s",
+        id=event_id,
+        key=idempotency_key,
+    )
+
+
+async def recent_events(db: Db, before: UUID | None, limit: int) -> list[Notification]:
+    return await db.all(
+        Notification,
+        """
+        SELECT * FROM notifications WHERE %(before)s::uuid IS NULL OR id < %(before)s
+        ORDER BY id DESC LIMIT %(limit)s
+        """,
+        before=before,
+        limit=limit,
+    )
+
+
+async def topics(db: Db, limit: int) -> list[str]:
+    """One probe for each topic, however many subscribers it has."""
+    return await db.values(
+        """
+        WITH RECURSIVE found(topic) AS (
+            SELECT min(topic) FROM subscriptions
+            UNION ALL
+            SELECT (SELECT min(topic) FROM subscriptions WHERE topic > found.topic)
+            FROM found WHERE topic IS NOT NULL
+        )
+        SELECT topic FROM found WHERE topic IS NOT NULL LIMIT %(limit)s
+        """,
+        limit=limit,
+    )
