@@ -1,5 +1,6 @@
 """Builds the API."""
 
+from functools import cache, partial
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -14,8 +15,10 @@ from api.linked import settings as settings_page
 from api.linked.guard import DeadEnd, explain_dead_end
 from api.live import LiveInboxes
 from api.middleware import KeepEncodedSlashes, LimitBody
+from api.openapi import document
 from api.pages import STATIC
 from api.problems import answer_with_problems
+from api.reference import page as reference_page
 from api.v1 import (
     audit_log,
     coverage,
@@ -66,6 +69,7 @@ ROUTERS = [
     webhooks.router,
     health.router,
     metrics.router,
+    reference_page.router,
 ]
 
 
@@ -80,6 +84,7 @@ def build_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.state.gauges = metrics.Gauges(services.database)
+    app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     app.state.live = LiveInboxes(services.database)
     app.state.device_limiter = FailureLimiter()
     for router in ROUTERS:

@@ -40,6 +40,11 @@ def problem(
     return Response(body.model_dump_json(), status, headers, MEDIA_TYPE)
 
 
+def refusals(meanings: Mapping[int, str]) -> dict[int | str, dict[str, Any]]:
+    """A route's own errors, as its `responses`. Those that its signature implies need no entry."""
+    return {status: {"description": meaning} for status, meaning in meanings.items()}
+
+
 def field_errors(errors: Sequence[Mapping[str, Any]]) -> list[FieldError]:
     """Pydantic's errors, without the values that were refused."""
     found = []

@@ -36,6 +36,15 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+def _without_defaults(schema: dict[str, Any]) -> None:
+    for field in schema["properties"].values():
+        field.pop("default", None)
+
+
+# For a body whose missing fields keep their values. A generated client would send the defaults.
+KEEPS_THE_REST = ConfigDict(json_schema_extra=_without_defaults)
+
+
 def _storable(text: str) -> str:
     if _UNSTORABLE.search(text):
         raise Invalid("text may not hold a NUL character or half of a surrogate pair")
@@ -121,6 +130,12 @@ Label = Annotated[str, StringConstraints(max_length=255), STORABLE]
 WebUrl = Annotated[str, StringConstraints(max_length=2048), ONE_LINE, AfterValidator(_web_url)]
 Language = Annotated[str, StringConstraints(max_length=64), AfterValidator(clean_language)]
 Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(clean_zone)]
-Wait = Annotated[timedelta, BeforeValidator(_iso_duration), AfterValidator(_bounded_wait)]
+Wait = Annotated[
+    timedelta,
+    BeforeValidator(_iso_duration),
+    AfterValidator(_bounded_wait),
+    # JSON Schema's `duration` format is narrower than ISO 8601: it has no PT1H30S and no PT0.5S.
+    WithJsonSchema({"type": "string", "pattern": "^[Pp]", "examples": ["PT30M"]}),
+]
 Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Data = Annotated[dict[str, Any], AfterValidator(_bounded_data)]

@@ -3,7 +3,14 @@
 from datetime import time
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    WithJsonSchema,
+    model_validator,
+)
 
 from rules.addresses import clean_address
 from rules.errors import Invalid
@@ -11,13 +18,15 @@ from rules.fields import Body, Label, Language, Zone
 from rules.modes import EmailMode
 
 Address = Annotated[str, StringConstraints(max_length=320), AfterValidator(clean_address)]
+# JSON Schema's `time` format must have an offset, and these must not.
+LocalTime = Annotated[time, WithJsonSchema({"type": "string", "pattern": r"^\d\d:\d\d"})]
 
 
 class QuietHours(Body):
     """Local times. The window may cross midnight."""
 
-    start: time
-    end: time
+    start: LocalTime
+    end: LocalTime
 
     @model_validator(mode="after")
     def _is_a_window(self) -> Self:

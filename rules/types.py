@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from rules.errors import Invalid
-from rules.fields import STORABLE, Body, Key, Label, Language, Wait, WebUrl
+from rules.fields import KEEPS_THE_REST, STORABLE, Body, Key, Label, Language, Wait, WebUrl
 from rules.languages import best_language, clean_language
 from rules.modes import EmailMode
 from rules.templates import check_template
@@ -117,7 +117,7 @@ class TypeSpec(Body):
                     raise Invalid(f"{language} is given twice, in different spellings")
         return templates
 
-    @field_validator("acknowledge", mode="before")
+    @field_validator("acknowledge", mode="before", json_schema_input_type=Acknowledge | bool | None)
     @classmethod
     def _from_switch(cls, value: Any) -> Any:
         return ({} if value else None) if isinstance(value, bool) else value
@@ -160,6 +160,8 @@ class TypeSpec(Body):
 
 
 class Policy(Body):
+    model_config = KEEPS_THE_REST
+
     enabled: bool = True
     email_enabled: bool = True
     default_mode: EmailMode | None = None

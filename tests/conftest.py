@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = [
     "tests.support.access",
     "tests.support.browser",
+    "tests.support.openapi",
     "tests.support.services",
     "tests.support.stack",
 ]

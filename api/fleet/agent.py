@@ -2,6 +2,7 @@
 
 import hmac
 from contextlib import suppress
+from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
@@ -10,14 +11,15 @@ from pydantic import BaseModel
 from activities.services import Services
 from activities.toasts import scripts
 from api.deps import App, Now
-from api.fleet.protocol import FleetRoute, Text, fleet_error, known_uuid, read_body
+from api.fleet.protocol import FleetRoute, Text, fleet_error, known_uuid, read_body, takes
+from api.problems import refusals
 from channels.wrapper import SCRIPT, script_for
 from models import hosts
 from models.tables.toasts import Host
 from rules.errors import NotFound, Refusal
 from rules.toasts import DEVICE_TOKEN, SCRIPT_TIME_LIMIT, TIMED_OUT
 
-router = APIRouter(prefix="/api/fleet/orbit", route_class=FleetRoute, include_in_schema=False)
+router = APIRouter(prefix="/api/fleet/orbit", route_class=FleetRoute, tags=["Agent"])
 
 MAX_NAME = 255
 
@@ -48,13 +50,41 @@ class ScriptResult(ScriptRequest):
     runtime: float | None = None
 
 
+class Enrolled(BaseModel):
+    orbit_node_key: str
+
+
+class Pending(BaseModel):
+    pending_script_execution_ids: list[UUID]
+
+
+class Config(BaseModel):
+    notifications: Pending
+    script_execution_timeout: int
+
+
+class Script(BaseModel):
+    execution_id: UUID
+    host_id: int
+    script_contents: str
+    exit_code: int | None
+    output: str
+    runtime: int
+    notification_url: str | None
+
+
 async def _caller(request: Request, app: Services) -> Host:
     node_key = (await read_body(request, Signed)).orbit_node_key
     async with app.database.connect() as db:
         return await hosts.by_node_key(db, node_key)
 
 
-@router.post("/config")
+@router.post(
+    "/config",
+    response_model=Config,
+    openapi_extra=takes(Signed),
+    description="The host's next script, if one waits.",
+)
 async def orbit_config(request: Request) -> Response:
     """Every host calls this twice a minute, so it resolves no dependencies."""
     node_key = (await read_body(request, Signed)).orbit_node_key
@@ -68,8 +98,9 @@ async def orbit_config(request: Request) -> Response:
     )
 
 
-@router.post("/enroll")
+@router.post("/enroll", response_model=Enrolled, openapi_extra=takes(Enrolment))
 async def orbit_enroll(request: Request, app: App) -> Response:
+    """Trades the enrol secret for the node key that the other calls carry."""
     given, secret = await read_body(request, Enrolment), app.settings.enroll_secret
     expected = secret.get_secret_value().encode() if secret else b""
     if not expected or not hmac.compare_digest(given.enroll_secret.encode(), expected):
@@ -83,8 +114,9 @@ async def orbit_enroll(request: Request, app: App) -> Response:
         return JSONResponse({"orbit_node_key": await hosts.enrol(db, identity, *names)})
 
 
-@router.post("/device_token")
+@router.post("/device_token", openapi_extra=takes(Signed, NewToken))
 async def orbit_device_token(request: Request, app: App, now: Now) -> Response:
+    """Sets the token that this host's toast pages are opened with."""
     host = await _caller(request, app)
     token = (await read_body(request, NewToken)).device_auth_token
     if not DEVICE_TOKEN.fullmatch(token):
@@ -94,8 +126,14 @@ async def orbit_device_token(request: Request, app: App, now: Now) -> Response:
     return JSONResponse({})
 
 
-@router.post("/scripts/request")
+@router.post(
+    "/scripts/request",
+    response_model=Script,
+    openapi_extra=takes(Signed, ScriptRequest),
+    responses=refusals({404: "This host has no such execution."}),
+)
 async def orbit_script(request: Request, app: App, now: Now) -> Response:
+    """The script that shows a toast, and the URL of the toast's page."""
     host = await _caller(request, app)
     execution_id = known_uuid((await read_body(request, ScriptRequest)).execution_id)
     fetched = await scripts.fetch(app, host, execution_id, now)
@@ -114,8 +152,9 @@ async def orbit_script(request: Request, app: App, now: Now) -> Response:
     )
 
 
-@router.post("/scripts/result")
+@router.post("/scripts/result", openapi_extra=takes(Signed, ScriptResult))
 async def orbit_result(request: Request, app: App, now: Now) -> Response:
+    """How the script ended. Exit code 0 means that the toast is on the screen."""
     host = await _caller(request, app)
     result = await read_body(request, ScriptResult)
     # No system has a code that does not fit, so such a one says only that the script went wrong.
@@ -129,4 +168,5 @@ async def orbit_result(request: Request, app: App, now: Now) -> Response:
 
 @router.head("/ping")
 async def orbit_ping() -> Response:
+    """The server is up."""
     return Response()

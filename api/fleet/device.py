@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from activities.toasts import requests
 from api.deps import App, Now
 from api.fleet.limiter import FailureLimiter
-from api.fleet.protocol import FleetRoute, Handler, fleet_error, known_uuid, read_body
+from api.fleet.protocol import FleetRoute, Handler, fleet_error, known_uuid, read_body, takes
 from api.pages import STRICT_POLICY, render_page
+from api.problems import refusals
 from channels.wording import wording_language
 from models import hosts
 from rules.errors import Refusal, Unauthorized
@@ -40,7 +41,7 @@ class DeviceRoute(FleetRoute):
         return response
 
 
-router = APIRouter(route_class=DeviceRoute, include_in_schema=False)
+router = APIRouter(route_class=DeviceRoute, tags=["Device"])
 
 
 async def device_host(token: str, app: App, now: Now) -> int:
@@ -60,32 +61,40 @@ class Press(BaseModel):
 
 @router.head("/api/fleet/device/ping")
 async def device_reachable() -> Response:
+    """The server is up."""
     return Response()
 
 
-@router.head("/api/v1/fleet/device/{token}/ping")
+@router.head("/api/v1/fleet/device/{token}/ping", include_in_schema=False)
 @router.head("/api/latest/fleet/device/{token}/ping")
 async def device_ping(_: DeviceHost) -> Response:
+    """The device token is valid."""
     return Response()
 
 
-@router.get("/api/v1/fleet/device/{token}/notifications/{uuid}")
+@router.get("/api/v1/fleet/device/{token}/notifications/{uuid}", include_in_schema=False)
 @router.get("/api/latest/fleet/device/{token}/notifications/{uuid}")
 async def device_view(uuid: str, host_id: DeviceHost, app: App, now: Now) -> View:
+    """What the toast shows now."""
     return await requests.view_of(await requests.own_case(app, host_id, known_uuid(uuid), now))
 
 
-@router.post("/api/v1/fleet/device/{token}/notifications/{uuid}/actions")
-@router.post("/api/latest/fleet/device/{token}/notifications/{uuid}/actions")
+@router.post("/api/v1/fleet/device/{token}/notifications/{uuid}/actions", include_in_schema=False)
+@router.post(
+    "/api/latest/fleet/device/{token}/notifications/{uuid}/actions",
+    openapi_extra=takes(Press),
+    responses=refusals({422: "The view does not offer this action."}),
+)
 async def device_action(
     request: Request, uuid: str, host_id: DeviceHost, app: App, now: Now
 ) -> View:
+    """Presses one of the toast's buttons, and gives the view that follows."""
     action = (await read_body(request, Press)).action if await request.body() else None
     action = action if isinstance(action, str) else ""
     return await requests.press(app, host_id, known_uuid(uuid), action, now)
 
 
-@router.get("/device/{token}/notifications/{uuid}")
+@router.get("/device/{token}/notifications/{uuid}", include_in_schema=False)
 async def device_page(
     request: Request, token: str, uuid: str, host_id: DeviceHost, app: App, now: Now
 ) -> Response:

@@ -36,12 +36,22 @@ _MESSAGES = {
 }
 
 
+class FleetCause(BaseModel):
+    name: str
+    reason: str
+
+
+class FleetError(BaseModel):
+    message: str
+    errors: list[FleetCause]
+
+
 def fleet_error(
     status: int, reason: str, name: str | None = None, message: str | None = None
 ) -> Response:
     message = message or _MESSAGES.get(status, "Server error")
-    errors = [{"name": name or "base", "reason": reason}]
-    return JSONResponse({"message": message, "errors": errors}, status)
+    errors = [FleetCause(name=name or "base", reason=reason)]
+    return JSONResponse(FleetError(message=message, errors=errors).model_dump(), status)
 
 
 class FleetRoute(APIRoute):
@@ -80,6 +90,17 @@ def _storable(value: Any) -> Any:
 
 
 Text = Annotated[str, BeforeValidator(_storable)]
+
+
+def takes(*models: type[BaseModel]) -> dict[str, Any]:
+    """The `openapi_extra` of a route that reads these from its body with `read_body`."""
+    schemas = [model.model_json_schema() for model in models]
+    schema = {
+        "type": "object",
+        "properties": {name: field for s in schemas for name, field in s["properties"].items()},
+        "required": [name for s in schemas for name in s.get("required", [])],
+    }
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
 
 async def read_body(request: Request, model: type[Model]) -> Model:

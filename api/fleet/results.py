@@ -14,7 +14,7 @@ from models import executions, hosts
 from rules.errors import NotFound
 from rules.toasts import CANCELLED, TIMED_OUT
 
-router = APIRouter(route_class=FleetRoute, include_in_schema=False)
+router = APIRouter(route_class=FleetRoute, tags=["Toasts"])
 
 _MESSAGES = {
     None: "The script has no result yet. It runs when the host is online.",
@@ -40,9 +40,12 @@ class Result(BaseModel):
     finished_at: datetime | None
 
 
-@router.get("/api/v1/fleet/scripts/results/{execution_id}", dependencies=[READ])
+@router.get(
+    "/api/v1/fleet/scripts/results/{execution_id}", dependencies=[READ], include_in_schema=False
+)
 @router.get("/api/latest/fleet/scripts/results/{execution_id}", dependencies=[READ])
 async def get_script_result(execution_id: str, db: Read) -> Result:
+    """How the script of one attempt to show a toast ended, in Fleet's shape."""
     execution = await executions.find(db, known_uuid(execution_id))
     if execution is None:
         raise NotFound("there is no execution with this id")

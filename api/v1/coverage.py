@@ -24,6 +24,9 @@ router = APIRouter(tags=["Notifications"], dependencies=[READ])
 
 CSV_PAGE = 1000
 CSV_COLUMNS = ("user", "name", "email", "status", "emailed_at", "seen_at", "acted_at", "action")
+_CSV_EXAMPLE = csv_lines(
+    [[*CSV_COLUMNS, "reasons"], ["42", "Ada", "ada@example.org", "not_reached", *[""] * 5]]
+)
 
 
 def _split_at_commas(values: list[str]) -> list[str]:
@@ -56,7 +59,7 @@ class Coverage(Page[Person]):
 @router.get(
     "/v1/notifications/{notification_id}/coverage",
     response_model=Coverage,
-    responses={200: {"content": {"text/csv": {}}}},
+    responses={200: {"content": {"text/csv": {"example": _CSV_EXAMPLE}}}},
 )
 async def get_coverage(
     notification_id: UUID,

@@ -11,6 +11,7 @@ from api.audit import Audit, given_values
 from api.auth import ADMIN, READ
 from api.deps import App, Now, Read, Write
 from api.paging import Limit, Page, split_page
+from api.problems import refusals
 from models import deliveries, providers, users
 from models.tables.email import Delivery
 from rules.errors import Conflict, Invalid
@@ -90,7 +91,12 @@ async def list_deliveries(
     return Page(items=[DeliveryOut.of(row) for row in rows], next=next_)
 
 
-@router.post("/v1/deliveries/test", status_code=202, dependencies=[ADMIN])
+@router.post(
+    "/v1/deliveries/test",
+    status_code=202,
+    dependencies=[ADMIN],
+    responses=refusals({404: "There is no such user.", 409: "No email provider is set up."}),
+)
 async def send_test_email(
     test: TestSend, app: App, db: Write, now: Now, audit: Audit
 ) -> DeliveryOut:
@@ -119,10 +125,16 @@ async def retry_deliveries(
 
 @router.get("/v1/deliveries/{delivery_id:uuid}", dependencies=[READ])
 async def get_delivery(delivery_id: UUID, db: Read) -> DeliveryOut:
+    """One email, with its attempts and the reason for its status."""
     return DeliveryOut.of(await deliveries.get(db, delivery_id))
 
 
-@router.post("/v1/deliveries/{delivery_id}/retry", status_code=202, dependencies=[ADMIN])
+@router.post(
+    "/v1/deliveries/{delivery_id}/retry",
+    status_code=202,
+    dependencies=[ADMIN],
+    responses=refusals({409: "The delivery has not failed."}),
+)
 async def retry_delivery(delivery_id: UUID, db: Write, now: Now, audit: Audit) -> DeliveryOut:
     """Five more attempts for a failed delivery, with the same row, key and content."""
     row = await deliveries.retry(db, delivery_id, now)

@@ -10,6 +10,7 @@ from api.auth import ADMIN, READ
 from api.deps import Now, PathName, Read, Write
 from api.middleware import from_path
 from api.paging import Limit, Page, split_page
+from api.problems import refusals
 from models import digests, users
 from models.digests import Waiting
 from rules.fields import Instant, Label, Zone
@@ -24,11 +25,17 @@ DigestKey = Annotated[Label, BeforeValidator(from_path), Path(examples=["daily:4
 
 @router.get("/v1/users/{user_id}/digests", dependencies=[READ])
 async def list_user_digests(user_id: PathName, db: Read) -> Page[Waiting]:
+    """The digests that still wait for this user."""
     await users.get(db, user_id)
     return Page(items=await digests.waiting(db, user_id=user_id))
 
 
-@router.post("/v1/users/{user_id}/digests/{key}/send", status_code=202, dependencies=[ADMIN])
+@router.post(
+    "/v1/users/{user_id}/digests/{key}/send",
+    status_code=202,
+    dependencies=[ADMIN],
+    responses=refusals({409: "The digest has already gone."}),
+)
 async def send_digest_now(
     user_id: PathName, key: DigestKey, db: Write, now: Now, audit: Audit
 ) -> None:

@@ -11,7 +11,7 @@ from api.auth import READ, SEND
 from api.deps import Now, Read, Write
 from api.paging import Limit, Page, split_page
 from models import hosts
-from rules.fields import Body, Name, UserId
+from rules.fields import KEEPS_THE_REST, Body, Name, UserId
 
 router = APIRouter(tags=["Hosts"])
 
@@ -30,6 +30,8 @@ class HostOut(BaseModel, from_attributes=True):
 
 
 class HostChange(Body):
+    model_config = KEEPS_THE_REST
+
     owner: UserId | None = Field(None, description="The user whose toasts it shows.")
     scripts_enabled: bool = Field(True, description="Toasts are shown either way.")
 
@@ -47,6 +49,7 @@ class Activity(BaseModel, from_attributes=True):
 async def list_hosts(
     db: Read, owner: Name | None = None, cursor: RowCursor = None, limit: Limit = 100
 ) -> Page[HostOut]:
+    """The enrolled laptops, in the order of their ids."""
     found = await hosts.list_page(db, owner, cursor or 0, limit + 1)
     rows, next_ = split_page(found, limit, lambda host: host.id)
     return Page(items=[HostOut.model_validate(host) for host in rows], next=next_)
@@ -54,6 +57,7 @@ async def list_hosts(
 
 @router.get("/v1/hosts/{host_id}", dependencies=[READ])
 async def get_host(host_id: HostId, db: Read) -> HostOut:
+    """One enrolled laptop."""
     return HostOut.model_validate(await hosts.get(db, host_id))
 
 

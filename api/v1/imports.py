@@ -16,6 +16,7 @@ from starlette.requests import ClientDisconnect
 from activities.services import Services
 from api.auth import SEND
 from api.deps import App
+from api.problems import refusals
 from models import imports
 from rules.errors import Invalid
 from rules.fields import Name
@@ -68,7 +69,12 @@ class _Findings:
     ignored: IgnoredColumns = field(default_factory=IgnoredColumns)
 
 
-@router.post("/v1/users/import", dependencies=[SEND], openapi_extra={"requestBody": _BODY})
+@router.post(
+    "/v1/users/import",
+    dependencies=[SEND],
+    openapi_extra={"requestBody": _BODY},
+    responses=refusals({415: "The body is neither CSV nor JSON Lines."}),
+)
 async def import_users(
     request: Request,
     app: App,

@@ -45,11 +45,13 @@ async def get_inbox(
 
 @router.get("/count")
 async def count_unread(user: ReadUser, db: Read) -> Unread:
+    """Asks no access check: it goes by the latest answers."""
     return Unread(unread=await inbox.unread(db, user.id))
 
 
 @router.post("/read-all")
 async def read_all(user: WriteUser, db: Write, now: Now) -> Unread:
+    """Marks every item as read, and stops their unsent email."""
     return await _mark(db, user.id, None, "read", now)
 
 
@@ -61,6 +63,7 @@ async def read_item(user: WriteUser, item: UUID, db: Write, now: Now) -> Unread:
 
 @router.post("/{item}/unread")
 async def unread_item(user: WriteUser, item: UUID, db: Write, now: Now) -> Unread:
+    """Makes the item count as unread again."""
     return await _mark(db, user.id, item, "unread", now)
 
 

@@ -16,9 +16,14 @@ router = APIRouter(tags=["Inbox"])
 
 # A reader that takes nothing for this long is dropped.
 SEND_SECONDS = 30
+_CONTENT = {"text/event-stream": {"example": 'event: inbox\ndata: {"unread":3}\n\n'}}
 
 
-@router.get("/v1/users/{user_id}/inbox/stream", response_class=EventSourceResponse)
+@router.get(
+    "/v1/users/{user_id}/inbox/stream",
+    response_class=EventSourceResponse,
+    responses={200: {"content": _CONTENT}},
+)
 async def stream_inbox(request: Request, user: ReadUser, app: App, now: Now) -> EventSourceResponse:
     """Server-sent events named `inbox`, with `{"unread": N}`: one now, and one after each change.
 

@@ -34,11 +34,13 @@ class SigningSecret(BaseModel):
 
 @router.get("/v1/keys")
 async def list_keys(db: Read) -> Page[Key]:
+    """Keys without their secrets, which are not kept."""
     return Page(items=await keys.list_all(db))
 
 
 @router.post("/v1/keys", status_code=201)
 async def create_key(new: NewKey, db: Write, audit: Audit) -> CreatedKey:
+    """The answer holds the key itself, which is not shown again."""
     key, secret = await keys.create(db, new.name, new.scopes)
     await audit("key.created", f"Created the key {key.name} ({', '.join(key.scopes)})")
     return CreatedKey(id=key.id, name=key.name, scopes=key.scopes, key=secret)
@@ -46,6 +48,7 @@ async def create_key(new: NewKey, db: Write, audit: Audit) -> CreatedKey:
 
 @router.delete("/v1/keys/{key_id}", status_code=204)
 async def revoke_key(key_id: UUID, db: Write, audit: Audit) -> None:
+    """The key stops working at once."""
     key = await keys.revoke(db, key_id)
     await audit("key.revoked", f"Revoked the key {key.name}")
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from api.auth import READ, SEND
 from api.deps import App, Now, Read, Write
+from api.problems import refusals
 from models import notifications
 from rules.events import NewEvent
 from rules.fields import ONE_LINE
@@ -45,7 +46,12 @@ class NotificationOut(Accepted):
     )
 
 
-@router.post("/v1/notifications", status_code=202, dependencies=[SEND])
+@router.post(
+    "/v1/notifications",
+    status_code=202,
+    dependencies=[SEND],
+    responses=refusals({409: "The Idempotency-Key was used with another body."}),
+)
 async def post_notification(
     event: NewEvent, app: App, db: Write, now: Now, idempotency_key: IdempotencyKey = None
 ) -> Accepted:
@@ -56,6 +62,7 @@ async def post_notification(
 
 @router.get("/v1/notifications/{notification_id}", dependencies=[READ])
 async def get_notification(notification_id: UUID, app: App, db: Read) -> NotificationOut:
+    """The event as it was posted, with its counts by channel and status."""
     row = await notifications.get(db, notification_id)
     return NotificationOut(
         **row.model_dump(),

@@ -50,11 +50,13 @@ async def _one(db: Db, user: User, type_key: str, settings: Settings) -> Prefere
 
 @router.get("/v1/users/{user_id}/preferences")
 async def list_preferences(user: ReadUser, app: App, db: Read) -> Page[Preference]:
+    """What is in effect for each type."""
     return Page(items=await preferences_of(db, user, app.settings))
 
 
 @router.get("/v1/users/{user_id}/preferences/{type}")
 async def get_preference(user: ReadUser, type: PathKey, app: App, db: Read) -> Preference:
+    """What is in effect for one type."""
     await types.get(db, type)
     return await _one(db, user, type, app.settings)
 

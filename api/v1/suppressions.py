@@ -13,6 +13,7 @@ from api.auth import ADMIN, READ
 from api.deps import App, Now, Read, Write
 from api.middleware import from_path
 from api.paging import Limit, Page, split_page
+from api.problems import refusals
 from channels.email import resend_events
 from models import bounces, suppressions
 from models.tables.email import Suppression
@@ -57,7 +58,22 @@ async def signed_by_resend(request: Request, app: App) -> bytes:
     return body
 
 
-@router.post("/v1/webhooks/resend")
+_SIGNED_EVENT = {
+    "security": [{"resendSignature": []}],
+    "requestBody": {
+        "required": True,
+        "content": {
+            "application/json": {
+                "schema": {"type": "object", "description": "An event, as Resend sends it."},
+                "example": {"type": "email.bounced", "data": {"email_id": "4ef9a417"}},
+            }
+        },
+    },
+}
+_UNSIGNED = {401: "Resend did not sign it.", 403: "`TOCSIN_RESEND_WEBHOOK_SECRET` is not set."}
+
+
+@router.post("/v1/webhooks/resend", openapi_extra=_SIGNED_EVENT, responses=refusals(_UNSIGNED))
 async def receive_resend_event(
     body: Annotated[bytes, Depends(signed_by_resend)], app: App, now: Now
 ) -> Received:

@@ -13,6 +13,7 @@ from api.auth import READ, SEND
 from api.deps import App, Now, Read
 from api.middleware import from_path
 from api.paging import Limit, Page, split_page
+from api.problems import refusals
 from api.v1.hosts import HostId, RowCursor
 from models import hosts, keys, toasts
 from models.toasts import Row
@@ -101,10 +102,15 @@ async def list_toasts(
 
 @router.get("/v1/end-user-notifications/{uuid}", dependencies=[READ])
 async def get_toast(uuid: UUID, app: App, db: Read) -> ToastOut:
+    """Its status, and how its latest script ended."""
     return ToastOut.of(await toasts.get(db, uuid), app)
 
 
-@router.post("/v1/end-user-notifications/{uuid}/redispatch", status_code=202)
+@router.post(
+    "/v1/end-user-notifications/{uuid}/redispatch",
+    status_code=202,
+    responses=refusals({409: "The toast has failed, expired or been acted on."}),
+)
 async def redispatch_toast(
     uuid: UUID, change: Redispatch, key: Sender, app: App, now: Now
 ) -> ToastOut:

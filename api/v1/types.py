@@ -3,6 +3,7 @@
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Body
+from pydantic import ConfigDict
 
 from api.audit import Audit, given_values
 from api.auth import ADMIN, READ
@@ -16,9 +17,13 @@ from rules.types import Policy, TypeSpec
 router = APIRouter(tags=["Types"])
 
 MAX_TYPES_AT_ONCE = 500
+_EXAMPLE = {"comment": {"templates": {"en": {"title": "{{ who }} replied"}}, "email": True}}
 
 
 class TypeOut(TypeSpec):
+    # A request's example would lack the fields below.
+    model_config = ConfigDict(json_schema_extra=None)
+
     key: str
     policy: Policy
 
@@ -33,12 +38,15 @@ class TypeIn(TypeSpec):
 
 @router.get("/v1/types", dependencies=[READ])
 async def list_types(db: Read) -> Page[TypeOut]:
+    """Every type, each with its policy."""
     return Page(items=[TypeOut.of(rules) for rules in await types.list_all(db)])
 
 
 @router.put("/v1/types", dependencies=[ADMIN])
 async def put_types(
-    given: Annotated[dict[Key, TypeIn], Body(max_length=MAX_TYPES_AT_ONCE)], db: Write, audit: Audit
+    given: Annotated[dict[Key, TypeIn], Body(max_length=MAX_TYPES_AT_ONCE, examples=[_EXAMPLE])],
+    db: Write,
+    audit: Audit,
 ) -> Page[TypeOut]:
     """Creates or replaces several types, by key, or none if any is refused. Others are kept."""
     saved = []
@@ -66,6 +74,7 @@ async def put_type(key: PathKey, spec: TypeSpec, db: Write, audit: Audit) -> Typ
 
 @router.get("/v1/types/{key}", dependencies=[READ])
 async def get_type(key: PathKey, db: Read) -> TypeOut:
+    """The type as it stands today, with its policy."""
     return TypeOut.of(await types.get(db, key))
 
 
@@ -82,4 +91,5 @@ async def put_policy(key: PathKey, policy: Policy, db: Write, audit: Audit) -> P
 
 @router.get("/v1/types/{key}/policy", dependencies=[READ])
 async def get_policy(key: PathKey, db: Read) -> Policy:
+    """The installation's switches for this type."""
     return (await types.get(db, key)).policy

@@ -43,6 +43,7 @@ class UserToken(BaseModel):
 
 @router.get("/v1/users", dependencies=[READ])
 async def list_users(db: Read, cursor: Name | None = None, limit: Limit = 100) -> Page[UserOut]:
+    """In the order of their ids."""
     rows, next_ = split_page(await users.list_page(db, cursor, limit + 1), limit, lambda u: u.id)
     return Page(items=[UserOut.of(user) for user in rows], next=next_)
 
@@ -55,6 +56,7 @@ async def put_user(user_id: PathName, profile: Profile, app: App, db: Write, now
 
 @router.get("/v1/users/{user_id}", dependencies=[READ])
 async def get_user(user_id: PathName, db: Read) -> UserOut:
+    """The user's profile."""
     return UserOut.of(await users.get(db, user_id))
 
 
@@ -78,15 +80,18 @@ async def create_user_token(user_id: PathName, app: App, db: Read, now: Now) -> 
 async def list_subscribers(
     topic: PathName, db: Read, cursor: Name | None = None, limit: Limit = 100
 ) -> Page[Subscriber]:
+    """In the order of their ids. A topic that nobody has joined is empty."""
     ids, next_ = split_page(await users.subscribers(db, topic, cursor, limit + 1), limit, str)
     return Page(items=[Subscriber(id=user_id) for user_id in ids], next=next_)
 
 
 @router.put("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
 async def subscribe(topic: PathName, user_id: PathName, db: Write) -> None:
+    """A topic needs no creating, and subscribing again changes nothing."""
     await users.subscribe(db, topic, user_id)
 
 
 @router.delete("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
 async def unsubscribe(topic: PathName, user_id: PathName, db: Write) -> None:
+    """Succeeds whether or not the user was subscribed."""
     await users.unsubscribe(db, topic, user_id)

@@ -12,6 +12,7 @@ from api.audit import Audit
 from api.auth import ADMIN
 from api.deps import Now, Read, Write
 from api.paging import Limit, Page, split_page
+from api.problems import refusals
 from models import webhook_endpoints, webhook_log, webhooks
 from models.tables.webhooks import WebhookEndpoint
 from models.webhook_log import Attempt, Message
@@ -80,8 +81,9 @@ class MessageOut(BaseModel):
         return cls.model_validate(stored | shown)
 
 
-@router.post("", status_code=201)
+@router.post("", status_code=201, responses=refusals({409: "There are too many endpoints."}))
 async def create_webhook(new: NewEndpoint, db: Write, now: Now, audit: Audit) -> CreatedEndpoint:
+    """The answer holds the endpoint's secret, which is not shown again."""
     endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **new.model_dump())
     await webhook_endpoints.create(db, endpoint)
     await audit("webhook.created", f"Created the webhook {endpoint.id} to {origin_of(new.url)}")
@@ -90,6 +92,7 @@ async def create_webhook(new: NewEndpoint, db: Write, now: Now, audit: Audit) ->
 
 @router.get("")
 async def list_webhooks(db: Read) -> Page[EndpointOut]:
+    """Every endpoint, without its secret."""
     return Page(items=[EndpointOut.of(row) for row in await webhook_endpoints.list_all(db)])
 
 
@@ -112,10 +115,15 @@ async def list_webhook_messages(
 
 @router.get("/messages/{message_id}")
 async def get_webhook_message(message_id: UUID, db: Read) -> MessageOut:
+    """One message, with each attempt."""
     return MessageOut.of(await webhook_log.get(db, message_id))
 
 
-@router.post("/messages/{message_id}/resend", status_code=202)
+@router.post(
+    "/messages/{message_id}/resend",
+    status_code=202,
+    responses=refusals({409: "The endpoint is disabled."}),
+)
 async def resend_webhook_message(message_id: UUID, db: Write, now: Now, audit: Audit) -> MessageOut:
     """Sends it again now, with the same id and body, whatever its status."""
     await audit("webhook.resent", f"Resent the webhook message {message_id}")
@@ -124,6 +132,7 @@ async def resend_webhook_message(message_id: UUID, db: Write, now: Now, audit: A
 
 @router.get("/{endpoint_id}")
 async def get_webhook(endpoint_id: UUID, db: Read) -> EndpointOut:
+    """One endpoint, without its secret."""
     return EndpointOut.of(await webhook_endpoints.get(db, endpoint_id))
 
 
@@ -144,7 +153,9 @@ async def delete_webhook(endpoint_id: UUID, db: Write, audit: Audit) -> None:
     await audit("webhook.deleted", f"Deleted the webhook {endpoint_id}")
 
 
-@router.post("/{endpoint_id}/test", status_code=202)
+@router.post(
+    "/{endpoint_id}/test", status_code=202, responses=refusals({409: "The endpoint is disabled."})
+)
 async def send_test_webhook(endpoint_id: UUID, db: Write, now: Now, audit: Audit) -> MessageOut:
     """Sends a `webhook.test` event to this endpoint alone."""
     await webhook_endpoints.require_enabled(db, endpoint_id)
