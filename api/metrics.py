@@ -27,6 +27,7 @@ _GAUGES = {
     "toasts_pending": "Toasts that wait for their turn or for a retry.",
     "webhooks_pending": "Webhooks that are owed an attempt.",
 }
+_EXAMPLE = {"example": "# TYPE tocsin_emails_waiting gauge\ntocsin_emails_waiting 12.0\n"}
 
 
 class Gauges:
@@ -63,7 +64,9 @@ class Gauges:
         yield held
 
 
-@router.get("/metrics", response_class=Response)
+@router.get(
+    "/metrics", response_class=Response, responses={200: {"content": {"text/plain": _EXAMPLE}}}
+)
 async def get_metrics(request: Request) -> Response:
     """In Prometheus's text format. It holds no personal data."""
     gauges: Gauges = request.app.state.gauges
