@@ -18,6 +18,7 @@ BENCHMARKS = [
     "hung",
     "urgent",
     "digests",
+    "routed",
     "polls",
 ]
 
