@@ -3,7 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
-from datetime import timedelta
+from dataclasses import dataclass
 from urllib.parse import quote
 
 import psycopg
@@ -14,7 +14,12 @@ from temporalio.api.operatorservice.v1 import (
     ListSearchAttributesRequest,
 )
 from temporalio.client import Client
-from temporalio.common import SearchAttributeKey, SearchAttributePair, TypedSearchAttributes
+from temporalio.common import (
+    Priority,
+    SearchAttributeKey,
+    SearchAttributePair,
+    TypedSearchAttributes,
+)
 from temporalio.service import RPCError, RPCStatusCode
 
 from config.settings import Settings
@@ -26,10 +31,19 @@ from rules.runs import SEARCH_ATTRIBUTES, Queue
 log = structlog.get_logger()
 
 WAKE_SIGNAL = "wake"
-# A request waits no longer than this for Temporal. Its row is safe either way.
-WRITER_TIMEOUT = timedelta(seconds=1.5)
-RECONCILER_TIMEOUT = timedelta(seconds=10)
 RECONCILER_BATCH = 16
+
+
+@dataclass(frozen=True)
+class Starter:
+    seconds: float
+    priority: Priority
+
+
+# A request waits no longer than this for Temporal. Its row is safe either way.
+WRITER = Starter(1.5, Priority.default)
+# It starts runs by the thousand, and one that a request starts must not queue behind those.
+RECONCILER = Starter(10, Priority(priority_key=5))
 
 
 class Runs:
@@ -50,7 +64,7 @@ class Runs:
         """Never fails: what is not started now stays in the table, for the reconciler."""
         if written and time.monotonic() >= self._down_until:
             with suppress(psycopg.OperationalError):
-                await self._start_all(written, WRITER_TIMEOUT)
+                await self._start_all(written, WRITER)
 
     async def reconcile_forever(self) -> None:
         """Starts whatever is committed and not yet started. Any number of these may run."""
@@ -59,7 +73,7 @@ class Runs:
             try:
                 async with self._database.connect() as db:
                     due = await wakeups.take_due(db, list(Queue), RECONCILER_BATCH)
-                started = await self._start_all(due, RECONCILER_TIMEOUT)
+                started = await self._start_all(due, RECONCILER)
             except psycopg.Error as error:
                 log.warning("the reconciler cannot use the database", cause=type(error).__name__)
             if not started:
@@ -80,25 +94,25 @@ class Runs:
                 AddSearchAttributesRequest(namespace=namespace, search_attributes=missing)
             )
 
-    async def _start_all(self, written: list[Wakeup], timeout: timedelta) -> int:
+    async def _start_all(self, written: list[Wakeup], starter: Starter) -> int:
         distinct = {wakeup.workflow_id: wakeup for wakeup in written}
-        results = await asyncio.gather(*(self._start(w, timeout) for w in distinct.values()))
+        results = await asyncio.gather(*(self._start(w, starter) for w in distinct.values()))
         started = dict(zip(distinct, results, strict=True))
         if done := [wakeup.id for wakeup in written if started[wakeup.workflow_id]]:
             async with self._database.connect() as db:
                 await wakeups.forget(db, done)
         return len(done)
 
-    async def _start(self, wakeup: Wakeup, timeout: timedelta) -> bool:
+    async def _start(self, wakeup: Wakeup, starter: Starter) -> bool:
         try:
-            async with asyncio.timeout(timeout.total_seconds()):
+            async with asyncio.timeout(starter.seconds):
                 try:
-                    await self._signal_with_start(wakeup, wakeup.attributes)
+                    await self._signal_with_start(wakeup, starter, wakeup.attributes)
                 except RPCError as error:
                     if error.status != RPCStatusCode.INVALID_ARGUMENT:
                         raise
                     # The namespace lacks our search attributes. A message matters more than they.
-                    await self._signal_with_start(wakeup, {})
+                    await self._signal_with_start(wakeup, starter, {})
         except (RPCError, RuntimeError, TimeoutError) as error:  # RuntimeError: no connection yet.
             if time.monotonic() >= self._down_until:
                 log.warning("Temporal did not start a workflow", cause=type(error).__name__)
@@ -106,7 +120,9 @@ class Runs:
             return False
         return True
 
-    async def _signal_with_start(self, wakeup: Wakeup, attributes: dict[str, str]) -> None:
+    async def _signal_with_start(
+        self, wakeup: Wakeup, starter: Starter, attributes: dict[str, str]
+    ) -> None:
         # A closed run's id may run again: the rows say whether anything is left to do.
         await self.client.start_workflow(
             wakeup.workflow,
@@ -114,6 +130,7 @@ class Runs:
             id=wakeup.workflow_id,
             task_queue=self.task_queue(wakeup.queue),
             start_signal=WAKE_SIGNAL,
+            priority=starter.priority,
             static_summary=wakeup.summary,
             search_attributes=TypedSearchAttributes(
                 [
