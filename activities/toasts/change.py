@@ -26,6 +26,7 @@ from models.db import Db
 from models.tables.toasts import ScriptExecution
 from models.toasts import Row
 from models.wakeups import wake
+from rules.errors import Conflict
 from rules.reasons import Reason
 from rules.runs import toast_run
 from rules.toasts import ALIVE, CANCELLED, UNDELIVERED, Failure, HostFacts, Status
@@ -145,6 +146,16 @@ class Change:
                 await answers.act(self.db, event, row.user_id, action, Channel.TOAST, self.now)
             await self._emit("toast.acted", {"action": action})
         self.owe("on_action", action=action)
+
+    def reopen(self) -> None:
+        """A toast that had ended begins afresh: no answer, and no deadline from its first life."""
+        row = self.row
+        if any(call["hook"] == "on_action" for call in row.calls):
+            raise Conflict("the user's answer is still being handled: try again")
+        row.action = row.acted_at = row.wake_at = None
+        row.state, row.calls = {}, []
+        if row.expires_at and row.expires_at <= self.now:
+            row.expires_at = None
 
     async def redispatch(self, payload: dict[str, Any]) -> None:
         await self._cancel_unfetched()

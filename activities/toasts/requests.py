@@ -7,11 +7,12 @@ from uuid import UUID
 from pydantic import ValidationError
 
 from activities.services import Services
+from activities.toasts.advance import advance_toast
 from activities.toasts.asking import Case, KindFailed, call_hook
 from activities.toasts.change import changing
 from models import hosts, toasts
 from models.toasts import Row
-from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
+from rules.errors import Forbidden, Invalid, NotFound, Unavailable
 from rules.ids import new_id
 from rules.redaction import redact
 from rules.toasts import ALIVE, Status
@@ -53,12 +54,16 @@ async def redispatch(
     if payload is not None:
         case.row.payload = payload
     await _check(case, by_admin or payload is None)
+    if case.row.status == Status.ACTED:
+        # The kind must act on the payload that the user answered, not on the new one.
+        await advance_toast(services, uuid, now)
     async with changing(services, case.host.id, uuid, now) as change:
-        if change.row.status not in ALIVE:
-            raise Conflict(f"this notification is {change.row.status}: post a new one")
-        change.row.expires_at = given.get("expires_at", change.row.expires_at)
-        await change.redispatch(change.row.payload if payload is None else payload)
-    return change.row
+        row = change.row
+        if row.status not in ALIVE:
+            change.reopen()
+        row.expires_at = given.get("expires_at", row.expires_at)
+        await change.redispatch(row.payload if payload is None else payload)
+    return row
 
 
 async def _check(case: Case, by_admin: bool) -> None:

@@ -191,7 +191,18 @@ async def test_redispatch_keeps_the_uuid_and_refuses_a_click_on_a_button_that_is
     assert (await mac.view(uuid))["title"] == "Restart now"
     assert (await mac.press(uuid, "ok")).status_code == 422
     assert (await mac.press(uuid, "now")).status_code == 200
-    assert (await redispatch(stack, uuid, payload=payload)).status_code == 409
+
+
+async def test_a_toast_that_has_ended_can_be_dispatched_afresh(stack, mac):
+    uuid = await mac.notify(expires_at="2020-01-01T00:00:00Z")
+    await stack.settle()
+    assert (await mac.row(uuid))["status"] == "expired"
+
+    for _ in range(2):
+        assert (await redispatch(stack, uuid)).json()["status"] == "pending"
+        assert await mac.run() == uuid
+        await mac.press(uuid, "ok")
+        assert (await mac.row(uuid))["status"] == "acted"
 
 
 async def test_an_earlier_attempts_result_does_not_count_for_a_redispatch(stack, mac):
