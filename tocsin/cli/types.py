@@ -9,7 +9,7 @@ from tocsin.cli.client import connect
 from tocsin.cli.documents import parse, read_text, without_repeats
 from tocsin.cli.output import AsJson, counted, fail, say, show_json
 
-commands = typer.Typer(help="Notification types.", no_args_is_help=True)
+commands = typer.Typer(help="Apply notification types from a file.", no_args_is_help=True)
 
 _SYNTAXES = {".json": "json", ".toml": "toml"}
 
