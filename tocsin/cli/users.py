@@ -36,7 +36,7 @@ def import_users(
     named_json = getattr(file, "name", "").lower().endswith((".jsonl", ".ndjson", ".json"))
     is_json = file_format is Format.JSONL if file_format else named_json
     media_type = "application/jsonl" if is_json else "text/csv"
-    charset = quote(os.fsencode(encoding))
+    charset = quote(os.fsencode(encoding), safe=" ")
     answer = _upload(file, f"{media_type}; charset={charset}", topic)
     if as_json:
         show_json(answer)
