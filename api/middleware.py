@@ -9,7 +9,7 @@ from rules.errors import TooLarge
 
 MIB = 1024 * 1024
 MAX_REQUEST = 16 * MIB
-OWN_LIMITS = {"/v1/users/import": 200 * MIB, "/v1/webhooks/resend": MIB}
+OWN_LIMITS = {("POST", "/v1/users/import"): 200 * MIB, ("POST", "/v1/webhooks/resend"): MIB}
 
 
 class LimitBody:
@@ -21,7 +21,7 @@ class LimitBody:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        limit = OWN_LIMITS.get(scope["path"], MAX_REQUEST)
+        limit = OWN_LIMITS.get((scope["method"], scope["path"]), MAX_REQUEST)
         declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
 
         async def counted() -> Message:

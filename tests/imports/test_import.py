@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from api.middleware import MAX_REQUEST
 from api.v1.imports import BATCH_ROWS
 
 no_worker = pytest.mark.settings(worker=False, database_connections=2)
@@ -103,3 +104,10 @@ async def test_an_imported_zone_moves_a_waiting_digest(forum):
     after = await forum.wait_for_digest()
     assert after["key"] == before["key"]
     assert datetime.fromisoformat(after["due_at"]).astimezone(ZoneInfo("America/Lima")).hour == 8
+
+
+@no_worker
+async def test_only_the_import_may_be_larger_than_other_requests(stack):
+    large = b"\xff" * (MAX_REQUEST + 1)
+    assert "line 1 is not utf-8" in (await upload(stack, large)).text
+    assert (await stack.api.put("/v1/users/import", content=large)).status_code == 413
