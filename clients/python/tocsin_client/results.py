@@ -55,6 +55,26 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Prospect:
+    at: datetime
+    channel: str | None
+    event: str
+    reason: str | None
+    explanation: str | None
+    count: int
+    users: list[str]
+
+
+@dataclass(frozen=True)
+class DryRun:
+    recipients: int
+    reached: int
+    complete: bool
+    starts_at: datetime
+    decisions: list[Prospect]
+
+
+@dataclass(frozen=True)
 class Story:
     notification_id: str
     type: str

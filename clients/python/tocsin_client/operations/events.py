@@ -8,7 +8,15 @@ from uuid import uuid4
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.errors import Misuse
 from tocsin_client.inputs import EventDetails, Id, UserId
-from tocsin_client.results import Accepted, Coverage, Decision, Notification, Recipient, Story
+from tocsin_client.results import (
+    Accepted,
+    Coverage,
+    Decision,
+    DryRun,
+    Notification,
+    Recipient,
+    Story,
+)
 
 Reach = Literal["acted", "seen", "emailed", "not_reached"]
 Audience = UserId | Iterable[UserId] | None
@@ -34,6 +42,16 @@ class Events:
         event, headers = _event(type, to, details), {"Idempotency-Key": key}
         return Call(
             "POST", "/v1/notifications", Accepted, json=event, headers=headers, repeatable=True
+        )
+
+    @operation
+    def dry_run(
+        self, type: str, to: Audience = None, **details: Unpack[EventDetails]
+    ) -> Call[DryRun]:
+        """Who would get this event, and who would not. It stores and sends nothing."""
+        event = _event(type, to, details)
+        return Call(
+            "POST", "/v1/notifications/dry-run", DryRun, json=event, repeatable=True, slow=True
         )
 
     @operation

@@ -1,0 +1,1 @@
+"""A small forum that uses Tocsin."""
