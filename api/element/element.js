@@ -144,7 +144,7 @@ class TocsinInbox extends HTMLElement {
     const { clientWidth: width } = document.documentElement;
     const below = bell.top < innerHeight - bell.bottom;
     const toTheLeft = bell.left > width - bell.right;
-    const along = `clamp(${MARGIN}px, ${toTheLeft ? width - bell.right : bell.left}px, 100% - var(--width) - ${MARGIN}px)`;
+    const along = `clamp(${MARGIN}px, ${toTheLeft ? width - bell.right : bell.left}px, 100% - var(--_width) - ${MARGIN}px)`;
     const off = (below ? bell.bottom : innerHeight - bell.top) + MARGIN;
     Object.assign(this.#panel.style, {
       top: below ? `${off}px` : "auto",
