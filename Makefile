@@ -25,5 +25,6 @@ $(INSTALLED): pyproject.toml
 		{ echo "Tocsin needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@echo "Installing Tocsin and its dependencies in .venv. The first time takes a minute or two."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[local,dev]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[local,dev]' \
+		--editable clients/python
 	touch $@

@@ -10,7 +10,7 @@ from .board import PEOPLE, Post, Thread
 
 REPLY = "forum.reply"
 TITLE = (
-    "{{ who }}{% if group.others %} and {{ group.others }} more{% endif %} replied in {{ title }}"
+    "{{ who }}{% if group.others %} and {{ group.others }} more{% endif %} replied in “{{ title }}”"
 )
 
 

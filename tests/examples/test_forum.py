@@ -59,8 +59,10 @@ async def test_replies_ring_live_and_only_for_those_who_may_read_them(stack, sit
     await reply(ada, "Lemon.")
     await reply(ada, "No, <b>carrot</b>.")
     await expect(bo.locator("[part=body]")).to_have_text(["No, <b>carrot</b>."])
-    await expect(bo.locator("[part=title]")).to_contain_text("Ada replied in Surprise party for Cy")
+    await expect(bo.locator("[part=title]")).to_contain_text("Ada replied in “Surprise party")
     await expect(bo.locator("[part=badge]")).to_have_text("1")
+    # The forum's own --line, which is a name that the element must leave alone.
+    await expect(bo.locator("[part=panel]")).to_have_css("border-color", "rgb(224, 221, 205)")
     await assert_accessible(ada)
 
     await ada.get_by_role("button", name="Delete").last.click()
