@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench record-release
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py $(if $(REPO),"$(REPO)")
@@ -13,6 +13,9 @@ test: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	$(BIN)/python -m bench $(ARGS)
+
+record-release: $(INSTALLED)
+	$(BIN)/python -m pytest tests/upgrades/record.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

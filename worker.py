@@ -15,6 +15,7 @@ from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxR
 from activities.digests import plan_digest, send_digest
 from activities.email.sending import send_batch, send_few, send_held
 from activities.fan_out import fan_out
+from activities.retention import remove_expired, schedule_retention
 from activities.services import Services
 from activities.steps import Step, as_activity
 from activities.toasts.advance import advance_toast
@@ -24,6 +25,7 @@ from workflows.delivery import DeliveryWorkflow
 from workflows.digest import DigestWorkflow
 from workflows.notification import NotificationWorkflow
 from workflows.provider import ProviderWorkflow
+from workflows.retention import RetentionWorkflow
 from workflows.toast import ToastWorkflow
 from workflows.webhooks import WebhooksWorkflow
 
@@ -45,7 +47,9 @@ class Lane:
 LANES = {
     Queue.INBOX: Lane([NotificationWorkflow], [fan_out], 16),
     Queue.EMAIL: Lane([DeliveryWorkflow], [send_few], 64),
-    Queue.BULK: Lane([ProviderWorkflow], [send_batch, send_held], 16),
+    Queue.BULK: Lane(
+        [ProviderWorkflow, RetentionWorkflow], [send_batch, send_held, remove_expired], 16
+    ),
     Queue.DIGESTS: Lane([DigestWorkflow], [plan_digest, send_digest], 16),
     Queue.TOASTS: Lane([ToastWorkflow], [advance_toast], 32),
     # Each receiver takes one place at most, and a slow one keeps it for seconds.
@@ -62,13 +66,18 @@ def workflow_runner() -> SandboxedWorkflowRunner:
 
 
 @asynccontextmanager
-async def working(services: Services, **options: Any) -> AsyncIterator[asyncio.Future[Any]]:
+async def working(
+    services: Services, *, retention: bool = True, **options: Any
+) -> AsyncIterator[asyncio.Future[Any]]:
     """Runs a worker on each queue, and the reconciler. The future ends if one of them fails.
 
     Leaving finishes the sends that are in flight.
     """
     runs = services.runs
-    pending = [task for task in [runs.register_search_attributes] if not await _is_settled(task)]
+    tasks: list[Preparation] = [runs.register_search_attributes]
+    if retention:
+        tasks.append(lambda: schedule_retention(runs))
+    pending = [task for task in tasks if not await is_settled(task())]
     workers = [
         Worker(
             runs.client,
@@ -96,12 +105,12 @@ async def working(services: Services, **options: Any) -> AsyncIterator[asyncio.F
         await asyncio.gather(running, return_exceptions=True)
 
 
-async def _is_settled(task: Preparation) -> bool:
+async def is_settled(task: Awaitable[None]) -> bool:
     """False if it is worth trying again, as while a new namespace reaches Temporal's services."""
     try:
-        await task()
+        await task
     except RPCError as error:
-        log.warning("Temporal refused: see `tocsin doctor`", task=task.__name__, cause=error)
+        log.warning("Temporal refused to be set up: see `tocsin doctor`", cause=error.message)
         return error.status in (RPCStatusCode.PERMISSION_DENIED, RPCStatusCode.UNIMPLEMENTED)
     return True
 
@@ -110,7 +119,7 @@ async def _keep_trying(pending: Sequence[Preparation]) -> None:
     seconds = 1
     while pending:
         await asyncio.sleep(seconds)
-        pending = [task for task in pending if not await _is_settled(task)]
+        pending = [task for task in pending if not await is_settled(task())]
         seconds = min(seconds * 2, 60)
 
 

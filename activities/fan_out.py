@@ -7,7 +7,7 @@ from uuid import UUID
 from activities.access import check_access
 from activities.page import Page
 from activities.services import Services
-from models import audience, claims, notifications, timeline, types
+from models import audience, claims, erasure, notifications, timeline, types
 from models.timeline import Entry
 from rules.reasons import Reason
 from rules.retries import probe_wait
@@ -40,6 +40,7 @@ async def _next_page(services: Services, notification_id: UUID, now: datetime) -
         if stage[0].at > now:
             return Progress(stage[0].at, stage[0].name)
         rules = await types.get(db, event.type)
+        erased = await erasure.latest(db)
         if row.step == 0:
             ids = await audience.addressed(db, event.id, row.topic, row.after_user)
             people = await audience.newcomers(db, event.type, ids)
@@ -67,7 +68,10 @@ async def _next_page(services: Services, notification_id: UUID, now: datetime) -
     else:
         place, progress = (None, ""), Progress(None)
     async with services.transaction() as db:
-        # First, since it locks the event against a withdrawal and against a second worker.
+        # An erasure may have removed one of these people, so the page is read again.
+        if not await erasure.none_since(db, erased):
+            return Progress(stage[0].at)
+        # Before any write, since it locks the event against a withdrawal and a second worker.
         if not await audience.advance(db, event.id, (row.step, row.after_user), place):
             return Progress(stage[0].at)
         await page.deliver(db, {user for _, user in access.denied})

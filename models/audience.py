@@ -53,6 +53,31 @@ async def discard(db: Db, notification_id: UUID) -> None:
     await db.run("DELETE FROM audience_pages WHERE notification_id = %(id)s", id=notification_id)
 
 
+async def remove(db: Db, user_id: str) -> int:
+    """Takes an id out of every fan-out that is under way or to come. None may run meanwhile."""
+    events = await db.values(
+        "SELECT notification_id FROM audience_pages WHERE %(id)s = ANY(user_ids)", id=user_id
+    )
+    for event in events:
+        # Paged anew, since a short page would be taken for the last.
+        pages = await db.values(
+            "DELETE FROM audience_pages WHERE notification_id = %(id)s RETURNING user_ids", id=event
+        )
+        await store(db, event, [other for page in pages for other in page if other != user_id])
+    # A fan-out that has come exactly this far goes on from the recipient before.
+    await db.run(
+        """
+        UPDATE notifications n SET after_user = coalesce((
+            SELECT max(user_id) FROM receipts WHERE notification_id = n.id AND user_id < %(id)s
+        ), '')
+        WHERE after_user = %(id)s
+          AND id IN (SELECT notification_id FROM receipts WHERE user_id = %(id)s)
+        """,
+        id=user_id,
+    )
+    return len(events)
+
+
 async def addressed(db: Db, notification_id: UUID, topic: str | None, after: str) -> list[str]:
     """The next page of `to` and the topic together, each user once."""
     return await db.values(

@@ -14,6 +14,11 @@ from rules.toasts import WINDOW_LIFETIME
 
 Row = EndUserNotification
 
+# Its workflow has something left to do.
+LIVE = """(
+    status IN ('pending', 'dispatched') OR wake_at IS NOT NULL OR json_array_length(calls) > 0
+)"""
+
 _NEW = (
     "uuid, host_id, kind, payload, expires_at, notification_id, user_id,"
     " next_attempt_at, created_at, updated_at"
@@ -109,12 +114,9 @@ async def pass_turn(db: Db, host_id: int) -> None:
 async def wake_running(db: Db, host_id: int, now: datetime) -> None:
     """Wakes each of the host's toasts whose workflow may be open."""
     rows = await db.tuples(
-        """
+        f"""
         SELECT uuid, notification_id FROM end_user_notifications
-        WHERE host_id = %(host)s AND (
-            status IN ('pending', 'dispatched') OR wake_at IS NOT NULL
-            OR json_array_length(calls) > 0 OR updated_at > %(recently)s
-        )
+        WHERE host_id = %(host)s AND ({LIVE} OR updated_at > %(recently)s)
         """,
         host=host_id,
         recently=now - WINDOW_LIFETIME,

@@ -10,6 +10,7 @@ pytest_plugins = [
     "tests.support.openapi",
     "tests.support.services",
     "tests.support.stack",
+    "tests.support.busy",
 ]
 
 # To pytest's own log, and not to stdout, where a test may be reading a command's output.

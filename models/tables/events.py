@@ -15,6 +15,7 @@ from models.tables.columns import array, default, document, index, serial, user_
 
 class Notification(SQLModel, table=True):
     __tablename__ = "notifications"
+    __table_args__ = (index("notifications_by_version", "version_id"),)
 
     id: UUID = Field(primary_key=True)
     type: str = Field(foreign_key="types.key")

@@ -1,4 +1,4 @@
-"""API keys, and the workflows that are committed but not yet started."""
+"""API keys, erasures, and the workflows that are committed but not yet started."""
 
 from datetime import datetime
 from uuid import UUID
@@ -19,6 +19,15 @@ class ApiKey(SQLModel, table=True):
     scopes: list[str] = array()
     created_at: datetime = default("now()")
     revoked_at: datetime | None
+
+
+class Erasure(SQLModel, table=True):
+    """That a user was erased, and not who. A fan-out learns from it that its page is stale."""
+
+    __tablename__ = "erasures"
+
+    id: int = serial()
+    at: datetime = default("now()")
 
 
 class Wakeup(SQLModel, table=True):

@@ -17,6 +17,9 @@ class AccessCheck:
         self.denied, self.requests = set(), []
         self.status, self.body = 200, None
         self._webhook = Webhook(secret)
+        # Clear it to keep the answers back.
+        self.answering = asyncio.Event()
+        self.answering.set()
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
@@ -33,6 +36,7 @@ class AccessCheck:
             raw = await reader.readexactly(int(headers["content-length"]))
             request = self._webhook.verify(raw, headers)
             self.requests.append(request)
+            await self.answering.wait()
             allowed = [
                 check
                 for check in request["checks"]

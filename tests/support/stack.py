@@ -13,6 +13,7 @@ from pydantic import SecretStr
 from temporalio.client import Client, Interceptor, OutboundInterceptor, WorkflowExecutionStatus
 from temporalio.service import RPCError
 
+from activities.retention import schedule_id
 from activities.services import open_services
 from api.server import serving
 from config.settings import Settings
@@ -53,9 +54,11 @@ class Stack(Caller):
         self.temporal, self.workflow_ids = services.runs.client, started.ids
         self._worker = AsyncExitStack()
 
-    async def start_worker(self):
+    async def start_worker(self, retention=False):
         # In production a fault in a workflow is tried again for ever. Here it should end the run.
-        options = {"workflow_failure_exception_types": [Exception]}
+        options = {"workflow_failure_exception_types": [Exception], "retention": retention}
+        if retention:
+            self._worker.push_async_callback(self._unschedule)
         await self._worker.enter_async_context(working(self.services, **options))
 
     async def stop_worker(self):
@@ -75,8 +78,13 @@ class Stack(Caller):
         process = Process("worker", folder)
         command = [sys.executable, "-P", "-m", "tocsin", "worker"]
         process.spawn(command, self.environment() | changes)
+        self._worker.push_async_callback(self._unschedule)
         self._worker.callback(process.kill)
         return process
+
+    async def _unschedule(self):
+        with suppress(RPCError):
+            await self.temporal.get_schedule_handle(schedule_id(self.services.runs)).delete()
 
     async def sql(self, query, **params):
         async with self.services.database.connect() as db:
@@ -169,6 +177,15 @@ def database_url(postgres, migrated):
 
 
 @pytest.fixture
+def empty_database(postgres):
+    server, name = postgres.url.rpartition("/")[0], f"empty_{uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE template0")
+        yield f"{server}/{name}"
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
 async def make_stack(database_url, temporal):
     """`await make_stack(worker=False, **settings)`. A test's stacks share database and queues."""
     prefix = f"test-{uuid4().hex[:8]}"
@@ -189,7 +206,10 @@ async def make_stack(database_url, temporal):
             }
             started = Started()
             client = await Client.connect(
-                temporal_address, interceptors=[started], lazy=temporal_address != temporal.address
+                temporal_address,
+                identity="tests",
+                interceptors=[started],
+                lazy=temporal_address != temporal.address,
             )
             # No variable has this prefix, so the developer's own settings stay out.
             settings = Settings(_env_prefix=prefix, **defaults | changes)

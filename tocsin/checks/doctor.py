@@ -1,7 +1,6 @@
 """Every check, each as far as those before it allow."""
 
 import asyncio
-import os
 from datetime import UTC, datetime
 
 import psycopg
@@ -15,21 +14,8 @@ from rules.redaction import redact
 from tocsin.checks import database, temporal
 from tocsin.checks.email import check_provider
 from tocsin.checks.findings import Finding, Unfit
-from tocsin.checks.settings import check_settings, email_urls, read_settings
+from tocsin.checks.settings import check_settings, email_urls, find_installation
 from tocsin.checks.work import check_backlog
-from tocsin.local import find_stack
-
-
-def find_installation() -> tuple[Settings, str | None]:
-    """The settings, and Temporal's address if they are those of the running local stack."""
-    if os.environ.get("TOCSIN_DATABASE_URL") or not (local := find_stack()):
-        return read_settings(Settings), None
-    given = {"database_url": local["database_url"], "public_url": local["api_url"]}
-    if local["smtp_url"]:
-        given |= {"email_url": local["smtp_url"], "email_from": "tocsin@example.com"}
-    # Nothing is signed here, so the stack's own secret is not needed.
-    settings = read_settings(Settings, env="development", secret="", **given)
-    return settings, local["temporal_address"]
 
 
 async def examine() -> list[Finding]:

@@ -1,5 +1,6 @@
 """Reads the settings, and finds those that are missing, unsafe or unusable."""
 
+import os
 import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ from rules.languages import clean_language
 from rules.webhooks import clean_secret
 from rules.zones import clean_zone
 from tocsin.checks.findings import Finding, Unfit
+from tocsin.local import find_stack
 
 Kind = TypeVar("Kind", bound=DatabaseSettings)
 
@@ -47,6 +49,18 @@ def read_settings(kind: type[Kind], **given: Any) -> Kind:
             else:
                 findings.append(_failed(name, cause, None))
         raise Unfit(findings) from None
+
+
+def find_installation() -> tuple[Settings, str | None]:
+    """The settings, and Temporal's address if they are those of the running local stack."""
+    if os.environ.get("TOCSIN_DATABASE_URL") or not (local := find_stack()):
+        return read_settings(Settings), None
+    given = {"database_url": local["database_url"], "public_url": local["api_url"]}
+    if local["smtp_url"]:
+        given |= {"email_url": local["smtp_url"], "email_from": "tocsin@example.com"}
+    # Nothing is signed here, so the stack's own secret is not needed.
+    settings = read_settings(Settings, env="development", secret="", **given)
+    return settings, local["temporal_address"]
 
 
 async def check_settings(settings: Settings) -> list[Finding]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tocsin.cli.output import AsJson, fail, note, say, show_json
+from tocsin.cli.output import AsJson, counted, fail, note, say, show_json
 
 commands = typer.Typer()
 PANEL = "Production"
@@ -78,3 +78,25 @@ def doctor(as_json: AsJson = False) -> None:
             if finding.remedy:
                 say(f"{'':8}{finding.remedy}")
     raise typer.Exit(0 if healthy else 1)
+
+
+@commands.command(rich_help_panel=PANEL)
+def reconcile(as_json: AsJson = False) -> None:
+    """Rebuild every waiting workflow from PostgreSQL, after Temporal has lost its data.
+
+    It is harmless when nothing was lost.
+    """
+    import structlog
+
+    from tocsin import reconcile
+    from tocsin.checks.settings import find_installation
+
+    # Its log goes to stderr, beside the result.
+    structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
+    woken = asyncio.run(reconcile.reconcile(*find_installation()))
+    if as_json:
+        show_json({"workflows": woken})
+        return
+    for workflow, count in woken.items():
+        say(f"{count:>10,} {workflow}")
+    say(f"Woke {counted(woken.total(), 'workflow')}, which the workers now take up.")

@@ -1,4 +1,4 @@
-"""`tocsin users import`."""
+"""`tocsin users import`, `export` and `erase`."""
 
 import os
 import sys
@@ -9,12 +9,14 @@ from urllib.parse import quote
 
 import typer
 
-from tocsin.cli.client import connect
-from tocsin.cli.output import AsJson, counted, note, say, show_json
+from tocsin.cli.client import connect, segment
+from tocsin.cli.output import AsJson, counted, note, printable, say, show_json
 
 commands = typer.Typer(help="Import users from a file.", no_args_is_help=True)
 
 CHUNK = 256 * 1024
+# Only the wait for the answer has no limit.
+PATIENT = (10, None, 60, 10)
 
 
 class Format(StrEnum):
@@ -43,6 +45,32 @@ def import_users(
     else:
         _report(answer, topic)
     raise typer.Exit(1 if answer["failed"] else 0)
+
+
+@commands.command()
+def export(user: Annotated[str, typer.Argument(help="The user's id.")]) -> None:
+    """Print all that is stored about one user, as JSON."""
+    with connect() as api:
+        show_json(api.call("GET", f"/v1/users/{segment(user)}/export", timeout=PATIENT))
+
+
+@commands.command()
+def erase(
+    user: Annotated[str, typer.Argument(help="The user's id.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove one user's id, name and address from every table. It cannot be undone."""
+    if not yes:
+        typer.confirm(f"Erase {printable(user)} for good?", abort=True, err=True)
+    with connect() as api:
+        answer = api.call("POST", f"/v1/users/{segment(user)}/erase", timeout=PATIENT)
+    if as_json:
+        show_json(answer)
+    elif rows := sum(answer["rows"].values()):
+        say(f"Erased {user}: {counted(rows, 'row')} removed or changed.")
+    else:
+        say(f"Nothing was stored about {user}.")
 
 
 def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:
@@ -78,7 +106,7 @@ def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:
             params={"topic": topic},
             content=chunks(),
             headers=headers,
-            timeout=(10, None, 60, 10),  # Only the wait for the answer has no limit.
+            timeout=PATIENT,
         )
 
 

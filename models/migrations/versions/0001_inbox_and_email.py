@@ -117,6 +117,14 @@ def upgrade() -> None:
         postgresql_where=sa.text("digest_id IS NOT NULL"),
     )
     op.create_table(
+        "erasures",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column(
+            "at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "messages",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("idempotency_key", sa.String(), nullable=False),
@@ -285,6 +293,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("idempotency_key"),
     )
+    op.create_index("notifications_by_version", "notifications", ["version_id"])
     op.create_table(
         "preferences",
         sa.Column("user_id", sa.Text(collation="C"), nullable=False),

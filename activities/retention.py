@@ -1,0 +1,67 @@
+"""The Retention workflow's one step, and the schedule that starts it."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from temporalio.client import (
+    Schedule,
+    ScheduleActionStartWorkflow,
+    ScheduleAlreadyRunningError,
+    ScheduleIntervalSpec,
+    ScheduleSpec,
+)
+
+from activities import metrics
+from activities.runs import Runs
+from activities.services import Services
+from models import retention
+from rules.runs import Queue
+
+EVERY = timedelta(hours=1)
+# A step ends after this long, so that a worker can stop.
+STEP_SECONDS = 5
+
+
+@dataclass
+class Place:
+    """By the table's name, which means the same to the next release."""
+
+    table: str = retention.SWEEPS[0].table
+    after: str | None = None
+
+
+async def remove_expired(services: Services, place: Place, now: datetime) -> Place | None:
+    """Where to go on from. None when every table has been swept."""
+    cutoff = now - timedelta(days=services.settings.retention_days)
+    tables = [sweep.table for sweep in retention.SWEEPS]
+    first = tables.index(place.table) if place.table in tables else 0
+    ends = time.monotonic() + STEP_SECONDS
+    async with services.database.connect() as db:
+        for sweep in retention.SWEEPS[first:]:
+            after = place.after if sweep.table == place.table else None
+            async for removed in retention.walk(db, sweep, after, cutoff, now):
+                metrics.REMOVED.labels(removed.table).inc(removed.rows)
+                if time.monotonic() > ends:
+                    return Place(sweep.table, removed.after)
+    return None
+
+
+def schedule_id(runs: Runs) -> str:
+    return runs.task_queue("retention")
+
+
+async def schedule_retention(runs: Runs) -> None:
+    """Leaves one that exists as it is, so that an operator's pause holds."""
+    action = ScheduleActionStartWorkflow(
+        "Retention",
+        Place(),
+        id=schedule_id(runs),
+        task_queue=runs.task_queue(Queue.BULK),
+        static_summary="Remove what is older than TOCSIN_RETENTION_DAYS",
+    )
+    # By default a run is skipped while the one before it is still going.
+    schedule = Schedule(action, ScheduleSpec(intervals=[ScheduleIntervalSpec(EVERY)]))
+    with suppress(ScheduleAlreadyRunningError):
+        await runs.client.create_schedule(schedule_id(runs), schedule)

@@ -1,0 +1,68 @@
+"""All that is stored about one user."""
+
+from models.db import Db
+from rules.errors import NotFound
+
+# The one that they have, and those that they were emailed at.
+ADDRESSES = """
+    SELECT lower(email) FROM users WHERE id = %(id)s
+    UNION SELECT lower(recipient) FROM deliveries JOIN messages USING (id) WHERE user_id = %(id)s
+"""
+_THEIR_EVENTS = "notification_id IN (SELECT notification_id FROM receipts WHERE user_id = %(id)s)"
+
+_SECTIONS = {
+    "profile": """
+        SELECT id, email, name, language, time_zone, quiet_start, quiet_end, created_at
+        FROM users WHERE id = %(id)s
+    """,
+    "preferences": """
+        SELECT type, email_mode, inbox, toast FROM preferences WHERE user_id = %(id)s ORDER BY type
+    """,
+    "topics": "SELECT topic FROM subscriptions WHERE user_id = %(id)s ORDER BY topic",
+    "notifications": """
+        SELECT n.id, n.type, n.data, n.url, n.created_at, n.withdrawn_at, r.left_out, r.inbox_at,
+               r.seen_at, r.read_at, r.archived_at, r.acted_at, r.action
+        FROM receipts r JOIN notifications n ON n.id = r.notification_id
+        WHERE r.user_id = %(id)s ORDER BY n.id
+    """,
+    "notifications_caused": """
+        SELECT id, type, created_at FROM notifications WHERE actor = %(id)s ORDER BY id
+    """,
+    "timeline": """
+        SELECT notification_id, at, channel, event, reason, detail
+        FROM timeline WHERE user_id = %(id)s ORDER BY id
+    """,
+    "digests": """
+        SELECT key, mode, due_at, claimed_at FROM digests WHERE user_id = %(id)s ORDER BY id
+    """,
+    "emails": """
+        SELECT id, key, mode, status, attempts, reason, error, created_at, sent_at, bounced_at,
+               recipient, subject, text
+        FROM deliveries LEFT JOIN messages USING (id) WHERE user_id = %(id)s ORDER BY id
+    """,
+    "suppressions": f"""
+        SELECT address, reason, created_at FROM suppressions WHERE address IN ({ADDRESSES})
+    """,
+    "hosts": """
+        SELECT id, hardware_uuid, hostname, platform, seen_at FROM hosts
+        WHERE owner = %(id)s ORDER BY id
+    """,
+    "toasts": f"""
+        SELECT uuid, host_id, notification_id, status, created_at, displayed_at, acted_at, action
+        FROM end_user_notifications WHERE user_id = %(id)s AND {_THEIR_EVENTS} ORDER BY id
+    """,
+}
+
+
+async def of_user(db: Db, user_id: str) -> str:
+    """A JSON object with a list for each section. One statement, so all are of one moment."""
+    lists = (f'ARRAY(SELECT to_json(r) FROM ({rows}) r) AS "{n}"' for n, rows in _SECTIONS.items())
+    found = " + ".join(f'cardinality("{name}")' for name in _SECTIONS)
+    document: str | None = await db.value(
+        f"SELECT to_json(sections)::text FROM (SELECT {', '.join(lists)} OFFSET 0) sections"
+        f" WHERE {found} > 0",
+        id=user_id,
+    )
+    if document is None:
+        raise NotFound("nothing is stored about a user with this id", "user")
+    return document

@@ -1,0 +1,35 @@
+"""A database that an earlier release filled must migrate, and then be used."""
+
+from pathlib import Path
+
+import psycopg
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from models import owed, schema
+from models.tables import SQLModel
+from models.wakeups import wake
+from tests.support.busy import assert_all_that_waited_goes
+
+DUMPS = sorted((Path(__file__).parent / "databases").glob("*.sql"))
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda path: path.stem)
+async def test_a_stored_database_migrates_and_all_that_waited_in_it_goes(
+    dump, empty_database, hooks, make_stack
+):
+    with psycopg.connect(empty_database) as connection:
+        connection.execute(dump.read_text().replace("http://hooks.invalid", hooks.url))
+
+    schema.migrate(empty_database)
+
+    with schema.schema_transaction(empty_database) as connection:
+        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+    hooks.status = 204
+    stack = await make_stack(database_url=empty_database)
+    async with stack.services.database.transaction() as db:
+        runs = [run async for page in owed.pages(db) for run in page]
+    async with stack.services.transaction() as db:
+        await wake(db, runs)
+    await assert_all_that_waited_goes(stack, hooks)
