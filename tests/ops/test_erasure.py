@@ -1,6 +1,7 @@
 import asyncio
 import json
 from datetime import UTC, datetime, timedelta
+from uuid import UUID
 
 import pytest
 
@@ -94,7 +95,7 @@ async def test_a_page_that_was_read_before_an_erasure_is_not_stored(forum, acces
 async def test_erasures_in_mid_fan_out_cost_nobody_else_the_event(stack):
     await stack.add_type(email=False)
     ids = sorted(await stack.add_users(3 * audience.PAGE + 5))
-    event = await stack.notify(to=ids)
+    event = UUID(await stack.notify(to=ids))
     soon = datetime.now(UTC) + timedelta(minutes=1)
     await fan_out(stack.services, event, soon)
     # The last who was reached, and two who end pages to come.

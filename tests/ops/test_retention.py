@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from activities.retention import Place, remove_expired, schedule_id
+from activities.retention import Place, remove_expired, schedule_id, schedule_retention
 from models import retention
 from models.tables import SQLModel
 from rules.ids import first_id_at
@@ -106,7 +106,7 @@ async def test_workers_make_one_schedule_whose_runs_sweep(stack):
     await stack.start_worker(retention=True)
     schedule = stack.temporal.get_schedule_handle(schedule_id(stack.services.runs))
     await schedule.pause()
-    await stack.start_worker(retention=True)
+    await schedule_retention(stack.services.runs)
 
     await schedule.trigger()
 

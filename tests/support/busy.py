@@ -54,7 +54,7 @@ async def make_busy(stack, hooks):
     scheduled = await notify(who="Scheduled", send_at=(datetime.now(UTC) + HOUR).isoformat())
     waiting_toast = await laptop.notify()
     await laptop.run(exit_code=40)
-    await stack.wait_for_delivery(USER, status="pending", attempts=1)
+    await stack.wait_for_delivery(USER, status="pending", reason="temporary_refusal")
     return Busy(laptop, sent, toasted, retried, digested, scheduled, waiting_toast)
 
 
@@ -66,7 +66,10 @@ async def assert_all_that_waited_goes(stack, hooks):
 
     texts = [message.text for message in stack.mailbox.to(ADDRESS)]
     for who, times in {"Sent": 0, "Retried": 1, "Digested": 1, "Scheduled": 1}.items():
-        assert sum(f"{who} replied" in text for text in texts) == times, who
+        assert sum(f"{who} replied" in text for text in texts) == times, (
+            who,
+            await stack.deliveries(),
+        )
     assert await stack.sql("SELECT DISTINCT status FROM webhook_messages") == [("delivered",)]
     toasts = await stack.sql("SELECT status FROM end_user_notifications ORDER BY id")
     assert toasts == [("displayed",), ("dispatched",)]

@@ -209,7 +209,7 @@ async def make_stack(database_url, temporal):
                 temporal_address,
                 identity="tests",
                 interceptors=[started],
-                lazy=temporal_address != temporal.address,
+                lazy=not worker and temporal_address != temporal.address,
             )
             # No variable has this prefix, so the developer's own settings stay out.
             settings = Settings(_env_prefix=prefix, **defaults | changes)

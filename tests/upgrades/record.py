@@ -56,10 +56,10 @@ async def test_record_a_busy_installation(stack, hooks, postgres, database_url):
     busy = await make_busy(stack, hooks)
     await dump(postgres, database_url, hooks)
 
-    await stack.change_user(USER, time_zone="Asia/Tokyo")
     await stack.skip(timedelta(seconds=11), "delivery:")
     hooks.status = 204
     stack.mailbox.accept(ADDRESS)
+    await stack.change_user(USER, time_zone="Pacific/Honolulu")
     await stack.skip(49 * HOUR)
     await busy.laptop.run()
     (await busy.laptop.press(busy.waiting_toast)).raise_for_status()
