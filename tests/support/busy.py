@@ -66,10 +66,7 @@ async def assert_all_that_waited_goes(stack, hooks):
 
     texts = [message.text for message in stack.mailbox.to(ADDRESS)]
     for who, times in {"Sent": 0, "Retried": 1, "Digested": 1, "Scheduled": 1}.items():
-        assert sum(f"{who} replied" in text for text in texts) == times, (
-            who,
-            await stack.deliveries(),
-        )
+        assert sum(f"{who} replied" in text for text in texts) == times, who
     assert await stack.sql("SELECT DISTINCT status FROM webhook_messages") == [("delivered",)]
     toasts = await stack.sql("SELECT status FROM end_user_notifications ORDER BY id")
     assert toasts == [("displayed",), ("dispatched",)]

@@ -89,7 +89,7 @@ class Stack(Caller):
     async def sql(self, query, **params):
         async with self.services.database.connect() as db:
             cursor = await db.connection.execute(query, params or None)
-            return await cursor.fetchall() if cursor.description else None
+            return await cursor.fetchall() if cursor.description is not None else None
 
     async def add_users(self, count, **columns):
         """u0, u1 and so on, faster than the API would."""

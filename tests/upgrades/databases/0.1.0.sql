@@ -418,27 +418,27 @@ CREATE TABLE public.webhook_messages (
     created_at timestamp with time zone NOT NULL
 );
 INSERT INTO public.alembic_version VALUES ('0004');
-INSERT INTO public.api_keys VALUES ('01a2c96e-6622-76dd-8f26-ee457ee4e577', 'tests', '\x72b2cc239ce27c98cb4b2b779c19b1addb17af56cef9efc1a12ac8e839a2e12c', 'tk_q-qCE_', '{admin}', '2026-12-31 00:09:45.250323+00', NULL);
-INSERT INTO public.audience_pages VALUES ('01a2c96e-6e14-71b9-80e4-075d5ec09059', 'lovelace', '{lovelace}');
-INSERT INTO public.audit_log VALUES (1, '2026-12-31 00:09:45.398754+00', '01a2c96e-6622-76dd-8f26-ee457ee4e577', 'tests', 'api', 'type.created', 'Created the type comment');
-INSERT INTO public.audit_log VALUES (2, '2026-12-31 00:09:45.441598+00', '01a2c96e-6622-76dd-8f26-ee457ee4e577', 'tests', 'api', 'type.created', 'Created the type news');
-INSERT INTO public.audit_log VALUES (3, '2026-12-31 00:09:45.504191+00', '01a2c96e-6622-76dd-8f26-ee457ee4e577', 'tests', 'api', 'type.created', 'Created the type urgent');
-INSERT INTO public.audit_log VALUES (4, '2026-12-31 00:09:45.73844+00', '01a2c96e-6622-76dd-8f26-ee457ee4e577', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1 to http://hooks.invalid');
-INSERT INTO public.audit_log VALUES (5, '2026-12-31 00:09:46.997329+00', '01a2c96e-6622-76dd-8f26-ee457ee4e577', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1');
-INSERT INTO public.deliveries VALUES ('01a2c96e-6962-77c0-b760-a2e03fcedb5e', 'immediate:01a2c96e-6926-7983-9b3a-64e7e15be7f3:lovelace', 'lovelace', '01a2c96e-6926-7983-9b3a-64e7e15be7f3', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:09:46.072906+00', '2026-12-31 00:09:46.236973+00', NULL);
-INSERT INTO public.deliveries VALUES ('01a2c96e-6da3-7de7-b967-517f8877e4eb', 'immediate:01a2c96e-6d5a-742c-9637-c2b29781eb34:lovelace', 'lovelace', '01a2c96e-6d5a-742c-9637-c2b29781eb34', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2c96e-6da3-7de7-b967-517f8877e4eb', '2026-12-31 00:09:57.269284+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:09:47.160968+00', NULL, NULL);
+INSERT INTO public.api_keys VALUES ('01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', '\xaa831bcb02ecfeebfb1141ea4a9622ee04e13a09bd953d79d38bb90b19511738', 'tk_jZKTBV', '{admin}', '2026-12-31 00:11:14.697143+00', NULL);
+INSERT INTO public.audience_pages VALUES ('01a2c96f-ca52-7333-8e77-328b1d8205fa', 'lovelace', '{lovelace}');
+INSERT INTO public.audit_log VALUES (1, '2026-12-31 00:11:15.329454+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'type.created', 'Created the type comment');
+INSERT INTO public.audit_log VALUES (2, '2026-12-31 00:11:15.350341+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'type.created', 'Created the type news');
+INSERT INTO public.audit_log VALUES (3, '2026-12-31 00:11:15.397417+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'type.created', 'Created the type urgent');
+INSERT INTO public.audit_log VALUES (4, '2026-12-31 00:11:15.583512+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2c96f-c6ff-7dae-b791-f9b11c04994a to http://hooks.invalid');
+INSERT INTO public.audit_log VALUES (5, '2026-12-31 00:11:16.242774+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2c96f-c6ff-7dae-b791-f9b11c04994a');
+INSERT INTO public.deliveries VALUES ('01a2c96f-c81f-7d82-83a9-c722b0b2f6e3', 'immediate:01a2c96f-c7fc-7136-b760-51868fd11512:lovelace', 'lovelace', '01a2c96f-c7fc-7136-b760-51868fd11512', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:11:15.865719+00', '2026-12-31 00:11:15.918388+00', NULL);
+INSERT INTO public.deliveries VALUES ('01a2c96f-c9e1-76f2-a7e3-f743673efe54', 'immediate:01a2c96f-c9c9-7f3a-99af-1fb27abcee98:lovelace', 'lovelace', '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2c96f-c9e1-76f2-a7e3-f743673efe54', '2026-12-31 00:11:26.359535+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:11:16.314528+00', NULL, NULL);
 INSERT INTO public.delivery_counts VALUES (2, '2026-12-31 00:00:00+00', 'sent', 1);
 INSERT INTO public.delivery_counts VALUES (1, '2026-12-31 00:00:00+00', 'waiting', 1);
-INSERT INTO public.digests VALUES ('01a2c96e-6e18-7925-971d-243cf64abdf9', 'daily:lovelace:2026-12-31', 'lovelace', 'daily', '2026-12-31', '2026-12-31 08:00:00+00', false, NULL);
-INSERT INTO public.email_items VALUES ('01a2c96e-6926-7983-9b3a-64e7e15be7f3', 'lovelace', 0, NULL, false, NULL, '01a2c96e-6962-77c0-b760-a2e03fcedb5e', NULL, false);
-INSERT INTO public.email_items VALUES ('01a2c96e-6d5a-742c-9637-c2b29781eb34', 'lovelace', 0, NULL, false, NULL, '01a2c96e-6da3-7de7-b967-517f8877e4eb', NULL, false);
-INSERT INTO public.email_items VALUES ('01a2c96e-6db1-77a9-b0f8-534afa39a136', 'lovelace', 0, NULL, false, '01a2c96e-6e18-7925-971d-243cf64abdf9', NULL, NULL, false);
-INSERT INTO public.end_user_notifications VALUES (1, '01a2c96e-6a11-73c9-a449-f4953ac9fc9c', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, 'c7fef5f7-891a-4cfc-a15a-c51309426c82', 0, NULL, '2026-12-31 00:09:46.636126+00', NULL, NULL, NULL, '2026-12-31 00:09:46.202825+00', '2026-12-31 00:09:46.739778+00', 4, '{}', NULL, '[]', '{}', '01a2c96e-6979-7049-b725-3d1e57eee817', 'lovelace', '{}');
-INSERT INTO public.end_user_notifications VALUES (2, '01a2c96e-6e99-7dab-96ea-49dc87444209', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 00:10:47.865356+00', false, 'c1f8e226-655a-4b09-a584-9970d2d884d3', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 00:09:47.417695+00', '2026-12-31 00:09:47.954622+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
-INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 00:09:46.739778+00', 'event', '01a2c96e-6a11-73c9-a449-f4953ac9fc9c', 'c7fef5f7-891a-4cfc-a15a-c51309426c82', 'Showed a notification of type urgent.');
-INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 00:09:47.954622+00', 'message', '01a2c96e-6e99-7dab-96ea-49dc87444209', 'c1f8e226-655a-4b09-a584-9970d2d884d3', 'Could not show the message “Restart tonight”.');
-INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\xd8c60f6b1f65948ec158784dc379d52b94092245811ddfc42ef7e7fdfacb5c81', '7f57a509-5206-4de2-a641-48324d58e4fc', '2026-12-31 01:09:45.837999+00', NULL, '2026-12-31 01:09:45.837999+00', '2026-12-31 00:09:45.790202+00', '2026-12-31 00:09:45.790202+00');
-INSERT INTO public.messages VALUES ('01a2c96e-6962-77c0-b760-a2e03fcedb5e', 'tocsin-notification-immediate:01a2c96e-6926-7983-9b3a-64e7e15be7f3:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
+INSERT INTO public.digests VALUES ('01a2c96f-ca2f-782d-9278-2f62083a8fad', 'daily:lovelace:2026-12-31', 'lovelace', 'daily', '2026-12-31', '2026-12-31 08:00:00+00', false, NULL);
+INSERT INTO public.email_items VALUES ('01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', 0, NULL, false, NULL, '01a2c96f-c81f-7d82-83a9-c722b0b2f6e3', NULL, false);
+INSERT INTO public.email_items VALUES ('01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', 0, NULL, false, NULL, '01a2c96f-c9e1-76f2-a7e3-f743673efe54', NULL, false);
+INSERT INTO public.email_items VALUES ('01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', 0, NULL, false, '01a2c96f-ca2f-782d-9278-2f62083a8fad', NULL, NULL, false);
+INSERT INTO public.end_user_notifications VALUES (1, '01a2c96f-c85a-78fe-9fb6-d4d181a44de1', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, '660a8450-859a-4a76-a935-2c6b3c4060f6', 0, NULL, '2026-12-31 00:11:16.112447+00', NULL, NULL, NULL, '2026-12-31 00:11:15.924941+00', '2026-12-31 00:11:16.141669+00', 4, '{}', NULL, '[]', '{}', '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '{}');
+INSERT INTO public.end_user_notifications VALUES (2, '01a2c96f-cad3-768a-bdd3-fa89cad6b5b1', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 00:12:16.743965+00', false, '8766be06-fd70-4d57-809b-89e64efe6d2f', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.555792+00', '2026-12-31 00:11:16.772642+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
+INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 00:11:16.141669+00', 'event', '01a2c96f-c85a-78fe-9fb6-d4d181a44de1', '660a8450-859a-4a76-a935-2c6b3c4060f6', 'Showed a notification of type urgent.');
+INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 00:11:16.772642+00', 'message', '01a2c96f-cad3-768a-bdd3-fa89cad6b5b1', '8766be06-fd70-4d57-809b-89e64efe6d2f', 'Could not show the message “Restart tonight”.');
+INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\x334a9567201d6f19793cb90b8704c8ecdab64ecd06743d103a95023f6cedcfed', '3992d788-de68-47b0-bfd6-11f92b3b1361', '2026-12-31 01:11:15.680537+00', NULL, '2026-12-31 01:11:15.680537+00', '2026-12-31 00:11:15.634864+00', '2026-12-31 00:11:15.634864+00');
+INSERT INTO public.messages VALUES ('01a2c96f-c81f-7d82-83a9-c722b0b2f6e3', 'tocsin-notification-immediate:01a2c96f-c7fc-7136-b760-51868fd11512:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
 <html lang="en" dir="auto">
 <head>
 <meta charset="utf-8">
@@ -466,8 +466,8 @@ INSERT INTO public.messages VALUES ('01a2c96e-6962-77c0-b760-a2e03fcedb5e', 'toc
 <h1 dir="auto" style="margin:0;font-size:21px;line-height:1.3;text-align:start">Sent replied</h1>
 <p dir="auto" style="margin:12px 0 0;text-align:start">Hi Augusta King</p>
 </td></tr>
-<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:45195/settings/notifications?token=ac2d0c9ad1314f66bdb93be3c083640b.XliPe4zM7JLgtWxH-w53HtisLvyXvXY2CV5ObmR7f8o" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
-<a class="soft" href="http://127.0.0.1:45195/unsubscribe?token=ac2d0c9ad1314f66bdb93be3c083640btcomment.vvHaCm-Y-uC1REr5u8hA5LIi1T_GzvPKffTOnhVYtPo" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
+<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
+<a class="soft" href="http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
 </table>
 <!--[if mso]></td></tr></table><![endif]-->
 </td></tr>
@@ -480,10 +480,10 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:45195/settings/notifications?token=ac2d0c9ad1314f66bdb93be3c083640b.XliPe4zM7JLgtWxH-w53HtisLvyXvXY2CV5ObmR7f8o
-Unsubscribe: http://127.0.0.1:45195/unsubscribe?token=ac2d0c9ad1314f66bdb93be3c083640btcomment.vvHaCm-Y-uC1REr5u8hA5LIi1T_GzvPKffTOnhVYtPo
-', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:45195/unsubscribe?token=ac2d0c9ad1314f66bdb93be3c083640btcomment.vvHaCm-Y-uC1REr5u8hA5LIi1T_GzvPKffTOnhVYtPo>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:09:46.187019+00');
-INSERT INTO public.messages VALUES ('01a2c96e-6da3-7de7-b967-517f8877e4eb', 'tocsin-notification-immediate:01a2c96e-6d5a-742c-9637-c2b29781eb34:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
+Manage notification preferences: http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk
+Unsubscribe: http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0
+', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:11:15.899604+00');
+INSERT INTO public.messages VALUES ('01a2c96f-c9e1-76f2-a7e3-f743673efe54', 'tocsin-notification-immediate:01a2c96f-c9c9-7f3a-99af-1fb27abcee98:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
 <html lang="en" dir="auto">
 <head>
 <meta charset="utf-8">
@@ -511,8 +511,8 @@ INSERT INTO public.messages VALUES ('01a2c96e-6da3-7de7-b967-517f8877e4eb', 'toc
 <h1 dir="auto" style="margin:0;font-size:21px;line-height:1.3;text-align:start">Retried replied</h1>
 <p dir="auto" style="margin:12px 0 0;text-align:start">Hi Augusta King</p>
 </td></tr>
-<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:45195/settings/notifications?token=ac2d0c9ad1314f66bdb93be3c083640b.XliPe4zM7JLgtWxH-w53HtisLvyXvXY2CV5ObmR7f8o" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
-<a class="soft" href="http://127.0.0.1:45195/unsubscribe?token=ac2d0c9ad1314f66bdb93be3c083640btcomment.vvHaCm-Y-uC1REr5u8hA5LIi1T_GzvPKffTOnhVYtPo" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
+<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
+<a class="soft" href="http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
 </table>
 <!--[if mso]></td></tr></table><![endif]-->
 </td></tr>
@@ -525,46 +525,46 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:45195/settings/notifications?token=ac2d0c9ad1314f66bdb93be3c083640b.XliPe4zM7JLgtWxH-w53HtisLvyXvXY2CV5ObmR7f8o
-Unsubscribe: http://127.0.0.1:45195/unsubscribe?token=ac2d0c9ad1314f66bdb93be3c083640btcomment.vvHaCm-Y-uC1REr5u8hA5LIi1T_GzvPKffTOnhVYtPo
-', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:45195/unsubscribe?token=ac2d0c9ad1314f66bdb93be3c083640btcomment.vvHaCm-Y-uC1REr5u8hA5LIi1T_GzvPKffTOnhVYtPo>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:09:47.238375+00');
-INSERT INTO public.notifications VALUES ('01a2c96e-6926-7983-9b3a-64e7e15be7f3', 'comment', '01a2c96e-66c3-78d7-83ea-dbc33b2a493b', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:09:46.021694+00', '2026-12-31 00:09:46.021694+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c96e-6979-7049-b725-3d1e57eee817', 'urgent', '01a2c96e-6727-7159-9a2c-2098d7c45235', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:09:46.104159+00', '2026-12-31 00:09:46.104159+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c96e-6d5a-742c-9637-c2b29781eb34', 'comment', '01a2c96e-66c3-78d7-83ea-dbc33b2a493b', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:09:47.096741+00', '2026-12-31 00:09:47.096741+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c96e-6e14-71b9-80e4-075d5ec09059', 'comment', '01a2c96e-66c3-78d7-83ea-dbc33b2a493b', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:09:47.280415+00', '2026-12-31 01:09:47.261302+00', NULL, NULL, 0, '');
-INSERT INTO public.notifications VALUES ('01a2c96e-6db1-77a9-b0f8-534afa39a136', 'news', '01a2c96e-66e7-7972-8c0f-89f11106aaa1', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:09:47.182335+00', '2026-12-31 00:09:47.182335+00', NULL, NULL, NULL, '');
+Manage notification preferences: http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk
+Unsubscribe: http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0
+', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:11:16.347066+00');
+INSERT INTO public.notifications VALUES ('01a2c96f-c7fc-7136-b760-51868fd11512', 'comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:15.835368+00', '2026-12-31 00:11:15.835368+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c96f-c836-778a-b52f-4f178e54c9ed', 'urgent', '01a2c96f-c647-71b4-a937-9501722e3854', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:15.893752+00', '2026-12-31 00:11:15.893752+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.297271+00', '2026-12-31 00:11:16.297271+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'news', '01a2c96f-c617-7724-a6ed-19a992a6ad21', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.354766+00', '2026-12-31 00:11:16.354766+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c96f-ca52-7333-8e77-328b1d8205fa', 'comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.430087+00', '2026-12-31 01:11:16.412256+00', NULL, NULL, 0, '');
 INSERT INTO public.preferences VALUES ('lovelace', 'news', NULL, true, NULL);
 INSERT INTO public.providers VALUES ('primary', '{}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96e-6926-7983-9b3a-64e7e15be7f3', 'lovelace', NULL, 0, '01a2c96e-6962-76eb-879b-c8da7e6f503e', '2026-12-31 00:09:46.021694+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96e-6979-7049-b725-3d1e57eee817', 'lovelace', NULL, 0, '01a2c96e-6a0a-744a-868e-cb575182f045', '2026-12-31 00:09:46.104159+00', false, NULL, NULL, '2026-12-31 00:09:46.636126+00', NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96e-6d5a-742c-9637-c2b29781eb34', 'lovelace', NULL, 0, '01a2c96e-6da3-7d19-9f8e-4865785e13b2', '2026-12-31 00:09:47.096741+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96e-6db1-77a9-b0f8-534afa39a136', 'lovelace', NULL, 0, '01a2c96e-6e18-7783-bf5a-360af81022da', '2026-12-31 00:09:47.182335+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.script_executions VALUES ('c7fef5f7-891a-4cfc-a15a-c51309426c82', 1, '01a2c96e-6a11-73c9-a449-f4953ac9fc9c', '2026-12-31 00:09:46.428694+00', '2026-12-31 00:09:46.563237+00', '2026-12-31 00:19:46.601642+00', '2026-12-31 00:09:46.66255+00', 0, '', 0);
-INSERT INTO public.script_executions VALUES ('c1f8e226-655a-4b09-a584-9970d2d884d3', 1, '01a2c96e-6e99-7dab-96ea-49dc87444209', '2026-12-31 00:09:47.685246+00', '2026-12-31 00:09:47.798167+00', '2026-12-31 00:19:47.847967+00', '2026-12-31 00:09:47.885072+00', 40, '', 0);
+INSERT INTO public.receipts VALUES ('01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', NULL, 0, '01a2c96f-c81f-7c4c-9b2b-760431b925f7', '2026-12-31 00:11:15.835368+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', NULL, 0, '01a2c96f-c85a-7000-b3dc-f5248521909d', '2026-12-31 00:11:15.893752+00', false, NULL, NULL, '2026-12-31 00:11:16.112447+00', NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', NULL, 0, '01a2c96f-c9e1-75d5-8662-19a17f46e61c', '2026-12-31 00:11:16.297271+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', NULL, 0, '01a2c96f-ca2f-7617-ad4a-5458dd780e8d', '2026-12-31 00:11:16.354766+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.script_executions VALUES ('660a8450-859a-4a76-a935-2c6b3c4060f6', 1, '01a2c96f-c85a-78fe-9fb6-d4d181a44de1', '2026-12-31 00:11:15.976459+00', '2026-12-31 00:11:16.05991+00', '2026-12-31 00:21:16.074676+00', '2026-12-31 00:11:16.11645+00', 0, '', 0);
+INSERT INTO public.script_executions VALUES ('8766be06-fd70-4d57-809b-89e64efe6d2f', 1, '01a2c96f-cad3-768a-bdd3-fa89cad6b5b1', '2026-12-31 00:11:16.60708+00', '2026-12-31 00:11:16.686354+00', '2026-12-31 00:21:16.703672+00', '2026-12-31 00:11:16.747871+00', 40, '', 0);
 INSERT INTO public.subscriptions VALUES ('releases', 'lovelace');
-INSERT INTO public.timeline VALUES (1, '01a2c96e-6926-7983-9b3a-64e7e15be7f3', 'lovelace', '2026-12-31 00:09:46.072906+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (2, '01a2c96e-6926-7983-9b3a-64e7e15be7f3', 'lovelace', '2026-12-31 00:09:46.072906+00', 'email', 'planned', 'immediate', 'immediate:01a2c96e-6926-7983-9b3a-64e7e15be7f3:lovelace');
-INSERT INTO public.timeline VALUES (3, '01a2c96e-6926-7983-9b3a-64e7e15be7f3', 'lovelace', '2026-12-31 00:09:46.236973+00', 'email', 'sent', 'accepted', NULL);
-INSERT INTO public.timeline VALUES (4, '01a2c96e-6979-7049-b725-3d1e57eee817', 'lovelace', '2026-12-31 00:09:46.202825+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (5, '01a2c96e-6979-7049-b725-3d1e57eee817', 'lovelace', '2026-12-31 00:09:46.202825+00', 'toast', 'planned', 'immediate', 'mac');
-INSERT INTO public.timeline VALUES (6, '01a2c96e-6979-7049-b725-3d1e57eee817', 'lovelace', '2026-12-31 00:09:46.380559+00', 'toast', 'dispatched', NULL, 'mac');
-INSERT INTO public.timeline VALUES (7, '01a2c96e-6979-7049-b725-3d1e57eee817', 'lovelace', '2026-12-31 00:09:46.636126+00', 'toast', 'displayed', NULL, 'mac');
-INSERT INTO public.timeline VALUES (8, '01a2c96e-6d5a-742c-9637-c2b29781eb34', 'lovelace', '2026-12-31 00:09:47.160968+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (9, '01a2c96e-6d5a-742c-9637-c2b29781eb34', 'lovelace', '2026-12-31 00:09:47.160968+00', 'email', 'planned', 'immediate', 'immediate:01a2c96e-6d5a-742c-9637-c2b29781eb34:lovelace');
-INSERT INTO public.timeline VALUES (10, '01a2c96e-6d5a-742c-9637-c2b29781eb34', 'lovelace', '2026-12-31 00:09:47.269284+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
-INSERT INTO public.timeline VALUES (11, '01a2c96e-6e14-71b9-80e4-075d5ec09059', NULL, '2026-12-31 00:09:47.280415+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 01:09 UTC');
-INSERT INTO public.timeline VALUES (12, '01a2c96e-6db1-77a9-b0f8-534afa39a136', 'lovelace', '2026-12-31 00:09:47.24569+00', 'inbox', 'added', 'user_choice', NULL);
-INSERT INTO public.timeline VALUES (13, '01a2c96e-6db1-77a9-b0f8-534afa39a136', 'lovelace', '2026-12-31 00:09:47.24569+00', 'email', 'planned', 'daily', 'daily:lovelace:2026-12-31');
-INSERT INTO public.type_versions VALUES ('01a2c96e-66c3-78d7-83ea-dbc33b2a493b', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.type_versions VALUES ('01a2c96e-66e7-7972-8c0f-89f11106aaa1', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.type_versions VALUES ('01a2c96e-6727-7159-9a2c-2098d7c45235', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.types VALUES ('comment', '01a2c96e-66c3-78d7-83ea-dbc33b2a493b', '{}');
-INSERT INTO public.types VALUES ('news', '01a2c96e-66e7-7972-8c0f-89f11106aaa1', '{}');
-INSERT INTO public.types VALUES ('urgent', '01a2c96e-6727-7159-9a2c-2098d7c45235', '{}');
-INSERT INTO public.users VALUES ('lovelace', 'ac2d0c9a-d131-4f66-bdb9-3be3c083640b', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 00:09:45.574112+00');
-INSERT INTO public.webhook_endpoints VALUES ('01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1', 'http://hooks.invalid', 'whsec_y1lGMiitgdRn0tYNWiMxdNY3HvOo7yrPgVZKhRTF3v0=', '{displayed}', '', true, NULL, '2026-12-31 00:09:45.738562+00');
-INSERT INTO public.webhook_messages VALUES ('01a2c96e-6baa-7ea6-8611-bdf2b158c2bd', '01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1', NULL, '01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T00:09:46.636126Z","data":{"uuid":"01a2c96e-6a11-73c9-a449-f4953ac9fc9c","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2c96e-6979-7049-b725-3d1e57eee817","execution_id":"c7fef5f7-891a-4cfc-a15a-c51309426c82"}}', 'delivered', 0, '[{"at": "2026-12-31T00:09:46.760759Z", "error": null, "status_code": 204, "milliseconds": 35}]', NULL, '2026-12-31 00:09:46.636126+00');
-INSERT INTO public.webhook_messages VALUES ('01a2c96e-6cfe-7b48-ab03-83eb591a410c', '01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1', NULL, '01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T00:09:46.998234Z","data":{"endpoint_id":"01a2c96e-680a-7c10-8fb7-f46a6b9b6ef1"}}', 'pending', 1, '[{"at": "2026-12-31T00:09:47.074864Z", "error": null, "status_code": 503, "milliseconds": 10}]', '2026-12-31 00:09:52.084547+00', '2026-12-31 00:09:46.998234+00');
+INSERT INTO public.timeline VALUES (1, '01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', '2026-12-31 00:11:15.865719+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (2, '01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', '2026-12-31 00:11:15.865719+00', 'email', 'planned', 'immediate', 'immediate:01a2c96f-c7fc-7136-b760-51868fd11512:lovelace');
+INSERT INTO public.timeline VALUES (3, '01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', '2026-12-31 00:11:15.918388+00', 'email', 'sent', 'accepted', NULL);
+INSERT INTO public.timeline VALUES (4, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:15.924941+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (5, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:15.924941+00', 'toast', 'planned', 'immediate', 'mac');
+INSERT INTO public.timeline VALUES (6, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:15.96454+00', 'toast', 'dispatched', NULL, 'mac');
+INSERT INTO public.timeline VALUES (7, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:16.112447+00', 'toast', 'displayed', NULL, 'mac');
+INSERT INTO public.timeline VALUES (8, '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', '2026-12-31 00:11:16.314528+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (9, '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', '2026-12-31 00:11:16.314528+00', 'email', 'planned', 'immediate', 'immediate:01a2c96f-c9c9-7f3a-99af-1fb27abcee98:lovelace');
+INSERT INTO public.timeline VALUES (10, '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', '2026-12-31 00:11:16.359535+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
+INSERT INTO public.timeline VALUES (11, '01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', '2026-12-31 00:11:16.390861+00', 'inbox', 'added', 'user_choice', NULL);
+INSERT INTO public.timeline VALUES (12, '01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', '2026-12-31 00:11:16.390861+00', 'email', 'planned', 'daily', 'daily:lovelace:2026-12-31');
+INSERT INTO public.timeline VALUES (13, '01a2c96f-ca52-7333-8e77-328b1d8205fa', NULL, '2026-12-31 00:11:16.430087+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 01:11 UTC');
+INSERT INTO public.type_versions VALUES ('01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.type_versions VALUES ('01a2c96f-c617-7724-a6ed-19a992a6ad21', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.type_versions VALUES ('01a2c96f-c647-71b4-a937-9501722e3854', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.types VALUES ('comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{}');
+INSERT INTO public.types VALUES ('news', '01a2c96f-c617-7724-a6ed-19a992a6ad21', '{}');
+INSERT INTO public.types VALUES ('urgent', '01a2c96f-c647-71b4-a937-9501722e3854', '{}');
+INSERT INTO public.users VALUES ('lovelace', 'fcf7f595-932a-48e1-b7fb-6c44751bca2f', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 00:11:15.447246+00');
+INSERT INTO public.webhook_endpoints VALUES ('01a2c96f-c6ff-7dae-b791-f9b11c04994a', 'http://hooks.invalid', 'whsec_IObyRH2mbJh3bVh4I1hyvvbG+g9UcOAUwX1Ql3iWwcI=', '{displayed}', '', true, NULL, '2026-12-31 00:11:15.583672+00');
+INSERT INTO public.webhook_messages VALUES ('01a2c96f-c915-7f83-8729-669a4f476d78', '01a2c96f-c6ff-7dae-b791-f9b11c04994a', NULL, '01a2c96f-c6ff-7dae-b791-f9b11c04994a', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T00:11:16.112447Z","data":{"uuid":"01a2c96f-c85a-78fe-9fb6-d4d181a44de1","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2c96f-c836-778a-b52f-4f178e54c9ed","execution_id":"660a8450-859a-4a76-a935-2c6b3c4060f6"}}', 'delivered', 0, '[{"at": "2026-12-31T00:11:16.147974Z", "error": null, "status_code": 204, "milliseconds": 5}]', NULL, '2026-12-31 00:11:16.112447+00');
+INSERT INTO public.webhook_messages VALUES ('01a2c96f-c994-7269-9e55-cb67e54f34e4', '01a2c96f-c6ff-7dae-b791-f9b11c04994a', NULL, '01a2c96f-c6ff-7dae-b791-f9b11c04994a', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T00:11:16.242926Z","data":{"endpoint_id":"01a2c96f-c6ff-7dae-b791-f9b11c04994a"}}', 'pending', 1, '[{"at": "2026-12-31T00:11:16.261057Z", "error": null, "status_code": 503, "milliseconds": 4}]', '2026-12-31 00:11:21.264767+00', '2026-12-31 00:11:16.242926+00');
 SELECT pg_catalog.setval('public.audit_log_id_seq', 5, true);
 SELECT pg_catalog.setval('public.delivery_counts_id_seq', 2, true);
 SELECT pg_catalog.setval('public.end_user_notifications_id_seq', 2, true);
