@@ -8,6 +8,7 @@ from fastapi.staticfiles import StaticFiles
 
 from activities.services import Services
 from api import element, health, metrics
+from api.console import add_console
 from api.fleet import agent, device, results
 from api.fleet.limiter import FailureLimiter
 from api.linked import confirm, unsubscribe
@@ -94,6 +95,7 @@ def build_app(services: Services) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     answer_with_problems(app)
     app.exception_handler(DeadEnd)(explain_dead_end)
+    add_console(app)
     app.add_middleware(LimitBody)
     app.add_middleware(KeepEncodedSlashes)
     return app

@@ -38,11 +38,15 @@ def render_page(
     """A template also gets `brand`, and `root`: the public URL's path, which starts every link."""
     settings = request.app.state.services.settings
     shared = {"brand": settings.brand, "root": settings.public_path, "language": "en"}
-    headers = {
+    html = templates.get_template(template).render(shared | values)
+    return HTMLResponse(html, status, page_headers(policy))
+
+
+def page_headers(policy: str) -> dict[str, str]:
+    return {
         "Content-Security-Policy": policy,
         # Many of these pages have a token in their URL.
         "Referrer-Policy": "no-referrer",
         "Cache-Control": "no-store",
         "X-Content-Type-Options": "nosniff",
     }
-    return HTMLResponse(templates.get_template(template).render(shared | values), status, headers)

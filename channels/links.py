@@ -36,5 +36,9 @@ class SignedLinks:
     def confirm(self, handle: UUID, notification_id: UUID) -> str:
         return self._link("confirm", Purpose.CONFIRM, handle, notification_id.hex)
 
+    def console(self, key_id: UUID) -> str:
+        """Not for an email: it logs in as this API key, in development."""
+        return self._link("console/login/link", Purpose.CONSOLE, key_id)
+
     def _link(self, path: str, purpose: Purpose, handle: UUID, subject: str = "") -> str:
         return f"{self._base}/{path}?token={self._tokens.make(purpose, handle, subject)}"

@@ -9,7 +9,7 @@ import httpx
 from channels.access import ask_access
 from channels.signed import Unreachable
 from channels.wording import say
-from channels.wording.events import buttons_for
+from channels.wording.events import toast_view
 from config.settings import Settings
 from kinds.base import Drop, Hold, Kind, Outcome, Toast
 from kinds.feed import log_attempt
@@ -25,7 +25,7 @@ from rules.reasons import Reason
 from rules.rechecks import recheck_toast, toast_forbidden
 from rules.retries import probe_wait
 from rules.toasts import Status
-from rules.views import Action, View
+from rules.views import View
 
 # An agent waits for the answer as it fetches the script.
 ACCESS_SECONDS = 4
@@ -51,17 +51,10 @@ class EventStep(Kind):
         if dropped or person.denied or toast_forbidden(person):
             return View(title=say(language, "toast.gone"))
         words = words_for(event, person, default)
-        title = words.title or say(language, "email.untitled")
-        if toast.payload["reminder"]:
-            title = say(language, "email.reminder", title=title)
-        buttons = [] if person.acted else buttons_for(event.spec, person.language, default)
-        return View(
-            title=title,
-            description=say(language, "toast.answered") if person.acted else words.body,
-            actions=[Action(id=b.id, label=b.label, style=b.style) for b in buttons],
-            url=event.url,
-            plain=True,
-        )
+        view = toast_view(event, words, person.language, default, toast.payload["reminder"])
+        if person.acted:
+            view.description, view.actions = say(language, "toast.answered"), []
+        return view
 
     async def recheck(self, toast: Toast) -> Hold | Drop | None:
         person, event, rules = await self._load(toast)

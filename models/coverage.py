@@ -50,6 +50,11 @@ async def totals(db: Db, notification_id: UUID, among: int | None = None) -> dic
     return {status: counted.get(status, 0) for status in Reach}
 
 
+async def is_larger(db: Db, notification_id: UUID, than: int) -> bool:
+    query = f"SELECT true FROM {_AUDIENCE} ORDER BY user_id OFFSET %(than)s LIMIT 1"
+    return bool(await db.value(query, id=notification_id, than=than))
+
+
 async def people(
     db: Db,
     event: Event,

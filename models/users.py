@@ -15,8 +15,12 @@ from rules.people import Profile
 CLOCK_COLUMNS = frozenset({"language", "time_zone", "quiet_start", "quiet_end"})
 
 
+async def find(db: Db, user_id: str) -> User | None:
+    return await db.one(User, "SELECT * FROM users WHERE id = %(id)s", id=user_id)
+
+
 async def get(db: Db, user_id: str) -> User:
-    if user := await db.one(User, "SELECT * FROM users WHERE id = %(id)s", id=user_id):
+    if user := await find(db, user_id):
         return user
     raise NotFound("there is no user with this id", "user")
 

@@ -16,6 +16,7 @@ from api.paging import Limit, Page, split_page
 from api.spreadsheet import BYTE_ORDER_MARK, Cell, csv_lines
 from models import coverage, notifications
 from models.coverage import Person
+from models.tables.events import Notification
 from rules.coverage import Reach
 from rules.events import Event
 from rules.fields import Name
@@ -76,12 +77,7 @@ async def get_coverage(
     event = await notifications.event(db, notification_id)
     withdrawn, routing = row.withdrawn_at is not None, row.step == 0
     if format == "csv" or (format is None and accept.lower().startswith("text/csv")):
-        headers = {
-            "Content-Disposition": f'attachment; filename="coverage-{event.id}.csv"',
-            "Tocsin-Routing": str(routing).lower(),
-        }
-        lines = _as_csv(app, event, status, withdrawn=withdrawn)
-        return StreamingResponse(lines, headers=headers, media_type="text/csv")
+        return coverage_csv(app, row, event, status)
     found = await coverage.people(db, event, status, cursor or "", limit + 1, withdrawn=withdrawn)
     people, next_ = split_page(found, limit, lambda person: person.user)
     return Coverage(
@@ -93,6 +89,17 @@ async def get_coverage(
         deadline=row.deadline,
         withdrawn_at=row.withdrawn_at,
     )
+
+
+def coverage_csv(
+    services: Services, row: Notification, event: Event, statuses: list[Reach]
+) -> StreamingResponse:
+    headers = {
+        "Content-Disposition": f'attachment; filename="coverage-{event.id}.csv"',
+        "Tocsin-Routing": str(row.step == 0).lower(),
+    }
+    lines = _as_csv(services, event, statuses, withdrawn=row.withdrawn_at is not None)
+    return StreamingResponse(lines, headers=headers, media_type="text/csv")
 
 
 async def _as_csv(

@@ -5,7 +5,9 @@ from typing import Literal
 
 from channels.wording import say
 from rules.content import Words
+from rules.events import Event
 from rules.types import ACKNOWLEDGE, TypeSpec
+from rules.views import Action, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +27,17 @@ def buttons_for(spec: TypeSpec, language: str | None, default: str) -> list[Butt
     if spec.acknowledge and not spec.actions:
         return [Button(ACKNOWLEDGE, say(language or default, "email.confirm"), "primary")]
     return [Button(a.id, a.label_in(language, default), a.style) for a in spec.actions]
+
+
+def toast_view(
+    event: Event, words: Words, language: str | None, default: str, reminder: bool = False
+) -> View:
+    title = words.title or say(language or default, "email.untitled")
+    buttons = buttons_for(event.spec, language, default)
+    return View(
+        title=say(language or default, "email.reminder", title=title) if reminder else title,
+        description=words.body,
+        actions=[Action(id=b.id, label=b.label, style=b.style) for b in buttons],
+        url=event.url,
+        plain=True,
+    )

@@ -43,6 +43,7 @@ def dev(
 
 def _show_links(info: StackInfo, folder: Path) -> None:
     links = {
+        "Console": info["console_url"],
         "API": info["api_url"],
         "API docs": f"{info['api_url']}/docs",
         "Mailbox": info["mailbox_url"] or "none: email really goes to TOCSIN_EMAIL_URL",

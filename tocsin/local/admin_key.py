@@ -3,22 +3,24 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from uuid import UUID
 
 from models import keys
 from models.db import Database
 from tocsin.local.files import write_private
 
 
-def kept_admin_key(path: Path, database_url: str) -> str:
-    """The key in `path` while it is valid, else a new one."""
+def kept_admin_key(path: Path, database_url: str) -> tuple[UUID, str]:
+    """The key in `path` while it is valid, else a new one, after its id."""
     # In a thread, because the caller may be inside an event loop of its own.
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, _keep(path, database_url)).result()
 
 
-async def _keep(path: Path, database_url: str) -> str:
+async def _keep(path: Path, database_url: str) -> tuple[UUID, str]:
     async with Database(database_url) as database, database.connect() as db:
-        if not (path.exists() and await keys.find(db, path.read_text())):
-            _, secret = await keys.create(db, "local stack", [keys.Scope.ADMIN])
+        key = await keys.find(db, path.read_text()) if path.exists() else None
+        if key is None:
+            key, secret = await keys.create(db, "local stack", [keys.Scope.ADMIN])
             write_private(path, secret.encode())
-    return path.read_text()
+    return key.id, path.read_text()

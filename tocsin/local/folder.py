@@ -21,6 +21,8 @@ _LOCK = "dev.lock"
 class StackInfo(TypedDict):
     api_url: str
     api_key: str
+    # Logs in to the console as that key, and does not hold it.
+    console_url: str
     enroll_secret: str
     database_url: str
     temporal_address: str

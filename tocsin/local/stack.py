@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NoReturn, Self, TypeVar
 
+from channels.links import SignedLinks
+from rules.tokens import Tokens
 from tocsin.local.admin_key import kept_admin_key
 from tocsin.local.command import TOCSIN, LocalApi, LocalWorker
 from tocsin.local.errors import StackError
@@ -118,9 +120,13 @@ class LocalStack:
         self._migrate()
         self.worker = self._begin(LocalWorker(self.folder, self.environment, self.temporal))
         self.api = self._begin(LocalApi(self.folder, self.environment, ports["api"]))
+        key_id, api_key = kept_admin_key(self._secret_file("api_key"), self.postgres.url)
+        public_url = self.environment["TOCSIN_PUBLIC_URL"].rstrip("/")
+        links = SignedLinks(public_url, Tokens(self.environment["TOCSIN_SECRET"]))
         self.info = StackInfo(
             api_url=api_url,
-            api_key=kept_admin_key(self._secret_file("api_key"), self.postgres.url),
+            api_key=api_key,
+            console_url=links.console(key_id),
             enroll_secret=self.environment["TOCSIN_ENROLL_SECRET"],
             database_url=self.postgres.url,
             temporal_address=self.temporal.address,

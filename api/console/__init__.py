@@ -1,0 +1,24 @@
+"""The operators' console: pages that are rendered on the server, from the API's own functions."""
+
+from fastapi import FastAPI
+
+from api.console import (
+    admin,
+    compose,
+    deliveries,
+    events,
+    hosts,
+    login,
+    overview,
+    people,
+    types,
+)
+from api.console.errors import answer_with_pages
+
+
+def add_console(app: FastAPI) -> None:
+    """Call it after the API's exception handlers are in place: it builds on them."""
+    app.state.login_attempts = login.attempt_counter()
+    for part in (login, overview, people, events, deliveries, compose, types, hosts, admin):
+        app.include_router(part.router, prefix="/console", include_in_schema=False)
+    answer_with_pages(app)

@@ -1,0 +1,130 @@
+"""Emails: their records, retries, and each message as it was sent."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, Field, field_validator
+
+from api.audit import Audit
+from api.console.listing import headings, with_subjects
+from api.console.rendering import FRAMING_POLICY, PAGE_SIZE, go_back, show
+from api.console.session import LOOK, MANAGE
+from api.deps import App, Now, Read, Write
+from api.pages import page_headers
+from api.v1.deliveries import (
+    DeliveryOut,
+    RetryFilter,
+    list_deliveries,
+    retry_deliveries,
+    retry_delivery,
+)
+from channels.email.message import Email
+from channels.links import without_tokens
+from models import deliveries, email_items, messages, notifications, overview
+from models.db import Db
+from models.tables.email import Delivery
+from rules.errors import NotFound
+from rules.fields import Name
+from rules.ids import first_id_at
+from rules.retries import Runner, Status
+
+router = APIRouter(prefix="/deliveries")
+
+# An email is styled inline. It may do nothing else, even when it is opened outside its frame.
+MESSAGE_POLICY = (
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; "
+    "form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
+)
+_FIRST_RUNNER = {"immediate": Runner.EVENT, "test": Runner.DELIVERY}
+
+
+class Filters(BaseModel):
+    status: Status | None = None
+    user: Name | None = None
+    until: date | None = Field(default=None, le=date(9000, 1, 1))
+    cursor: UUID | None = None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _blank_is_unset(cls, value: object) -> object:
+        return value or None
+
+    @property
+    def before(self) -> UUID | None:
+        if self.cursor or not self.until:
+            return self.cursor
+        return first_id_at(datetime.combine(self.until + timedelta(days=1), time(), UTC))
+
+
+@router.get("", dependencies=[LOOK])
+async def show_deliveries(
+    request: Request, filters: Annotated[Filters, Query()], db: Read
+) -> Response:
+    page = await list_deliveries(db, filters.user, filters.status, None, filters.before, PAGE_SIZE)
+    return show(
+        request,
+        "deliveries",
+        filters=filters,
+        statuses=list(Status),
+        deliveries=await with_subjects(db, page.items),
+        next=page.next,
+        failed=await overview.deliveries_in_state(db, Status.FAILED),
+    )
+
+
+@router.post("/retry", dependencies=[MANAGE])
+async def retry_all(
+    request: Request, db: Write, now: Now, audit: Audit, user: Annotated[Name | None, Form()] = None
+) -> Response:
+    which = RetryFilter(user=user) if user else None
+    count = (await retry_deliveries(db, now, audit, which)).retried
+    return go_back(request, f"Retrying {count:,}. Email to a suppressed address stays failed.")
+
+
+@router.get("/{delivery_id}", dependencies=[LOOK])
+async def show_delivery(request: Request, delivery_id: UUID, app: App, db: Read) -> Response:
+    row = await deliveries.get(db, delivery_id)
+    email = await _message(db, delivery_id)
+    ids = await email_items.events_in(db, delivery_id, PAGE_SIZE)
+    events = [event for id_ in ids if (event := await notifications.find(db, id_))]
+    return show(
+        request,
+        "delivery",
+        policy=FRAMING_POLICY,
+        delivery=DeliveryOut.of(row),
+        email=email and {"subject": email.subject, "sender": email.sender, "to": email.to},
+        text=email and without_tokens(email.text),
+        headers={k: without_tokens(v) for k, v in email.headers.items()} if email else {},
+        events=await headings(db, app, events),
+        workflow_url=app.runs.url_of(_workflow_id(row)),
+    )
+
+
+@router.get("/{delivery_id}/message", dependencies=[LOOK])
+async def show_message(delivery_id: UUID, db: Read) -> Response:
+    email = await _message(db, delivery_id)
+    if email is None:
+        raise NotFound("no message was written for this delivery")
+    # The sandbox allows no new window, so this makes each link do nothing.
+    html = without_tokens(email.html).replace("<head>", '<head><base target="_blank">', 1)
+    return HTMLResponse(html, headers=page_headers(MESSAGE_POLICY))
+
+
+@router.post("/{delivery_id}/retry", dependencies=[MANAGE])
+async def retry(request: Request, delivery_id: UUID, db: Write, now: Now, audit: Audit) -> Response:
+    await retry_delivery(delivery_id, db, now, audit)
+    return go_back(request, "It will be tried again now, with the same content.")
+
+
+async def _message(db: Db, delivery_id: UUID) -> Email | None:
+    return next((Email(*row) for row in await messages.load(db, [delivery_id])), None)
+
+
+def _workflow_id(row: Delivery) -> str:
+    """Of the run that owes the next attempt, or else the one that made the first."""
+    runner = row.runner or _FIRST_RUNNER.get(row.mode, Runner.DIGEST)
+    runner_id = row.runner_id or row.notification_id or row.id
+    return deliveries.run_of(runner, runner_id, row.key, row.user_id, None, "").workflow_id

@@ -1,0 +1,107 @@
+"""Events: the latest, each one's coverage, and its timeline for one person."""
+
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query, Request, Response
+
+from api.audit import Audit
+from api.console.listing import heading_of, headings, standing_of, with_subjects
+from api.console.rendering import PAGE_SIZE, go_back, show
+from api.console.session import LOOK, MANAGE
+from api.deps import App, Now, Read, Write
+from api.paging import split_page
+from api.v1.coverage import coverage_csv
+from api.v1.deliveries import get_delivery
+from api.v1.notifications import withdraw_notification
+from api.v1.timeline import get_timeline
+from models import coverage, email_items, notifications, search, timeline, users
+from models.overview import COUNT_UP_TO
+from rules.coverage import Reach
+from rules.fields import Label, Name
+
+router = APIRouter(prefix="/events")
+
+MAX_DECISIONS = 500
+
+
+@router.get("", dependencies=[LOOK])
+async def show_events(request: Request, app: App, db: Read, cursor: UUID | None = None) -> Response:
+    found = await search.recent_events(db, cursor, PAGE_SIZE + 1)
+    rows, next_ = split_page(found, PAGE_SIZE, lambda row: row.id)
+    events = await headings(db, app, rows)
+    return show(request, "events", events=events, cursor=cursor, next=next_)
+
+
+@router.get("/{event_id}", dependencies=[LOOK])
+async def show_event(
+    request: Request,
+    event_id: UUID,
+    app: App,
+    db: Read,
+    reach: Reach | None = None,
+    cursor: Label = "",
+    everyone: bool = False,
+) -> Response:
+    """It looks at a bounded number of people, unless it is asked to count `everyone`."""
+    heading = await heading_of(db, app, event_id)
+    partial = not everyone and await coverage.is_larger(db, event_id, COUNT_UP_TO)
+    among = COUNT_UP_TO if partial else None
+    found = await coverage.people(
+        db,
+        heading.event,
+        [reach] if reach else [],
+        cursor,
+        PAGE_SIZE + 1,
+        withdrawn=heading.row.withdrawn_at is not None,
+        among=among,
+    )
+    people, next_ = split_page(found, PAGE_SIZE, lambda person: person.user)
+    return show(
+        request,
+        "event",
+        heading=heading,
+        totals=await coverage.totals(db, event_id, among),
+        among=among,
+        everyone=int(everyone),
+        reach=reach,
+        people=people,
+        cursor=cursor,
+        next=next_,
+        notes=await timeline.of_user(db, event_id, "", limit=PAGE_SIZE),
+    )
+
+
+@router.get("/{event_id}/coverage.csv", dependencies=[LOOK])
+async def download_coverage(
+    event_id: UUID, app: App, db: Read, reach: Reach | None = None
+) -> Response:
+    row, event = await notifications.get(db, event_id), await notifications.event(db, event_id)
+    return coverage_csv(app, row, event, [reach] if reach else [])
+
+
+@router.get("/{event_id}/timeline", dependencies=[LOOK])
+async def show_timeline(
+    request: Request, event_id: UUID, user: Annotated[Name, Query()], app: App, db: Read
+) -> Response:
+    heading = await heading_of(db, app, event_id)
+    emails = await email_items.deliveries_of(db, event_id, user)
+    return show(
+        request,
+        "timeline",
+        heading=heading,
+        user_id=user,
+        user=await users.find(db, user),
+        standing=await standing_of(db, heading, user),
+        decisions=(await get_timeline(event_id, db, user, 0, MAX_DECISIONS)).items,
+        deliveries=await with_subjects(
+            db, [await get_delivery(id_, db) for id_ in emails[-PAGE_SIZE:]]
+        ),
+    )
+
+
+@router.post("/{event_id}/withdraw", dependencies=[MANAGE])
+async def withdraw(request: Request, event_id: UUID, db: Write, now: Now, audit: Audit) -> Response:
+    await withdraw_notification(event_id, db, now)
+    await audit("event.withdrawn", f"Withdrew the event {event_id}")
+    return go_back(request, "Withdrawn. It has left every inbox, and nothing more is sent.")

@@ -1,0 +1,54 @@
+"""The first page: is everything going out?"""
+
+from datetime import timedelta
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+
+from api.console.chart import Chart
+from api.console.listing import headings
+from api.console.rendering import go_to, show
+from api.console.session import Operator
+from api.deps import App, Now, Read
+from api.v1.deliveries import list_providers
+from models import overview, search
+from models.keys import Scope
+
+router = APIRouter()
+
+# By name: what it is called, the length of a bar, and the number of bars.
+PERIODS = {
+    "day": ("24 hours", timedelta(hours=1), 24),
+    "week": ("7 days", timedelta(hours=6), 28),
+    "month": ("30 days", timedelta(days=1), 30),
+}
+# The 08:00 burst takes a while to go out.
+OVERDUE_AFTER = timedelta(minutes=5)
+RECENT_EVENTS = 6
+
+
+@router.get("")
+@router.get("/")
+async def show_overview(
+    request: Request,
+    key: Operator,
+    app: App,
+    db: Read,
+    now: Now,
+    period: Literal["day", "week", "month"] = "day",
+) -> Response:
+    if not key.allows(Scope.READ):
+        return go_to(request, "/compose")
+    _, step, slots = PERIODS[period]
+    return show(
+        request,
+        "overview",
+        now=now,
+        period=period,
+        periods=PERIODS,
+        chart=Chart.of(await overview.deliveries_over_time(db, step, slots, now), step),
+        providers=(await list_providers(app, db)).items,
+        overdue=await overview.overdue_digests(db, now - OVERDUE_AFTER),
+        hosts=await overview.hosts_online(db),
+        events=await headings(db, app, await search.recent_events(db, None, RECENT_EVENTS)),
+    )

@@ -1,0 +1,93 @@
+"""Who is using the console: its cookies, its CSRF tokens and its guards."""
+
+import hmac
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, Request, Response
+
+from api.deps import App
+from config.settings import Settings
+from models import console_sessions
+from models.keys import Key, Scope
+from rules.errors import Forbidden, Unauthorized
+from rules.tokens import derive_key
+
+SESSION_COOKIE = "tocsin_session"
+
+
+def settings_of(request: Request) -> Settings:
+    settings: Settings = request.app.state.services.settings
+    return settings
+
+
+def _is_loopback_http(url: str) -> bool:
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    try:
+        loopback = ip_address(host).is_loopback
+    except ValueError:
+        loopback = host.rpartition(".")[2] == "localhost"
+    return loopback and parts.scheme == "http"
+
+
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, seconds: int | None = None
+) -> None:
+    """Zero seconds removes it, and None keeps it until the browser closes."""
+    settings = settings_of(request)
+    response.set_cookie(
+        name,
+        value,
+        max_age=seconds,
+        path=f"{settings.public_path}/console",
+        secure=not _is_loopback_http(settings.public_url),
+        httponly=True,
+        samesite="lax",
+    )
+
+
+def csrf_token(request: Request, cookie: str) -> str:
+    return derive_key(settings_of(request).secret.get_secret_value(), f"csrf {cookie}").hex()
+
+
+async def passes_csrf(request: Request, cookie: str) -> bool:
+    # A neighbouring subdomain or port can plant cookies, so the browser's own word counts too.
+    if not cookie or request.headers.get("sec-fetch-site") in ("same-site", "cross-site"):
+        return False
+    given = str((await request.form()).get("csrf", "")).encode(errors="replace")
+    return hmac.compare_digest(given, csrf_token(request, cookie).encode())
+
+
+@dataclass(frozen=True)
+class ConsoleGuard:
+    """A session whose key has this scope, or any key for None. A POST needs its CSRF token."""
+
+    scope: Scope | None
+
+    async def __call__(self, request: Request, services: App) -> Key:
+        cookie = request.cookies.get(SESSION_COOKIE, "")
+        async with services.database.connect() as db:
+            key = await console_sessions.key_of(db, cookie)
+        if key is None:
+            raise Unauthorized("log in to the console")
+        request.state.key, request.state.session = key, cookie
+        if request.method == "POST":
+            if not await passes_csrf(request, cookie):
+                raise Forbidden("this form is from another login or site: reload it and try again")
+            request.state.back = (await request.form()).get("back")
+        if self.scope and not key.allows(self.scope):
+            raise Forbidden(f"this needs a key with the {self.scope} scope: log in with one")
+        return key
+
+
+LOGGED_IN = Depends(ConsoleGuard(None))
+LOOK = Depends(ConsoleGuard(Scope.READ))
+COMPOSE = Depends(ConsoleGuard(Scope.SEND))
+MANAGE = Depends(ConsoleGuard(Scope.ADMIN))
+
+Operator = Annotated[Key, LOGGED_IN]
+Looker = Annotated[Key, LOOK]
+Composer = Annotated[Key, COMPOSE]

@@ -1,0 +1,173 @@
+"""Types and their policies: the list, the editor with its preview, and a test send."""
+
+from datetime import datetime
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from activities.services import Services
+from api.audit import Audit
+from api.console.forms import Fields, Posted, checked
+from api.console.preview import Preview, data_names, preview_policy
+from api.console.rendering import go_back, go_to, show, with_query
+from api.console.session import LOOK, MANAGE, Looker
+from api.console.type_form import row_counts, spec_from, values_of
+from api.console.words import pretty
+from api.deps import App, Now, PathKey, Read, Write
+from api.v1.types import put_policy, put_type
+from models import notifications, types, users
+from models.keys import Scope
+from rules.errors import Invalid
+from rules.events import Event, NewEvent
+from rules.fields import Data, Key, Name
+from rules.ids import new_id
+from rules.modes import EmailMode
+from rules.preferences import TypeRules
+from rules.types import MAX_ROUTE_STEPS, Channel, Policy, Template, TypeSpec, Unless
+from rules.views import MAX_ACTIONS
+
+router = APIRouter()
+
+SAMPLE_URL = "https://example.org/"
+
+
+@router.get("/types", dependencies=[LOOK])
+async def show_types(request: Request, app: App, db: Read) -> Response:
+    listed = await types.list_all(db)
+    return show(request, "types", types=listed, default=app.settings.default_language)
+
+
+@router.get("/new-type", dependencies=[MANAGE])
+async def show_new_type(request: Request, app: App, now: Now) -> Response:
+    words = Template(title="{{ title }}", body="{{ text }}")
+    spec = TypeSpec.model_validate(
+        {"templates": {app.settings.default_language: words}, "email": True}
+    )
+    sample = {"title": "The office is closed on Friday", "text": "The heating is being replaced."}
+    return _editor(request, app, Fields(values_of(spec) | {"sample": pretty(sample)}), None, now)
+
+
+@router.post("/new-type", dependencies=[MANAGE])
+async def create_type(
+    request: Request, fields: Posted, app: App, db: Write, now: Now, audit: Audit
+) -> Response:
+    if fields.get("do") == "save":
+        key = fields.get("key").strip()
+        with fields.checking():
+            if await types.load(db, [checked("key", Key, key)]):
+                raise Invalid("a type has this key already: choose another", "key")
+        if (spec := spec_from(fields)) and not fields.errors:
+            await put_type(key, spec, db, audit)
+            return go_to(request, f"/types/{key}", "Created. Send yourself a test below.")
+    return _editor(request, app, fields, None, now)
+
+
+@router.get("/types/{key}", dependencies=[LOOK])
+async def show_type(request: Request, key: PathKey, app: App, db: Read, now: Now) -> Response:
+    rules = await types.get(db, key)
+    sample = pretty(_stand_ins(rules.spec))
+    return _editor(request, app, Fields(values_of(rules.spec) | {"sample": sample}), rules, now)
+
+
+@router.post("/types/{key}")
+async def preview_type(
+    request: Request, key: PathKey, operator: Looker, fields: Posted, app: App, db: Read, now: Now
+) -> Response:
+    """Stores nothing. A key that cannot edit the type sees it as it is saved."""
+    rules = await types.get(db, key)
+    if not operator.allows(Scope.ADMIN):
+        viewing = {name: fields.get(name) for name in ("sample", "language", "pane")}
+        fields = Fields(values_of(rules.spec) | viewing)
+    return _editor(request, app, fields, rules, now)
+
+
+@router.post("/types/{key}/save", dependencies=[MANAGE])
+async def save_type(
+    request: Request, key: PathKey, fields: Posted, app: App, db: Write, now: Now, audit: Audit
+) -> Response:
+    rules = await types.get(db, key)
+    if spec := spec_from(fields):
+        await put_type(key, spec, db, audit)
+        return go_to(request, f"/types/{key}", "Saved. Events in flight keep the earlier version.")
+    return _editor(request, app, fields, rules, now)
+
+
+@router.post("/types/{key}/test", dependencies=[MANAGE])
+async def test_type(
+    request: Request, key: PathKey, fields: Posted, app: App, db: Write, now: Now, audit: Audit
+) -> Response:
+    """A real event for one user, so their preferences and the route apply as they will later."""
+    rules, user = await types.get(db, key), fields.get("user")
+    with fields.checking({"data": "sample"}):
+        if spec_from(fields) != rules.spec:
+            raise Invalid("save your changes first: a test sends the type as it is saved", "user")
+        if await users.find(db, checked("user", Name, user)) is None:
+            raise Invalid("there is no user with this id: find theirs under People", "user")
+        sample = _sample_event(fields, key, rules.spec, now)
+        new = {"type": key, "to": [user], "data": sample.data, "deadline": sample.deadline}
+        if not fields.errors:
+            event = NewEvent.model_validate(new | {"url": app.settings.public_url})
+            event_id = await notifications.accept(db, event, None, now)
+            await audit("type.tested", f"Sent a test of {key} to {user}")
+            place = with_query(f"/events/{event_id}/timeline", user=user)
+            return go_to(request, place, "The test is on its way.")
+    return _editor(request, app, fields, rules, now)
+
+
+@router.post("/types/{key}/policy", dependencies=[MANAGE])
+async def save_policy(
+    request: Request, key: PathKey, fields: Posted, db: Write, audit: Audit
+) -> Response:
+    switches = {name: name in fields.values for name in ("enabled", "email_enabled", "locked")}
+    with fields.checking():
+        policy = Policy.model_validate(switches | {"default_mode": fields.get("mode") or None})
+        await put_policy(key, policy, db, audit)
+        return go_back(request, "The policy is saved. It applies to what is still unsent too.")
+    return go_back(request, " ".join(fields.errors.values()), "bad")
+
+
+def _stand_ins(spec: TypeSpec) -> dict[str, Any]:
+    return {name: f"Sample {name}" for name in data_names(spec)}
+
+
+def _sample_event(fields: Fields, key: str, spec: TypeSpec, now: datetime) -> Event:
+    data = _stand_ins(spec) | checked("sample", Data, fields.json_object("sample"))
+    asking = spec.acknowledge
+    within = asking and (asking.within or asking.remind_every)
+    deadline = now + within if within else None
+    return Event(new_id(), key, spec, data, SAMPLE_URL, None, None, now, deadline)
+
+
+def _editor(
+    request: Request, app: Services, fields: Fields, rules: TypeRules | None, now: datetime
+) -> Response:
+    refused, preview = bool(fields.errors), None
+    languages, chosen = [], ""
+    if spec := spec_from(fields):
+        languages = list(spec.templates)
+        chosen = fields.get("language") if fields.get("language") in languages else languages[0]
+        with fields.checking():
+            event = _sample_event(fields, rules.key if rules else "new", spec, now)
+            try:
+                preview = Preview.of(event, chosen, app.settings)
+            except Invalid as error:
+                fields.refuse("sample", f"the {chosen} text fails with this data: {error.detail}")
+    return show(
+        request,
+        "type",
+        status=422 if refused else 200,
+        policy=preview_policy(),
+        refused=refused,
+        rules=rules,
+        chosen=chosen,
+        max_actions=MAX_ACTIONS,
+        spec=spec,
+        fields=fields,
+        rows=row_counts(fields),
+        max_steps=MAX_ROUTE_STEPS,
+        languages=languages,
+        preview=preview,
+        modes=list(EmailMode),
+        channels=list(Channel),
+        conditions=list(Unless),
+    )

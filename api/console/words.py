@@ -1,0 +1,92 @@
+"""Stored words, times and counts, as the console says them."""
+
+import json
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from babel.dates import format_timedelta
+
+from models.overview import COUNT_UP_TO
+from rules.reasons import explain
+
+_HEADLINES = {
+    (None, "skipped"): "Left out",
+    (None, "waiting"): "On hold",
+    ("inbox", "added"): "Put in the inbox",
+    ("inbox", "skipped"): "No inbox item",
+    ("inbox", "read"): "Read in the inbox",
+    ("inbox", "unread"): "Marked unread",
+    ("inbox", "acted"): "Answered in the inbox",
+    ("email", "skipped"): "No email",
+    ("email", "waiting"): "Email on hold",
+    ("email", "attempt_failed"): "An attempt to email failed",
+    ("email", "replanned"): "Moved to another email",
+    ("email", "complained"): "Email marked as spam",
+    ("email", "acted"): "Answered from the email",
+    ("toast", "skipped"): "No toast",
+    ("toast", "waiting"): "Toast on hold",
+    ("toast", "dispatched"): "Toast sent to the laptop",
+    ("toast", "attempt_failed"): "The toast could not be shown",
+    ("toast", "acted"): "Answered on the toast",
+}
+_TONES = {
+    "good": "sent added read seen acted displayed emailed online working",
+    "bad": "failed attempt_failed bounced complained held suppressed",
+    "warn": "pending sending waiting dispatched not_reached paused",
+}
+_TONE_OF = {word: tone for tone, listed in _TONES.items() for word in listed.split()}
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sentence(text: str) -> str:
+    return capital(text).removesuffix(".") + "."
+
+
+def label(word: str) -> str:
+    return capital(word.replace("_", " "))
+
+
+def headline(event: str, channel: str | None) -> str:
+    return _HEADLINES.get((channel, event)) or label(f"{channel or ''} {event}".strip())
+
+
+def tone(word: str) -> str:
+    return _TONE_OF.get(word, "plain")
+
+
+def span(length: timedelta) -> str:
+    return format_timedelta(length, threshold=2, locale="en")
+
+
+def ago(at: datetime) -> str:
+    distance = at - datetime.now(UTC)
+    if abs(distance) < timedelta(seconds=10):
+        return "just now"
+    return format_timedelta(distance, threshold=1, add_direction=True, locale="en")
+
+
+def bounded(count: int) -> str:
+    return f"{COUNT_UP_TO:,}+" if count > COUNT_UP_TO else f"{count:,}"
+
+
+def pretty(value: Any) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "ago": ago,
+    "bounded": bounded,
+    "explain": explain,
+    "headline": headline,
+    "label": label,
+    "moment": lambda at: f"{at.day} {at:%b %Y, %H:%M:%S} UTC",
+    "number": "{:,}".format,
+    "pretty": pretty,
+    "sentence": sentence,
+    "span": span,
+    "tone": tone,
+}

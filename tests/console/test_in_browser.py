@@ -1,0 +1,101 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.support.axe import assert_accessible
+from tests.support.console import RESTART, fill, login_link
+
+OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
+
+
+@pytest.fixture
+async def page(stack, browser):
+    """It fails the test on a script's error, a breach of the CSP or a request to another site."""
+    faults = []
+    async with await browser.new_context() as context:
+        page = await context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        page.on("request", lambda r: r.url.startswith(stack.url) or faults.append(r.url))
+        yield page
+    assert faults == []
+
+
+async def test_every_page_is_accessible_and_fits_a_phone(stack, page):
+    paths = await fill(stack)
+    await page.goto(f"{stack.url}/console")
+    await assert_accessible(page)
+    await page.get_by_label("API key").fill(stack.key)
+    await page.get_by_role("button", name="Log in").click()
+    await expect(page.get_by_role("heading", name="Overview")).to_be_visible()
+
+    for path in paths:
+        await page.set_viewport_size({"width": 360, "height": 700})
+        assert (await page.goto(f"{stack.url}/console{path}")).status == 200, path
+        assert await page.evaluate(OVERFLOW) <= 0, path
+        await page.set_viewport_size({"width": 1280, "height": 800})
+        await assert_accessible(page)
+
+
+async def test_a_type_is_previewed_as_it_is_typed_then_saved_and_tested(forum, page):
+    before = await forum.add_type("restart", **RESTART)
+    await page.goto(await login_link(forum) + "&next=/types/restart")
+    await page.get_by_role("button", name="Save the type").click()
+    await expect(page.get_by_text("Saved.")).to_be_visible()
+    assert await forum.get("/v1/types/restart") == before
+
+    german = page.get_by_label("Title").nth(1)
+    await german.fill("Bis {{ day")
+    await expect(page.locator("[id='templates.1.title-error']")).to_contain_text("line 1")
+    await german.fill("Neustart bis {{ day }}")
+    await page.get_by_label("Sample data").fill('{"day": "<Freitag>"}')
+    await page.get_by_role("radio", name="de", exact=True).check()
+    for channel in ("Toast", "Digest", "Email"):
+        await page.get_by_role("radio", name=channel).check()
+        shown = page.frame_locator(f"#pane-{channel.lower()} iframe")
+        await expect(shown.get_by_role("heading", name="Neustart bis <Freitag>")).to_be_visible()
+    await expect(page.locator("#pane-inbox")).to_contain_text("Erledigt")
+
+    await page.get_by_label("Send a test").fill("ada")
+    await page.get_by_role("button", name="Send test").click()
+    await expect(page.get_by_text("Save your changes first")).to_be_visible()
+    await page.get_by_role("button", name="Save the type").click()
+    await expect(page.get_by_text("Saved.")).to_be_visible()
+    await forum.change_user(language="de")
+    await page.get_by_label("Send a test").fill("ada")
+    await page.get_by_role("button", name="Send test").click()
+    await expect(page.get_by_text("The test is on its way")).to_be_visible()
+    assert (await forum.wait_for_inbox())[0]["title"] == "Neustart bis Sample day"
+
+    await page.goto(f"{forum.url}/console/types/restart")
+    await page.get_by_label("Enabled").uncheck()
+    await page.get_by_role("button", name="Save the policy").click()
+    await expect(page.get_by_role("heading", name="Disabled")).to_be_visible()
+
+
+async def test_a_new_type_is_composed_and_its_coverage_refreshes(forum, page):
+    await page.clock.install()
+    await page.goto(await login_link(forum) + "&next=/new-type")
+    await page.get_by_label("Key", exact=True).fill("comment")
+    await page.get_by_role("button", name="Create the type").click()
+    await expect(page.locator("#key-error")).to_contain_text("has this key already")
+    await page.get_by_label("Key", exact=True).fill("notice")
+    await page.get_by_role("button", name="Create the type").click()
+    await expect(page.get_by_text("Created.")).to_be_visible()
+
+    await page.goto(f"{forum.url}/console/compose?type=notice")
+    for label, text in {"And these": "ada", "Title": "Fire drill", "Text": "At\nnoon"}.items():
+        await page.get_by_label(label).fill(text)
+    await page.get_by_role("button", name="Dry run").click()
+    await expect(page.get_by_text("1 of 1 would get it")).to_be_visible()
+    await assert_accessible(page)
+    await page.get_by_label("Title").fill("Fire drill today")
+    await expect(page.get_by_role("button", name="Send it")).to_be_disabled()
+    await page.get_by_role("button", name="Dry run").click()
+    await page.get_by_role("button", name="Send it").click()
+    await expect(page.locator("#tile-seen b")).to_have_text("0")
+
+    [item] = await forum.wait_for_inbox()
+    assert (item["title"], item["body"]) == ("Fire drill today", "At\nnoon")
+    await forum.mark(item)
+    await page.clock.fast_forward(3000)
+    await expect(page.locator("#tile-seen b")).to_have_text("1")
