@@ -20,6 +20,7 @@ BENCHMARKS = [
     "digests",
     "routed",
     "polls",
+    "console",
 ]
 
 

@@ -134,6 +134,7 @@ class Tour:
     def show_where_to_go(self, newest: dict[str, Any], campaign: str) -> None:
         heading("Look around")
         settings = re.search(r"http\S+/settings/notifications\S+", self.mail("ada")[0]["text"])
+        link("The console", self.info["console_url"])
         link("All emails", str(self.info["mailbox_url"]))
         link("Ada's settings", settings[0] if settings else "see the foot of her email")
         link("A commit's run", newest["workflow_url"])

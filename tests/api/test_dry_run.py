@@ -28,7 +28,7 @@ async def test_a_dry_run_stores_nothing_and_foretells_the_timeline(forum):
 
     run = await forum.call("POST", "/v1/notifications/dry-run", {"type": "comment"} | event)
 
-    assert not [table for table in TABLES.split() if await forum.sql(f"SELECT FROM {table}")]
+    assert not [table for table in TABLES.split() if await forum.sql(f"SELECT 1 FROM {table}")]
     assert (run["recipients"], run["reached"], run["complete"]) == (6, 4, True)
     later = [d for d in run["decisions"] if d["at"] != run["starts_at"]]
     assert [(d["channel"], d["users"]) for d in later] == [("email", ["ada"])]

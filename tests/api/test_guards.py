@@ -25,6 +25,8 @@ PUBLIC = {
     "/healthz": "a load balancer has no key",
     "/readyz": "a load balancer has no key",
     "/openapi.json": "it describes the API and holds no data",
+    "/docs": "the same, as a page",
+    "/metrics": "Prometheus scrapes it, and it holds only counts and times",
     "/static": "styles and scripts",
     "/inbox.js": "any page may load the element, which then needs a user token",
     "/api/fleet/orbit/ping": "an agent asks whether the server is there",

@@ -119,7 +119,7 @@ async def test_a_notice_is_tried_then_sent_once_however_often_it_is_clicked(foru
 
     tried = await console.submit("/compose", notice)
     assert "They have no email address. 1 bo" in words_in(tried)
-    assert await forum.sql("SELECT FROM notifications") == []
+    assert await forum.sql("SELECT 1 FROM notifications") == []
 
     once = field_in(tried, "once")
     clicks = [console.submit("/compose/send", notice, once=once) for _ in range(3)]

@@ -106,6 +106,9 @@ def test_the_installed_stack_sends_email_and_comes_back_whole_after_a_kill(dev):
     info = dev.start()
     assert stat.S_IMODE(dev.info_file.stat().st_mode) == 0o600
     assert find_stack() == info
+    assert info["api_key"] not in info["console_url"]
+    with httpx.Client(follow_redirects=True, trust_env=False) as browser:
+        assert "<h1>Overview</h1>" in browser.get(info["console_url"]).text
     call(info, "PUT", "/v1/users/ada", {"email": "ada@example.com"})
     call(info, "PUT", "/v1/types/greeting", GREETING | {"default_mode": "immediate"})
 
