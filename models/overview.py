@@ -31,7 +31,10 @@ async def deliveries_over_time(db: Db, step: timedelta, slots: int, now: datetim
                    sum(count) FILTER (WHERE state = 'sent') AS sent,
                    sum(count) FILTER (WHERE state = 'failed') AS failed,
                    sum(count) FILTER (WHERE state = 'waiting') AS waiting
-            FROM delivery_counts WHERE hour >= (SELECT start FROM last) - %(span)s GROUP BY 1
+            FROM delivery_counts
+            WHERE state IN ('sent', 'failed', 'waiting')
+              AND hour >= (SELECT start FROM last) - %(span)s
+            GROUP BY 1
         )
         SELECT slots.start, coalesce(sent, 0)::bigint AS sent,
                coalesce(failed, 0)::bigint AS failed, coalesce(waiting, 0)::bigint AS waiting

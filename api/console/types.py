@@ -106,7 +106,7 @@ async def test_type(
         sample = _sample_event(fields, key, rules.spec, now)
         new = {"type": key, "to": [user], "data": sample.data, "deadline": sample.deadline}
         if not fields.errors:
-            event = NewEvent.model_validate(new | {"url": app.settings.public_url})
+            event = NewEvent.model_validate(new | {"url": sample.url})
             event_id = await notifications.accept(db, event, None, now)
             await audit("type.tested", f"Sent a test of {key} to {user}")
             place = with_query(f"/events/{event_id}/timeline", user=user)

@@ -37,7 +37,7 @@ class DeliveryCount(SQLModel, table=True):
     """
 
     __tablename__ = "delivery_counts"
-    __table_args__ = (index("delivery_counts_by_hour", "hour", "state"),)
+    __table_args__ = (index("delivery_counts_by_state", "state", "hour"),)
 
     id: int = serial()
     hour: datetime

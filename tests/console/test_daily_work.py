@@ -1,6 +1,7 @@
 """Each task with plain forms and links, as a browser with no JavaScript does it."""
 
 import asyncio
+import csv
 import re
 from datetime import UTC, datetime, timedelta
 
@@ -128,7 +129,7 @@ async def test_a_notice_is_tried_then_sent_once_however_often_it_is_clicked(foru
     assert len(forum.mailbox.messages) == 1
     assert "Only emailed 1 Not reached 1" in words_in(await console.get(coverage))
     sheet = await console.get(f"{forum.url}{coverage.path}/coverage.csv?reach=not_reached")
-    assert [line.split(",")[0] for line in sheet.text.splitlines()[1:]] == ["bo"]
+    assert [row[0] for row in csv.reader(sheet.text.splitlines()[1:])] == ["bo"]
     assert [e["action"] for e in await forum.items("/v1/audit-log")].count("event.sent") == 1
 
 

@@ -29,7 +29,7 @@ def upgrade() -> None:
         sa.Column("count", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index("delivery_counts_by_hour", "delivery_counts", ["hour", "state"])
+    op.create_index("delivery_counts_by_state", "delivery_counts", ["state", "hour"])
     op.create_table(
         "console_sessions",
         sa.Column("digest", sa.LargeBinary(), nullable=False),
