@@ -58,7 +58,7 @@ _FILL = """
     INSERT INTO subscriptions (topic, user_id) SELECT 'staff', id FROM users;
     INSERT INTO audit_log (via, action, summary) SELECT 'cli', 'key.created', n FROM posted;
     INSERT INTO hosts (identity, hardware_uuid, hostname, platform, owner, node_key_digest)
-        SELECT id, id, id, 'darwin', id, id::bytea FROM users ORDER BY id LIMIT 1000;
+        SELECT id, id, id, 'darwin', id, id::bytea FROM users LIMIT 1000;
 """
 
 
