@@ -52,6 +52,12 @@ class Delivery(SQLModel, table=True):
     __table_args__ = (
         index("deliveries_by_user", "user_id", "id"),
         index("deliveries_by_status", "status", "id"),
+        # An email that is simply sent never enters it.
+        index(
+            "deliveries_unsent_by_user",
+            *("user_id", "status", "id"),
+            where="status IN ('failed', 'skipped')",
+        ),
         index("deliveries_by_provider_id", "provider_id", where="provider_id IS NOT NULL"),
         index("deliveries_due", "runner_id", "next_attempt_at", where="runner_id IS NOT NULL"),
         index(

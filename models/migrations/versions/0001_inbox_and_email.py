@@ -74,6 +74,12 @@ def upgrade() -> None:
         unique=True,
         postgresql_where=sa.text("open_group IS NOT NULL"),
     )
+    op.create_index(
+        "deliveries_unsent_by_user",
+        "deliveries",
+        ["user_id", "status", "id"],
+        postgresql_where=sa.text("status IN ('failed', 'skipped')"),
+    )
     op.create_table(
         "digests",
         sa.Column("id", sa.Uuid(), nullable=False),
