@@ -1,13 +1,15 @@
 """Lists and mappings in an environment variable: separated by commas, or as JSON."""
 
 import json
+import re
 from typing import Any
 
 from pydantic import HttpUrl, ValidationError
 
 
 def parse_list(text: str) -> Any:
-    if text.lstrip().startswith('["'):
+    # An IPv6 address may start with a bracket too.
+    if re.match(r'\s*\[\s*["\]]', text):
         return json.loads(text)
     return [part.strip() for part in text.split(",") if part.strip()]
 
@@ -30,6 +32,6 @@ def parse_origin(text: str) -> str:
         url = HttpUrl(text)
     except ValidationError:
         raise fault from None
-    if url.path != "/" or url.query or url.fragment or url.username or "*" in text:
+    if url.path != "/" or re.search("[?#@*]", text):
         raise fault
     return str(url).removesuffix("/")
