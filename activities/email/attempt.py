@@ -12,7 +12,7 @@ from temporalio import activity
 from activities.email import outcomes
 from activities.email.outlets import Outlet, Sending
 from activities.email.planning import Person, apply_verdicts
-from activities.email.recheck import Case, Wait, recheck
+from activities.email.recheck import Case, Recheck, Wait, recheck
 from activities.email.routing import Router
 from activities.email.writing import Unwritable, Writer, shown_items
 from activities.services import Services
@@ -47,10 +47,16 @@ class Attempt:
 
     async def run(self) -> None:
         lease = asyncio.create_task(self._keep_lease())
+        took: list[float] = []
         try:
             while self._left:
-                batch = await self._prepare()
-                start_by = time.monotonic() + FRESH_SECONDS
+                now = present(self._scheduled_at)
+                checked = await recheck(self._services, list(self._left), self._token, now)
+                batch = await self._prepare(checked, now)
+                took.append(time.monotonic() - checked.read_at)
+                # A database that is slow in every round must not keep the email back for ever.
+                usual = min(took) if len(took) > 2 else 0
+                start_by = checked.read_at + max(FRESH_SECONDS, 2 * usual)
                 if activity.is_worker_shutdown():
                     await self._release()
                 elif batch:
@@ -66,10 +72,9 @@ class Attempt:
                 async with self._services.database.connect() as db:
                     await claims.renew(db, list(self._left), self._token, seconds)
 
-    async def _prepare(self) -> list[Sending]:
+    async def _prepare(self, checked: Recheck, now: datetime) -> list[Sending]:
         """Settles every delivery that is not to go now, and stores what the others will send."""
-        services, now = self._services, present(self._scheduled_at)
-        cases, rules = await recheck(services, list(self._left), self._token, now)
+        services, cases, rules = self._services, checked.cases, checked.rules
         self._deliveries = {case.delivery.id: case.delivery for case in cases}
         self._left = dict.fromkeys(self._deliveries)
 

@@ -1,13 +1,15 @@
 """Loads claimed deliveries afresh, and asks of each whether it should still go."""
 
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from uuid import UUID
 
-from activities.access import check_access
+from activities.access import Access, check_access
 from activities.services import Services
+from channels.access import Pair
 from models import claims, email_items, types
 from models.claims import Claimed
 from models.email_items import Item
@@ -26,6 +28,8 @@ from rules.rechecks import (
 from rules.retries import probe_wait
 
 TEST_MODE = "test"
+# If the access check takes longer, what was read before it is read again.
+SLOW_ANSWER_SECONDS = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +46,62 @@ class Case:
     wait: Wait | None = None
 
 
-async def recheck(
-    services: Services, ids: list[UUID], token: UUID, now: datetime
-) -> tuple[list[Case], dict[str, TypeRules]]:
-    async with services.database.connect() as db:
-        deliveries = await claims.load(db, ids, token)
-        items = await email_items.of_deliveries(db, ids)
-        rules = await types.load(db, {item.type for item in items})
+@dataclass(frozen=True, slots=True)
+class Recheck:
+    cases: list[Case]
+    rules: dict[str, TypeRules]
+    # When the rows were read, on the monotonic clock.
+    read_at: float
+
+
+async def recheck(services: Services, ids: list[UUID], token: UUID, now: datetime) -> Recheck:
+    access, asked = Access(), set[Pair]()
+    while True:
+        async with services.database.connect() as db:
+            read_at = time.monotonic()
+            deliveries = await claims.load(db, ids, token)
+            items = await email_items.of_deliveries(db, ids)
+            rules = await types.load(db, {item.type for item in items})
+        judged = _judge_items(services, deliveries, items, rules, now)
+        questions = {
+            _pair(item): url
+            for delivery in deliveries
+            for item, reason in judged[delivery.id]
+            if (url := rules[item.type].spec.access_url) and _pair(item) not in asked
+            # A written email keeps even the items that are no longer needed.
+            if reason is None or (delivery.written_to and not forbids(reason))
+        }
+        if not questions:
+            break
+        answers = await check_access(services, ((url, pair) for pair, url in questions.items()))
+        asked |= questions.keys()
+        access.denied |= answers.denied
+        access.unanswered |= answers.unanswered
+        if time.monotonic() - read_at < SLOW_ANSWER_SECONDS:
+            break
+
+    cases = []
+    for delivery in deliveries:
+        pairs = [
+            (item, Reason.ACCESS_DENIED if _pair(item) in access.denied else reason)
+            for item, reason in judged[delivery.id]
+        ]
+        case = Case(delivery, _judge(delivery, pairs))
+        case.verdict.skip = _blocked(services, delivery) or case.verdict.skip
+        if not case.verdict.skip:
+            case.wait = _wait(services, case, rules, access.unanswered, now)
+        cases.append(case)
+    return Recheck(cases, rules, read_at)
+
+
+def _judge_items(
+    services: Services,
+    deliveries: list[Claimed],
+    items: list[Item],
+    rules: dict[str, TypeRules],
+    now: datetime,
+) -> dict[UUID, list[tuple[Item, Reason | None]]]:
+    """Each delivery's items, with why the rows say that each should not go."""
 
     @cache
     def channels(type_key: str, chosen: str | None) -> Channels:
@@ -61,33 +114,10 @@ async def recheck(
         if item.delivery_id and (delivery := by_id.get(item.delivery_id)):
             own = recheck_item(item, channels(item.type, item.email_mode), delivery.mode, now)
             judged[delivery.id].append((item, blocked[delivery.id] or own))
-
-    access = await check_access(
-        services,
-        (
-            (rules[item.type].spec.access_url, (item.notification_id, item.user_id))
-            for id_, pairs in judged.items()
-            for item, reason in pairs
-            # A written email keeps even the items that are no longer needed.
-            if reason is None or (by_id[id_].written_to and not forbids(reason))
-        ),
-    )
-
-    cases = []
-    for delivery in deliveries:
-        pairs = [
-            (item, Reason.ACCESS_DENIED if _pair(item) in access.denied else reason)
-            for item, reason in judged[delivery.id]
-        ]
-        case = Case(delivery, _judge(delivery, pairs))
-        case.verdict.skip = blocked[delivery.id] or case.verdict.skip
-        if not case.verdict.skip:
-            case.wait = _wait(services, case, rules, access.unanswered, now)
-        cases.append(case)
-    return cases, rules
+    return judged
 
 
-def _pair(item: Item) -> tuple[UUID, str]:
+def _pair(item: Item) -> Pair:
     return item.notification_id, item.user_id
 
 
@@ -115,7 +145,7 @@ def _wait(
     services: Services,
     case: Case,
     rules: dict[str, TypeRules],
-    unanswered: dict[tuple[UUID, str], str],
+    unanswered: dict[Pair, str],
     now: datetime,
 ) -> Wait | None:
     delivery, items = case.delivery, case.verdict.keep

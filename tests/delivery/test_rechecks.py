@@ -1,6 +1,11 @@
+import asyncio
 from datetime import timedelta
 
 import pytest
+
+from activities.email.attempt import FRESH_SECONDS
+from activities.email.recheck import SLOW_ANSWER_SECONDS
+from tests.support.waiting import eventually
 
 RETRY = timedelta(seconds=11)
 
@@ -51,6 +56,36 @@ async def test_a_change_between_attempts_stops_the_email(forum, access, refused,
     assert (delivery["status"], delivery["reason"], delivery["attempts"]) == ("skipped", reason, 1)
     assert (await forum.timeline(refused))[-1] == ("email", "skipped", reason)
     assert forum.mailbox.messages == []
+
+
+async def test_a_withdrawal_while_the_access_check_is_slow_stops_the_email(forum, access, refused):
+    await forum.settle()
+    access.open.clear()
+    access.requests.clear()
+    retry = asyncio.create_task(forum.skip(RETRY))
+    await eventually(lambda: access.requests)
+
+    await forum.withdraw(refused)
+    await asyncio.sleep(SLOW_ANSWER_SECONDS)
+    access.open.set()
+    await retry
+
+    assert forum.mailbox.messages == []
+    await forum.wait_for_delivery(status="skipped", reason="withdrawn")
+
+
+async def test_a_withdrawal_while_the_email_is_slow_to_store_stops_it(forum):
+    async with forum.services.database.transaction() as db:
+        await db.run("LOCK messages IN SHARE MODE")
+        event = await forum.notify()
+        waiting = "SELECT FROM pg_locks WHERE relation = 'messages'::regclass AND NOT granted"
+        await eventually(lambda: forum.sql(waiting))
+        await forum.withdraw(event)
+        await asyncio.sleep(FRESH_SECONDS)
+    await forum.settle()
+
+    assert forum.mailbox.messages == []
+    await forum.wait_for_delivery(status="skipped", reason="withdrawn")
 
 
 async def test_a_changed_mode_moves_a_retry_into_the_digest_and_back(forum, refused):

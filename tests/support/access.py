@@ -10,12 +10,14 @@ from standardwebhooks import Webhook
 class AccessCheck:
     """Allows everyone but `denied`, which holds user ids and (event id, user id) pairs.
 
-    Set `status` or `body` to have it answer wrongly.
+    Set `status` or `body` to have it answer wrongly, and clear `open` to have it hang.
     """
 
     def __init__(self, secret):
         self.denied, self.requests = set(), []
         self.status, self.body = 200, None
+        self.open = asyncio.Event()
+        self.open.set()
         self._webhook = Webhook(secret)
         # Clear it to keep the answers back.
         self.answering = asyncio.Event()
@@ -36,6 +38,7 @@ class AccessCheck:
             raw = await reader.readexactly(int(headers["content-length"]))
             request = self._webhook.verify(raw, headers)
             self.requests.append(request)
+            await self.open.wait()
             await self.answering.wait()
             allowed = [
                 check
@@ -45,6 +48,8 @@ class AccessCheck:
             body = (self.body or json.dumps({"allowed": allowed})).encode()
             head = f"HTTP/1.1 {self.status} X\r\nconnection: close\r\ncontent-length: {len(body)}"
             writer.write(head.encode() + b"\r\n\r\n" + body)
+        except (asyncio.IncompleteReadError, ConnectionError):
+            pass  # The worker that asked was killed.
         finally:
             writer.close()
 
