@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint bench record-release
+.PHONY: demo test lint bench chaos record-release
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py $(if $(REPO),"$(REPO)")
@@ -16,6 +16,9 @@ bench: $(INSTALLED)
 
 record-release: $(INSTALLED)
 	$(BIN)/python -m pytest tests/upgrades/record.py
+
+chaos: $(INSTALLED)
+	$(BIN)/python -m chaos $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

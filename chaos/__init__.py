@@ -1,0 +1,1 @@
+"""Kills every part of Tocsin under load, and checks what arrived. See docs/chaos.md."""

@@ -1,0 +1,134 @@
+"""The faults, each aimed at a moment when the provider has email in flight."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from random import Random
+
+from chaos.cluster import Cluster
+from chaos.receivers import TIMEOUT_SECONDS, Provider
+from chaos.record import Event, Kill, Record
+from chaos.traffic import CROWD, Traffic
+from tests.support.access import AccessCheck
+from tocsin.local.server import Server
+
+AIM_SECONDS = 15
+
+Fault = Callable[[Random, Event], Awaitable[None]]
+
+
+class Faults:
+    def __init__(
+        self,
+        cluster: Cluster,
+        provider: Provider,
+        access: AccessCheck,
+        traffic: Traffic,
+        record: Record,
+    ) -> None:
+        self._cluster, self._provider, self._access = cluster, provider, access
+        self._traffic, self._record = traffic, record
+        # A part is not killed again until it is back.
+        self._up = {part: asyncio.Lock() for part in cluster.parts}
+        self._healing = asyncio.TaskGroup()
+
+    async def run(self, count: int, seed: str, say: Callable[[str], None]) -> None:
+        """Returns when all has healed. A part comes back meanwhile, so faults overlap."""
+        random = Random(seed)
+        # Kills and other faults take turns, so that a short run has both.
+        kills = [self.kill_worker, self.kill_postgres, self.kill_temporal, self.kill_api]
+        kills += [self.kill_worker, self.kill_both_workers]
+        others = [self.drop_line, self.hang, self.refuse, self.accept_in_silence]
+        others += [self.stop_listening, self.stall_access_check]
+        deck: list[Fault] = []
+        while len(deck) < count:
+            deck += [fault for two in zip(kills, others, strict=True) for fault in two]
+            random.shuffle(kills)
+            random.shuffle(others)
+        async with self._healing:
+            for n, fault in enumerate(deck[:count], 1):
+                own = Random(random.random())
+                event = await self._traffic.post(
+                    "comment", own.sample(CROWD, own.randint(100, 200))
+                )
+                hit = await self._aim(own)
+                name = fault.__name__.replace("_", " ")
+                say(f"{n}/{count} {name}{'' if hit else ', with no send in flight'}")
+                self._record.counts.update(["faults", f"faults: {name}"])
+                self._record.counts["faults with a send in flight"] += hit
+                await fault(own, event)
+        self._provider.heal()
+
+    async def _aim(self, random: Random) -> bool:
+        await asyncio.sleep(random.uniform(0.3, 1.2))
+        give_up_at = time.monotonic() + AIM_SECONDS
+        while not self._provider.in_flight and time.monotonic() < give_up_at:
+            await asyncio.sleep(0.005)
+        return self._provider.in_flight > 0
+
+    async def kill_worker(self, random: Random, _: Event) -> None:
+        await self._kill(self._one_of(self._cluster.workers, random), random)
+
+    async def kill_both_workers(self, random: Random, _: Event) -> None:
+        await asyncio.gather(*(self._kill(worker, random) for worker in self._cluster.workers))
+
+    async def kill_api(self, random: Random, _: Event) -> None:
+        # With requests of its own to cut.
+        for user in random.sample(CROWD, 6):
+            self._healing.create_task(self._traffic.post("comment", [user]))
+        await asyncio.sleep(random.uniform(0.01, 0.05))
+        await self._kill(self._one_of(self._cluster.apis, random), random)
+
+    async def kill_temporal(self, random: Random, _: Event) -> None:
+        await self._kill(self._cluster.temporal, random)
+
+    async def kill_postgres(self, random: Random, event: Event) -> None:
+        if random.random() < 0.5:
+            await self._traffic.ban(event, random)
+        await self._kill(self._cluster.postgres, random)
+
+    async def hang(self, random: Random, event: Event) -> None:
+        self._provider.hang()
+        await self._traffic.ban(event, random)
+        await asyncio.sleep(random.uniform(TIMEOUT_SECONDS - 1, TIMEOUT_SECONDS + 1))
+        self._provider.release()
+
+    async def refuse(self, random: Random, _: Event) -> None:
+        self._provider.refuse_some(random.randint(1, 12))
+
+    async def drop_line(self, random: Random, _: Event) -> None:
+        self._provider.accept_then_drop(random.randint(2, 8))
+
+    async def accept_in_silence(self, random: Random, _: Event) -> None:
+        self._provider.accept_in_silence(random.randint(1, 4))
+
+    async def stop_listening(self, random: Random, _: Event) -> None:
+        await self._provider.stop()
+        await asyncio.sleep(random.uniform(0.2, 2))
+        await self._provider.start()
+
+    async def stall_access_check(self, random: Random, event: Event) -> None:
+        self._access.open.clear()
+        await asyncio.sleep(1)
+        await self._traffic.ban(event, random)
+        await asyncio.sleep(4)
+        self._access.open.set()
+
+    def _one_of(self, parts: Sequence[Server], random: Random) -> Server:
+        return min(random.sample(parts, len(parts)), key=lambda part: self._up[part].locked())
+
+    async def _kill(self, part: Server, random: Random) -> None:
+        await self._up[part].acquire()
+        if not part.process.running:
+            self._record.troubles.append(f"{part.process.name} exited by itself")
+        kill = Kill(time.time())
+        if part in (self._cluster.postgres, *self._cluster.workers):
+            self._record.kills.append(kill)
+        await asyncio.to_thread(part.kill)
+        self._healing.create_task(self._restart(part, kill, random.uniform(0, 4)))
+
+    async def _restart(self, part: Server, kill: Kill, after: float) -> None:
+        await asyncio.sleep(after)
+        await asyncio.to_thread(part.start)
+        kill.healed = time.time()
+        self._up[part].release()
