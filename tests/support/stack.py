@@ -194,6 +194,8 @@ async def make_stack(database_url, temporal):
         async def make(*, worker=True, temporal_address=temporal.address, **changes):
             mailbox = await parts.enter_async_context(Mailbox())
             listener = parts.enter_context(socket.create_server(("127.0.0.1", 0)))
+            # uvloop does this in production. Without it each answer's body waits 40 ms for an ACK.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             defaults = {
                 "env": "development",
                 "database_url": database_url,
