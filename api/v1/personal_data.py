@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from psycopg.errors import DeadlockDetected
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field
 from api.audit import auditor
 from api.auth import ADMIN
 from api.deps import App, PathName, Read
+from api.problems import refusals
 from models import erasure, export
 
 router = APIRouter(tags=["Users"], dependencies=[ADMIN])
@@ -17,18 +19,26 @@ router = APIRouter(tags=["Users"], dependencies=[ADMIN])
 # How long an erasure waits for an email that is on its way.
 PATIENCE = 10
 
+Export = Annotated[
+    dict[str, list[dict[str, Any]]],
+    Field(examples=[{"profile": [{"id": "42", "name": "Ada"}], "topics": [{"topic": "staff"}]}]),
+]
+
 
 class Erased(BaseModel):
     rows: dict[str, int] = Field(description="Removed or changed, by table. Empty if none were.")
 
 
-@router.get("/v1/users/{user_id}/export")
+@router.get("/v1/users/{user_id}/export", response_model=Export)
 async def export_user(user_id: PathName, db: Read) -> Response:
     """All that is stored about the user, as one JSON object of lists."""
     return Response(await export.of_user(db, user_id), media_type="application/json")
 
 
-@router.post("/v1/users/{user_id}/erase")
+@router.post(
+    "/v1/users/{user_id}/erase",
+    responses=refusals({409: "An email to the user is on its way. Try again."}),
+)
 async def erase_user(user_id: PathName, app: App, request: Request) -> Erased:
     """Removes the user's id, name and address from every table. It cannot be undone."""
     give_up_at = time.monotonic() + PATIENCE

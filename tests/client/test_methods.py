@@ -33,6 +33,8 @@ async def test_event_is_followed_from_posting_to_withdrawal(forum, tocsin):
         route=[{"channel": "email"}],
         acknowledge={"within": timedelta(days=2, seconds=30)},
     )
+    rehearsal = await tocsin.dry_run("policy", ["ada", "nobody"], data={"name": "the rules"})
+    assert (rehearsal.recipients, rehearsal.reached) == (2, 1)
     sent = await tocsin.notify("policy", "ada", data={"name": "the rules"})
     await forum.wait_for_delivery(status="sent")
 
@@ -56,6 +58,8 @@ async def test_event_is_followed_from_posting_to_withdrawal(forum, tocsin):
 
     assert await tocsin.withdraw(sent.id) is None
     assert await every(tocsin.inbox_items("ada")) == []
+    assert (await tocsin.export_user("ada"))["profile"][0]["email"] == "ada@example.org"
+    assert (await tocsin.erase_user("ada"))["users"] == 1
 
 
 async def test_digest_is_listed_and_sent_early(forum, tocsin):

@@ -130,12 +130,17 @@ async def fuzz(stack, receiver, *, examples, phases, seed_number=1):
     hook = schemathesis.hook(_hook(real, f"{receiver.url}/own"))
     try:
         # Deleting comes last, or the others would find nothing real.
-        for part in (schema.exclude(method="DELETE"), schema.include(method="DELETE")):
+        for part in (schema.exclude(_deletes), schema.include(_deletes)):
             await asyncio.to_thread(_run, part, findings)
     finally:
         schemathesis.hooks.unregister(hook)
     assert strays == []
     return findings
+
+
+def _deletes(context):
+    operation = context.operation
+    return operation.method.upper() == "DELETE" or operation.path.endswith("/erase")
 
 
 def _run(schema, findings):

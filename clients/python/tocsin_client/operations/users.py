@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 from types import NoneType
-from typing import Literal, Unpack
+from typing import Any, Literal, Unpack
 
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.errors import Misuse
@@ -32,6 +32,17 @@ class Users:
     def delete_user(self, user: UserId) -> Call[None]:
         """Removes the profile, preferences and inbox, and stops whatever is still unsent."""
         return Call("DELETE", path("/v1/users/{}", user), NoneType)
+
+    @operation
+    def export_user(self, user: UserId) -> Call[dict[str, list[dict[str, Any]]]]:
+        """All that is stored about the user, by section."""
+        return Call("GET", path("/v1/users/{}/export", user), dict, slow=True)
+
+    @operation
+    def erase_user(self, user: UserId) -> Call[dict[str, int]]:
+        """Removes the user from every table, for good. It returns the rows touched, by table."""
+        where = path("/v1/users/{}/erase", user)
+        return Call("POST", where, dict, pick="rows", repeatable=True, slow=True)
 
     @listing
     def users(self) -> Call[User]:
