@@ -99,4 +99,5 @@ def reconcile(as_json: AsJson = False) -> None:
         return
     for workflow, count in woken.items():
         say(f"{count:>10,} {workflow}")
-    say(f"Woke {counted(woken.total(), 'workflow')}, which the workers now take up.")
+    found = f"Woke {counted(woken.total(), 'workflow')}, which the workers now take up."
+    say(found if woken else "Nothing is waiting.")
