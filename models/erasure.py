@@ -79,7 +79,8 @@ async def _blank_in_audit_log(db: Db, user_id: str) -> int:
     return await db.run(
         """
         UPDATE audit_log SET summary = regexp_replace(summary, %(name)s, '[erased]', 'g')
-        WHERE summary ~ %(name)s AND action !~ '^(key|type|policy|webhook)[.]'
+        WHERE summary ~ %(name)s
+          AND action !~ '^(key|policy|webhook)[.]|^type[.](created|changed)'
         """,
         name=rf"(?<=[ :(]){re.escape(user_id)}(?=$|[ :,)])",
     )

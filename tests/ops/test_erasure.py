@@ -6,7 +6,7 @@ from uuid import UUID
 import pytest
 
 from activities.fan_out import fan_out
-from models import audience
+from models import audience, audit
 from models.tables import SQLModel
 from tests.support.busy import ADDRESS, NAME, USER, make_busy
 from tests.support.waiting import eventually
@@ -115,6 +115,21 @@ async def test_a_suppressed_address_that_another_user_shares_stays_suppressed(fo
     await forum.call("PUT", "/v1/suppressions/ada@example.org")
 
     assert await erase(forum, "ada") == {"users": 1}
+
+
+async def test_the_audit_log_keeps_what_was_done_and_loses_to_whom(forum):
+    async with forum.services.transaction() as db:
+        for user in ("comment", "commenter"):
+            await audit.add(db, None, "console", "type.tested", f"Sent a test to {user}")
+
+    await erase(forum, "comment")
+
+    assert await forum.sql("SELECT summary FROM audit_log ORDER BY id") == [
+        ("Created the type comment",),
+        ("Sent a test to [erased]",),
+        ("Sent a test to commenter",),
+        ("Erased a user",),
+    ]
 
 
 async def test_only_an_admin_exports_or_erases(forum):

@@ -25,7 +25,8 @@ async def test_a_stored_database_migrates_and_all_that_waited_in_it_goes(
     schema.migrate(empty_database)
 
     with schema.schema_transaction(empty_database) as connection:
-        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        differences = compare_metadata(MigrationContext.configure(connection), SQLModel.metadata)
+    assert not differences, "a migration was edited: if it is unreleased, run `make record-release`"
     hooks.status = 204
     stack = await make_stack(database_url=empty_database)
     async with stack.services.database.transaction() as db:

@@ -418,27 +418,27 @@ CREATE TABLE public.webhook_messages (
     created_at timestamp with time zone NOT NULL
 );
 INSERT INTO public.alembic_version VALUES ('0004');
-INSERT INTO public.api_keys VALUES ('01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', '\xaa831bcb02ecfeebfb1141ea4a9622ee04e13a09bd953d79d38bb90b19511738', 'tk_jZKTBV', '{admin}', '2026-12-31 00:11:14.697143+00', NULL);
-INSERT INTO public.audience_pages VALUES ('01a2c96f-ca52-7333-8e77-328b1d8205fa', 'lovelace', '{lovelace}');
-INSERT INTO public.audit_log VALUES (1, '2026-12-31 00:11:15.329454+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'type.created', 'Created the type comment');
-INSERT INTO public.audit_log VALUES (2, '2026-12-31 00:11:15.350341+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'type.created', 'Created the type news');
-INSERT INTO public.audit_log VALUES (3, '2026-12-31 00:11:15.397417+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'type.created', 'Created the type urgent');
-INSERT INTO public.audit_log VALUES (4, '2026-12-31 00:11:15.583512+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2c96f-c6ff-7dae-b791-f9b11c04994a to http://hooks.invalid');
-INSERT INTO public.audit_log VALUES (5, '2026-12-31 00:11:16.242774+00', '01a2c96f-c389-74a6-9966-ceb126e8f8fe', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2c96f-c6ff-7dae-b791-f9b11c04994a');
-INSERT INTO public.deliveries VALUES ('01a2c96f-c81f-7d82-83a9-c722b0b2f6e3', 'immediate:01a2c96f-c7fc-7136-b760-51868fd11512:lovelace', 'lovelace', '01a2c96f-c7fc-7136-b760-51868fd11512', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:11:15.865719+00', '2026-12-31 00:11:15.918388+00', NULL);
-INSERT INTO public.deliveries VALUES ('01a2c96f-c9e1-76f2-a7e3-f743673efe54', 'immediate:01a2c96f-c9c9-7f3a-99af-1fb27abcee98:lovelace', 'lovelace', '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2c96f-c9e1-76f2-a7e3-f743673efe54', '2026-12-31 00:11:26.359535+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:11:16.314528+00', NULL, NULL);
+INSERT INTO public.api_keys VALUES ('01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', '\x933f7403ed7158432a176e42be671490faf3c86fb26c5cea79af7fa4a6b7bc3a', 'tk_kZInXX', '{admin}', '2026-12-31 00:22:36.621926+00', NULL);
+INSERT INTO public.audience_pages VALUES ('01a2c97a-37c9-7bcc-ad31-ddb2834d91b0', 'lovelace', '{lovelace}');
+INSERT INTO public.audit_log VALUES (1, '2026-12-31 00:22:38.060067+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'type.created', 'Created the type comment');
+INSERT INTO public.audit_log VALUES (2, '2026-12-31 00:22:38.112232+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'type.created', 'Created the type news');
+INSERT INTO public.audit_log VALUES (3, '2026-12-31 00:22:38.169975+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'type.created', 'Created the type urgent');
+INSERT INTO public.audit_log VALUES (4, '2026-12-31 00:22:38.412562+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2c97a-324c-7d29-a0d1-324e4a4f7683 to http://hooks.invalid');
+INSERT INTO public.audit_log VALUES (5, '2026-12-31 00:22:39.506616+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2c97a-324c-7d29-a0d1-324e4a4f7683');
+INSERT INTO public.deliveries VALUES ('01a2c97a-33da-74f7-b887-7b6390d1cfae', 'immediate:01a2c97a-336b-72aa-90ea-f52ee972120b:lovelace', 'lovelace', '01a2c97a-336b-72aa-90ea-f52ee972120b', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:22:38.768175+00', '2026-12-31 00:22:39.063684+00', NULL);
+INSERT INTO public.deliveries VALUES ('01a2c97a-3757-7f70-8f6e-3cf6c882f93d', 'immediate:01a2c97a-3701-7ac3-8e24-1808def8c6bd:lovelace', 'lovelace', '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2c97a-3757-7f70-8f6e-3cf6c882f93d', '2026-12-31 00:22:49.832635+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:22:39.69395+00', NULL, NULL);
 INSERT INTO public.delivery_counts VALUES (2, '2026-12-31 00:00:00+00', 'sent', 1);
 INSERT INTO public.delivery_counts VALUES (1, '2026-12-31 00:00:00+00', 'waiting', 1);
-INSERT INTO public.digests VALUES ('01a2c96f-ca2f-782d-9278-2f62083a8fad', 'daily:lovelace:2026-12-31', 'lovelace', 'daily', '2026-12-31', '2026-12-31 08:00:00+00', false, NULL);
-INSERT INTO public.email_items VALUES ('01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', 0, NULL, false, NULL, '01a2c96f-c81f-7d82-83a9-c722b0b2f6e3', NULL, false);
-INSERT INTO public.email_items VALUES ('01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', 0, NULL, false, NULL, '01a2c96f-c9e1-76f2-a7e3-f743673efe54', NULL, false);
-INSERT INTO public.email_items VALUES ('01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', 0, NULL, false, '01a2c96f-ca2f-782d-9278-2f62083a8fad', NULL, NULL, false);
-INSERT INTO public.end_user_notifications VALUES (1, '01a2c96f-c85a-78fe-9fb6-d4d181a44de1', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, '660a8450-859a-4a76-a935-2c6b3c4060f6', 0, NULL, '2026-12-31 00:11:16.112447+00', NULL, NULL, NULL, '2026-12-31 00:11:15.924941+00', '2026-12-31 00:11:16.141669+00', 4, '{}', NULL, '[]', '{}', '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '{}');
-INSERT INTO public.end_user_notifications VALUES (2, '01a2c96f-cad3-768a-bdd3-fa89cad6b5b1', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 00:12:16.743965+00', false, '8766be06-fd70-4d57-809b-89e64efe6d2f', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.555792+00', '2026-12-31 00:11:16.772642+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
-INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 00:11:16.141669+00', 'event', '01a2c96f-c85a-78fe-9fb6-d4d181a44de1', '660a8450-859a-4a76-a935-2c6b3c4060f6', 'Showed a notification of type urgent.');
-INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 00:11:16.772642+00', 'message', '01a2c96f-cad3-768a-bdd3-fa89cad6b5b1', '8766be06-fd70-4d57-809b-89e64efe6d2f', 'Could not show the message “Restart tonight”.');
-INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\x334a9567201d6f19793cb90b8704c8ecdab64ecd06743d103a95023f6cedcfed', '3992d788-de68-47b0-bfd6-11f92b3b1361', '2026-12-31 01:11:15.680537+00', NULL, '2026-12-31 01:11:15.680537+00', '2026-12-31 00:11:15.634864+00', '2026-12-31 00:11:15.634864+00');
-INSERT INTO public.messages VALUES ('01a2c96f-c81f-7d82-83a9-c722b0b2f6e3', 'tocsin-notification-immediate:01a2c96f-c7fc-7136-b760-51868fd11512:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
+INSERT INTO public.digests VALUES ('01a2c97a-37d8-7190-a744-747453657535', 'daily:lovelace:2026-12-31', 'lovelace', 'daily', '2026-12-31', '2026-12-31 08:00:00+00', false, NULL);
+INSERT INTO public.email_items VALUES ('01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', 0, NULL, false, NULL, '01a2c97a-33da-74f7-b887-7b6390d1cfae', NULL, false);
+INSERT INTO public.email_items VALUES ('01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', 0, NULL, false, NULL, '01a2c97a-3757-7f70-8f6e-3cf6c882f93d', NULL, false);
+INSERT INTO public.email_items VALUES ('01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', 0, NULL, false, '01a2c97a-37d8-7190-a744-747453657535', NULL, NULL, false);
+INSERT INTO public.end_user_notifications VALUES (1, '01a2c97a-344e-78dd-994d-6cfa065c0a25', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, '8faa9655-05c2-42d0-848f-4c25b2cea7ba', 0, NULL, '2026-12-31 00:22:39.248682+00', NULL, NULL, NULL, '2026-12-31 00:22:38.872807+00', '2026-12-31 00:22:39.323359+00', 4, '{}', NULL, '[]', '{}', '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '{}');
+INSERT INTO public.end_user_notifications VALUES (2, '01a2c97a-3842-7947-9314-24cd58455244', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 00:23:40.383858+00', false, 'd7a6da1b-2d8e-46a7-8b0d-0f22f0b87b10', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.938392+00', '2026-12-31 00:22:40.437125+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
+INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 00:22:39.323359+00', 'event', '01a2c97a-344e-78dd-994d-6cfa065c0a25', '8faa9655-05c2-42d0-848f-4c25b2cea7ba', 'Showed a notification of type urgent.');
+INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 00:22:40.437125+00', 'message', '01a2c97a-3842-7947-9314-24cd58455244', 'd7a6da1b-2d8e-46a7-8b0d-0f22f0b87b10', 'Could not show the message “Restart tonight”.');
+INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\x99c6734118d3c8afb213e017d8e20a92dd2e3b8d4c24306ca79acd593dba20a2', '0513f48d-0562-4172-a5ab-7018ce734651', '2026-12-31 01:22:38.516318+00', NULL, '2026-12-31 01:22:38.516318+00', '2026-12-31 00:22:38.467095+00', '2026-12-31 00:22:38.467095+00');
+INSERT INTO public.messages VALUES ('01a2c97a-33da-74f7-b887-7b6390d1cfae', 'tocsin-notification-immediate:01a2c97a-336b-72aa-90ea-f52ee972120b:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
 <html lang="en" dir="auto">
 <head>
 <meta charset="utf-8">
@@ -466,8 +466,8 @@ INSERT INTO public.messages VALUES ('01a2c96f-c81f-7d82-83a9-c722b0b2f6e3', 'toc
 <h1 dir="auto" style="margin:0;font-size:21px;line-height:1.3;text-align:start">Sent replied</h1>
 <p dir="auto" style="margin:12px 0 0;text-align:start">Hi Augusta King</p>
 </td></tr>
-<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
-<a class="soft" href="http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
+<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
+<a class="soft" href="http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
 </table>
 <!--[if mso]></td></tr></table><![endif]-->
 </td></tr>
@@ -480,10 +480,10 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk
-Unsubscribe: http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0
-', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:11:15.899604+00');
-INSERT INTO public.messages VALUES ('01a2c96f-c9e1-76f2-a7e3-f743673efe54', 'tocsin-notification-immediate:01a2c96f-c9c9-7f3a-99af-1fb27abcee98:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
+Manage notification preferences: http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0
+Unsubscribe: http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY
+', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:22:38.934915+00');
+INSERT INTO public.messages VALUES ('01a2c97a-3757-7f70-8f6e-3cf6c882f93d', 'tocsin-notification-immediate:01a2c97a-3701-7ac3-8e24-1808def8c6bd:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
 <html lang="en" dir="auto">
 <head>
 <meta charset="utf-8">
@@ -511,8 +511,8 @@ INSERT INTO public.messages VALUES ('01a2c96f-c9e1-76f2-a7e3-f743673efe54', 'toc
 <h1 dir="auto" style="margin:0;font-size:21px;line-height:1.3;text-align:start">Retried replied</h1>
 <p dir="auto" style="margin:12px 0 0;text-align:start">Hi Augusta King</p>
 </td></tr>
-<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
-<a class="soft" href="http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
+<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
+<a class="soft" href="http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
 </table>
 <!--[if mso]></td></tr></table><![endif]-->
 </td></tr>
@@ -525,46 +525,46 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:46299/settings/notifications?token=fcf7f595932a48e1b7fb6c44751bca2f.EL9F8jUi7abg8aScd9vuZhoxz4_uvNhXKmAKeA2XjWk
-Unsubscribe: http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0
-', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:46299/unsubscribe?token=fcf7f595932a48e1b7fb6c44751bca2ftcomment.MrG-LF7TP2MH0tk3fe3xfP3DYHGp7D6FqEWooaiNn_0>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:11:16.347066+00');
-INSERT INTO public.notifications VALUES ('01a2c96f-c7fc-7136-b760-51868fd11512', 'comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:15.835368+00', '2026-12-31 00:11:15.835368+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c96f-c836-778a-b52f-4f178e54c9ed', 'urgent', '01a2c96f-c647-71b4-a937-9501722e3854', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:15.893752+00', '2026-12-31 00:11:15.893752+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.297271+00', '2026-12-31 00:11:16.297271+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'news', '01a2c96f-c617-7724-a6ed-19a992a6ad21', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.354766+00', '2026-12-31 00:11:16.354766+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c96f-ca52-7333-8e77-328b1d8205fa', 'comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:11:16.430087+00', '2026-12-31 01:11:16.412256+00', NULL, NULL, 0, '');
+Manage notification preferences: http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0
+Unsubscribe: http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY
+', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:22:39.778439+00');
+INSERT INTO public.notifications VALUES ('01a2c97a-336b-72aa-90ea-f52ee972120b', 'comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:38.698324+00', '2026-12-31 00:22:38.698324+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'urgent', '01a2c97a-315d-7900-bce4-62e0e5e6c4a4', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:38.798198+00', '2026-12-31 00:22:38.798198+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.610283+00', '2026-12-31 00:22:39.610283+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c97a-3763-727c-b01b-51c01db6c7f3', 'news', '01a2c97a-3124-76e1-b89d-636c91dda185', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.714364+00', '2026-12-31 00:22:39.714364+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c97a-37c9-7bcc-ad31-ddb2834d91b0', 'comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.817087+00', '2026-12-31 01:22:39.803623+00', NULL, NULL, 0, '');
 INSERT INTO public.preferences VALUES ('lovelace', 'news', NULL, true, NULL);
 INSERT INTO public.providers VALUES ('primary', '{}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', NULL, 0, '01a2c96f-c81f-7c4c-9b2b-760431b925f7', '2026-12-31 00:11:15.835368+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', NULL, 0, '01a2c96f-c85a-7000-b3dc-f5248521909d', '2026-12-31 00:11:15.893752+00', false, NULL, NULL, '2026-12-31 00:11:16.112447+00', NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', NULL, 0, '01a2c96f-c9e1-75d5-8662-19a17f46e61c', '2026-12-31 00:11:16.297271+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', NULL, 0, '01a2c96f-ca2f-7617-ad4a-5458dd780e8d', '2026-12-31 00:11:16.354766+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.script_executions VALUES ('660a8450-859a-4a76-a935-2c6b3c4060f6', 1, '01a2c96f-c85a-78fe-9fb6-d4d181a44de1', '2026-12-31 00:11:15.976459+00', '2026-12-31 00:11:16.05991+00', '2026-12-31 00:21:16.074676+00', '2026-12-31 00:11:16.11645+00', 0, '', 0);
-INSERT INTO public.script_executions VALUES ('8766be06-fd70-4d57-809b-89e64efe6d2f', 1, '01a2c96f-cad3-768a-bdd3-fa89cad6b5b1', '2026-12-31 00:11:16.60708+00', '2026-12-31 00:11:16.686354+00', '2026-12-31 00:21:16.703672+00', '2026-12-31 00:11:16.747871+00', 40, '', 0);
+INSERT INTO public.receipts VALUES ('01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', NULL, 0, '01a2c97a-33da-73ab-baca-45f011819a1d', '2026-12-31 00:22:38.698324+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', NULL, 0, '01a2c97a-344c-785a-bca0-5a6edfc1e789', '2026-12-31 00:22:38.798198+00', false, NULL, NULL, '2026-12-31 00:22:39.248682+00', NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', NULL, 0, '01a2c97a-3757-7e65-a7da-f8d8ed427cf5', '2026-12-31 00:22:39.610283+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', NULL, 0, '01a2c97a-37d7-7fa6-8bf2-f62bfa71997c', '2026-12-31 00:22:39.714364+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.script_executions VALUES ('8faa9655-05c2-42d0-848f-4c25b2cea7ba', 1, '01a2c97a-344e-78dd-994d-6cfa065c0a25', '2026-12-31 00:22:39.0721+00', '2026-12-31 00:22:39.175594+00', '2026-12-31 00:32:39.206624+00', '2026-12-31 00:22:39.253738+00', 0, '', 0);
+INSERT INTO public.script_executions VALUES ('d7a6da1b-2d8e-46a7-8b0d-0f22f0b87b10', 1, '01a2c97a-3842-7947-9314-24cd58455244', '2026-12-31 00:22:40.137649+00', '2026-12-31 00:22:40.322774+00', '2026-12-31 00:32:40.350812+00', '2026-12-31 00:22:40.402414+00', 40, '', 0);
 INSERT INTO public.subscriptions VALUES ('releases', 'lovelace');
-INSERT INTO public.timeline VALUES (1, '01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', '2026-12-31 00:11:15.865719+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (2, '01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', '2026-12-31 00:11:15.865719+00', 'email', 'planned', 'immediate', 'immediate:01a2c96f-c7fc-7136-b760-51868fd11512:lovelace');
-INSERT INTO public.timeline VALUES (3, '01a2c96f-c7fc-7136-b760-51868fd11512', 'lovelace', '2026-12-31 00:11:15.918388+00', 'email', 'sent', 'accepted', NULL);
-INSERT INTO public.timeline VALUES (4, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:15.924941+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (5, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:15.924941+00', 'toast', 'planned', 'immediate', 'mac');
-INSERT INTO public.timeline VALUES (6, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:15.96454+00', 'toast', 'dispatched', NULL, 'mac');
-INSERT INTO public.timeline VALUES (7, '01a2c96f-c836-778a-b52f-4f178e54c9ed', 'lovelace', '2026-12-31 00:11:16.112447+00', 'toast', 'displayed', NULL, 'mac');
-INSERT INTO public.timeline VALUES (8, '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', '2026-12-31 00:11:16.314528+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (9, '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', '2026-12-31 00:11:16.314528+00', 'email', 'planned', 'immediate', 'immediate:01a2c96f-c9c9-7f3a-99af-1fb27abcee98:lovelace');
-INSERT INTO public.timeline VALUES (10, '01a2c96f-c9c9-7f3a-99af-1fb27abcee98', 'lovelace', '2026-12-31 00:11:16.359535+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
-INSERT INTO public.timeline VALUES (11, '01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', '2026-12-31 00:11:16.390861+00', 'inbox', 'added', 'user_choice', NULL);
-INSERT INTO public.timeline VALUES (12, '01a2c96f-ca03-7d86-9012-82a6648b5f6c', 'lovelace', '2026-12-31 00:11:16.390861+00', 'email', 'planned', 'daily', 'daily:lovelace:2026-12-31');
-INSERT INTO public.timeline VALUES (13, '01a2c96f-ca52-7333-8e77-328b1d8205fa', NULL, '2026-12-31 00:11:16.430087+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 01:11 UTC');
-INSERT INTO public.type_versions VALUES ('01a2c96f-c610-7b45-8911-3c36e97c74d2', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.type_versions VALUES ('01a2c96f-c617-7724-a6ed-19a992a6ad21', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.type_versions VALUES ('01a2c96f-c647-71b4-a937-9501722e3854', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.types VALUES ('comment', '01a2c96f-c610-7b45-8911-3c36e97c74d2', '{}');
-INSERT INTO public.types VALUES ('news', '01a2c96f-c617-7724-a6ed-19a992a6ad21', '{}');
-INSERT INTO public.types VALUES ('urgent', '01a2c96f-c647-71b4-a937-9501722e3854', '{}');
-INSERT INTO public.users VALUES ('lovelace', 'fcf7f595-932a-48e1-b7fb-6c44751bca2f', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 00:11:15.447246+00');
-INSERT INTO public.webhook_endpoints VALUES ('01a2c96f-c6ff-7dae-b791-f9b11c04994a', 'http://hooks.invalid', 'whsec_IObyRH2mbJh3bVh4I1hyvvbG+g9UcOAUwX1Ql3iWwcI=', '{displayed}', '', true, NULL, '2026-12-31 00:11:15.583672+00');
-INSERT INTO public.webhook_messages VALUES ('01a2c96f-c915-7f83-8729-669a4f476d78', '01a2c96f-c6ff-7dae-b791-f9b11c04994a', NULL, '01a2c96f-c6ff-7dae-b791-f9b11c04994a', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T00:11:16.112447Z","data":{"uuid":"01a2c96f-c85a-78fe-9fb6-d4d181a44de1","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2c96f-c836-778a-b52f-4f178e54c9ed","execution_id":"660a8450-859a-4a76-a935-2c6b3c4060f6"}}', 'delivered', 0, '[{"at": "2026-12-31T00:11:16.147974Z", "error": null, "status_code": 204, "milliseconds": 5}]', NULL, '2026-12-31 00:11:16.112447+00');
-INSERT INTO public.webhook_messages VALUES ('01a2c96f-c994-7269-9e55-cb67e54f34e4', '01a2c96f-c6ff-7dae-b791-f9b11c04994a', NULL, '01a2c96f-c6ff-7dae-b791-f9b11c04994a', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T00:11:16.242926Z","data":{"endpoint_id":"01a2c96f-c6ff-7dae-b791-f9b11c04994a"}}', 'pending', 1, '[{"at": "2026-12-31T00:11:16.261057Z", "error": null, "status_code": 503, "milliseconds": 4}]', '2026-12-31 00:11:21.264767+00', '2026-12-31 00:11:16.242926+00');
+INSERT INTO public.timeline VALUES (1, '01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', '2026-12-31 00:22:38.768175+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (2, '01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', '2026-12-31 00:22:38.768175+00', 'email', 'planned', 'immediate', 'immediate:01a2c97a-336b-72aa-90ea-f52ee972120b:lovelace');
+INSERT INTO public.timeline VALUES (3, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:38.872807+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (4, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:38.872807+00', 'toast', 'planned', 'immediate', 'mac');
+INSERT INTO public.timeline VALUES (5, '01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', '2026-12-31 00:22:39.063684+00', 'email', 'sent', 'accepted', NULL);
+INSERT INTO public.timeline VALUES (6, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:39.010644+00', 'toast', 'dispatched', NULL, 'mac');
+INSERT INTO public.timeline VALUES (7, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:39.248682+00', 'toast', 'displayed', NULL, 'mac');
+INSERT INTO public.timeline VALUES (8, '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', '2026-12-31 00:22:39.69395+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (9, '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', '2026-12-31 00:22:39.69395+00', 'email', 'planned', 'immediate', 'immediate:01a2c97a-3701-7ac3-8e24-1808def8c6bd:lovelace');
+INSERT INTO public.timeline VALUES (10, '01a2c97a-37c9-7bcc-ad31-ddb2834d91b0', NULL, '2026-12-31 00:22:39.817087+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 01:22 UTC');
+INSERT INTO public.timeline VALUES (11, '01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', '2026-12-31 00:22:39.790877+00', 'inbox', 'added', 'user_choice', NULL);
+INSERT INTO public.timeline VALUES (12, '01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', '2026-12-31 00:22:39.790877+00', 'email', 'planned', 'daily', 'daily:lovelace:2026-12-31');
+INSERT INTO public.timeline VALUES (13, '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', '2026-12-31 00:22:39.832635+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
+INSERT INTO public.type_versions VALUES ('01a2c97a-310c-79b5-9bb2-152c28673728', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.type_versions VALUES ('01a2c97a-3124-76e1-b89d-636c91dda185', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.type_versions VALUES ('01a2c97a-315d-7900-bce4-62e0e5e6c4a4', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.types VALUES ('comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{}');
+INSERT INTO public.types VALUES ('news', '01a2c97a-3124-76e1-b89d-636c91dda185', '{}');
+INSERT INTO public.types VALUES ('urgent', '01a2c97a-315d-7900-bce4-62e0e5e6c4a4', '{}');
+INSERT INTO public.users VALUES ('lovelace', '81ec9b82-5c27-450c-afb4-676c8c4e6e00', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 00:22:38.229917+00');
+INSERT INTO public.webhook_endpoints VALUES ('01a2c97a-324c-7d29-a0d1-324e4a4f7683', 'http://hooks.invalid', 'whsec_ak12JXCzz/BNlZXV+iBqpguEGgikZhTaEoaSAKOJ4E0=', '{displayed}', '', true, NULL, '2026-12-31 00:22:38.412664+00');
+INSERT INTO public.webhook_messages VALUES ('01a2c97a-359a-74d0-aba9-79f1e8346681', '01a2c97a-324c-7d29-a0d1-324e4a4f7683', NULL, '01a2c97a-324c-7d29-a0d1-324e4a4f7683', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T00:22:39.248682Z","data":{"uuid":"01a2c97a-344e-78dd-994d-6cfa065c0a25","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2c97a-33d2-7985-b61d-e57df8d6ecdb","execution_id":"8faa9655-05c2-42d0-848f-4c25b2cea7ba"}}', 'delivered', 0, '[{"at": "2026-12-31T00:22:39.329135Z", "error": null, "status_code": 204, "milliseconds": 4}]', NULL, '2026-12-31 00:22:39.248682+00');
+INSERT INTO public.webhook_messages VALUES ('01a2c97a-3693-7e28-af0c-4865aec7c86b', '01a2c97a-324c-7d29-a0d1-324e4a4f7683', NULL, '01a2c97a-324c-7d29-a0d1-324e4a4f7683', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T00:22:39.506728Z","data":{"endpoint_id":"01a2c97a-324c-7d29-a0d1-324e4a4f7683"}}', 'pending', 1, '[{"at": "2026-12-31T00:22:39.587704Z", "error": null, "status_code": 503, "milliseconds": 15}]', '2026-12-31 00:22:44.602975+00', '2026-12-31 00:22:39.506728+00');
 SELECT pg_catalog.setval('public.audit_log_id_seq', 5, true);
 SELECT pg_catalog.setval('public.delivery_counts_id_seq', 2, true);
 SELECT pg_catalog.setval('public.end_user_notifications_id_seq', 2, true);
@@ -657,7 +657,8 @@ CREATE INDEX deliveries_by_status ON public.deliveries USING btree (status, id);
 CREATE INDEX deliveries_by_user ON public.deliveries USING btree (user_id, id);
 CREATE INDEX deliveries_due ON public.deliveries USING btree (runner_id, next_attempt_at) WHERE (runner_id IS NOT NULL);
 CREATE UNIQUE INDEX deliveries_open_group ON public.deliveries USING btree (user_id, open_group) WHERE (open_group IS NOT NULL);
-CREATE INDEX delivery_counts_by_hour ON public.delivery_counts USING btree (hour, state);
+CREATE INDEX deliveries_unsent_by_user ON public.deliveries USING btree (user_id, status, id) WHERE ((status)::text = ANY ((ARRAY['failed'::character varying, 'skipped'::character varying])::text[]));
+CREATE INDEX delivery_counts_by_state ON public.delivery_counts USING btree (state, hour);
 CREATE INDEX digests_by_user ON public.digests USING btree (user_id);
 CREATE INDEX digests_waiting ON public.digests USING btree (due_at) WHERE (claimed_at IS NULL);
 CREATE INDEX email_items_by_delivery ON public.email_items USING btree (delivery_id) WHERE (delivery_id IS NOT NULL);
