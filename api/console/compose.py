@@ -104,6 +104,11 @@ async def _page(
         may_look = request.state.key.allows(Scope.READ)
         topics = await search.topics(db, SUGGESTED_TOPICS) if may_look else []
     chosen = next((rules for rules in offered if rules.key == fields.get("type")), None)
+    names = data_names(chosen.spec) if chosen else []
+    for name in names:
+        if f"missing variable: {name!r}" in fields.errors.get("data", ""):
+            del fields.errors["data"]
+            fields.refuse(_DATA + name, f"fill in {name}: the type's text needs it")
     return show(
         request,
         "compose" if chosen else "compose_choice",
@@ -112,7 +117,7 @@ async def _page(
         types=offered,
         default=app.settings.default_language,
         rules=chosen,
-        names=data_names(chosen.spec) if chosen else [],
+        names=names,
         topics=topics,
         fields=fields,
         review=review,

@@ -107,10 +107,10 @@ async def test_a_notice_is_tried_then_sent_once_however_often_it_is_clicked(foru
     await forum.add_user("bo", email=None)
     for user in ("ada", "bo"):
         await forum.call("PUT", f"/v1/topics/staff/users/{user}")
-    notice = {"type": "comment", "topic": "staff", "data.who": "IT"}
+    notice = {"type": "comment", "topic": "staff", "data.who": "IT", "data": ""}
     for wrong, cause in [
         ({"topic": ""}, "Name a topic"),
-        ({"data.who": ""}, "missing variable"),
+        ({"data.who": ""}, "Fill in who"),
         ({"data": "{"}, "This is not JSON"),
         ({"url": "example.org"}, "absolute http or https URL"),
         ({"deadline": "2030-01-01T10:00"}, "A deadline needs a type with"),
