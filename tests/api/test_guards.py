@@ -41,6 +41,8 @@ CHECKED_INSIDE = {
 }
 # A POST that a read key may make, since it stores nothing.
 READS_BY_POST = {"/console/types/{key}", "/console/logout"}
+# It opens transactions of its own, and writes its entry in the one that commits.
+AUDITS_INSIDE = {"/v1/users/{user_id}/erase"}
 SOME_ID = str(UUID(int=1))
 PARAMETERS = {"user_id": "ada", "host_id": "1", "address": "a@example.org", "key": "comment"}
 
@@ -150,7 +152,8 @@ async def faults_in(routes, callers):
         writes = route.method not in ("GET", "HEAD") and route.path not in READS_BY_POST
         if writes and route.scopes == {Scope.READ}:
             faults.append(f"{route} lets a read key write")
-        if writes and Scope.ADMIN in route.scopes and auditor not in route.needs:
+        audited = auditor in route.needs or route.path in AUDITS_INSIDE
+        if writes and Scope.ADMIN in route.scopes and not audited:
             faults.append(f"{route} is not audited")
         for name, request in callers.strangers_to(route):
             if not await callers.is_refused(route, request):
@@ -163,7 +166,8 @@ async def test_every_route_refuses_whoever_lacks_its_credential(forum):
     routes = routes_of(app)
 
     assert await faults_in(routes, await Callers.of(forum, app)) == []
-    assert {*PUBLIC, *CHECKED_INSIDE, *READS_BY_POST} <= {route.path for route in routes}
+    listed = {*PUBLIC, *CHECKED_INSIDE, *READS_BY_POST, *AUDITS_INSIDE}
+    assert listed <= {route.path for route in routes}
 
 
 async def test_the_walk_finds_a_missing_guard_and_one_that_lets_everyone_in(forum):

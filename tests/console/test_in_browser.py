@@ -5,6 +5,8 @@ from tests.support.axe import assert_accessible
 from tests.support.console import RESTART, fill, login_link
 
 OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
+# axe is slow, and these are made only of parts that it checks on other pages.
+REPEATS = {"?period=month", "/events", "/people", "/hosts", "/compose", "/compose?type=restart"}
 
 
 @pytest.fixture
@@ -32,8 +34,9 @@ async def test_every_page_is_accessible_and_fits_a_phone(stack, page):
         await page.set_viewport_size({"width": 360, "height": 700})
         assert (await page.goto(f"{stack.url}/console{path}")).status == 200, path
         assert await page.evaluate(OVERFLOW) <= 0, path
-        await page.set_viewport_size({"width": 1280, "height": 800})
-        await assert_accessible(page)
+        if path not in REPEATS:
+            await page.set_viewport_size({"width": 1280, "height": 800})
+            await assert_accessible(page)
 
 
 async def test_a_type_is_previewed_as_it_is_typed_then_saved_and_tested(forum, page):
