@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from chaos.record import DOMAIN
 
-# The last line of a traceback that a killed PostgreSQL explains.
+# Temporal's SDK logs a step's fault a second time, as an ApplicationError.
 _DATABASE_DOWN = re.compile(
-    r"^(psycopg\.OperationalError|psycopg_pool\.PoolTimeout|psycopg\.errors\.AdminShutdown)", re.M
+    r"^(psycopg[\w.]*\.|temporalio\.exceptions\.ApplicationError: )(OperationalError|PoolTimeout):",
+    re.MULTILINE,
 )
 
 

@@ -75,6 +75,9 @@ class Traffic:
         ]
         random = Random(self._seed)
         async with asyncio.TaskGroup() as running:
+            # Two at once, so that even a short run has toasts that want the same host.
+            for _ in range(2):
+                running.create_task(self.post("alert", OWNERS))
             while not stop.is_set():
                 random.shuffle(actions)
                 for action in actions:

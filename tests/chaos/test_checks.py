@@ -125,6 +125,8 @@ def test_a_part_that_misbehaves_fails_the_run(record):
     ("entry", "troubles"),
     [
         ({"exception": "Traceback\npsycopg.OperationalError: the server closed"}, 0),
+        ({"exception": "temporalio.exceptions.ApplicationError: OperationalError: closed"}, 0),
+        ({"exception": "temporalio.exceptions.ApplicationError: KeyError: 1"}, 1),
         ({"exception": "Traceback\nKeyError: 1"}, 1),
         ({"cause": f"ada{DOMAIN}"}, 1),
         ({"path": "/device/a-token"}, 1),
