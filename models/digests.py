@@ -9,7 +9,7 @@ from models.db import Db, as_json
 from models.wakeups import wake
 from rules.clocks import Clock
 from rules.errors import Conflict, NotFound
-from rules.ids import new_id
+from rules.ids import id_of, new_id
 from rules.modes import EmailMode
 from rules.periods import period_at
 from rules.runs import digest_run
@@ -67,9 +67,12 @@ async def join(
             clock = wanted[user_id, mode]
             period = period_at(clock.zone, mode, at)
             ends[user_id, mode] = period.ends_at
+            key = f"{mode}:{user_id}:{period.key_date}"
             rows[user_id, mode] = {
-                "id": new_id(),
-                "key": f"{mode}:{user_id}:{period.key_date}",
+                # The workflow's id comes from the key, so a run that outlived its row, as after a
+                # restore, has the right argument for the row that takes its place.
+                "id": id_of(key, period.key_date),
+                "key": key,
                 "user_id": user_id,
                 "mode": mode,
                 "key_date": period.key_date,
@@ -81,18 +84,18 @@ async def join(
             SELECT id, key, user_id, mode, key_date, due_at
             FROM json_populate_recordset(NULL::digests, %(rows)s) ORDER BY key
             ON CONFLICT (key) DO UPDATE SET mode = excluded.mode
-            RETURNING id, key, user_id, mode, claimed_at IS NOT NULL
+            RETURNING id, key, user_id, mode, claimed_at IS NOT NULL, xmax = 0 AS inserted
             """,
             rows=as_json(list(rows.values())),
         )
         looking, opened = {}, []
-        for digest_id, key, user_id, mode, claimed in stored:
+        for digest_id, key, user_id, mode, claimed, inserted in stored:
             who = (user_id, EmailMode(mode))
             if claimed:
                 looking[who] = ends[who]
                 continue
             joined[who] = (digest_id, key)
-            if digest_id == rows[who]["id"]:
+            if inserted:
                 opened.append(digest_run(digest_id, key, user_id))
         await wake(db, opened)
     return joined

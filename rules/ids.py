@@ -1,8 +1,9 @@
 """Row ids."""
 
+import hashlib
 import random
 import time
-from datetime import datetime
+from datetime import UTC, date, datetime
 from uuid import UUID
 
 # Seeded by the system and apart from the module's own state, which other code may seed.
@@ -24,3 +25,10 @@ def new_id() -> UUID:
 def first_id_at(moment: datetime) -> UUID:
     """Sorts after every id that was made before this moment, and before all others."""
     return UUID(int=max(int(moment.timestamp() * 1000), 0) << 80)
+
+
+def id_of(key: str, day: date) -> UUID:
+    """The same id for the same key, which sorts as if it had been made on that day."""
+    midnight = first_id_at(datetime(day.year, day.month, day.day, tzinfo=UTC))
+    hashed = int.from_bytes(hashlib.sha256(key.encode()).digest()[:10])
+    return UUID(int=midnight.int >> 80 << 80 | hashed & ~(0xF << 76 | 3 << 62) | 7 << 76 | 2 << 62)

@@ -236,6 +236,17 @@ async def test_the_rest_do_not_move_if_the_first_attempt_may_have_arrived(daily)
     assert (await daily.timeline(kept))[-1] == ("email", "skipped", "item_removed")
 
 
+async def test_a_run_that_outlived_its_row_serves_the_row_that_takes_its_place(daily):
+    await daily.notify()
+    await daily.settle()
+    await daily.sql("TRUNCATE digests, email_items")
+
+    await daily.notify(data={"who": "After"})
+    await daily.skip_to(due(await daily.wait_for_digest()) + SECOND)
+
+    assert ["After replied" in mail.text for mail in daily.mailbox.messages] == [True]
+
+
 async def test_the_period_route(stack):
     period = await stack.get(
         "/v1/digest-period", time_zone="Europe/Warsaw", mode="daily", at="2026-03-29T01:00:00Z"
