@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from importlib.metadata import version
 from typing import Any
 
 import structlog
@@ -85,6 +86,8 @@ async def working(
             workflows=lane.workflows,
             activities=[as_activity(step, services) for step in lane.steps],
             workflow_runner=workflow_runner(),
+            # By default it is a hash of every loaded module, which takes seconds.
+            build_id=version("tocsin"),
             max_concurrent_activities=lane.steps_at_once,
             max_cached_workflows=500,
             max_heartbeat_throttle_interval=timedelta(seconds=3),

@@ -10,6 +10,7 @@ from temporalio.client import Client
 from activities.email.outlets import Outlets
 from activities.runs import Runs
 from channels.links import SignedLinks
+from channels.signed import trusted_certificates
 from config.settings import Settings
 from kinds.registry import Kinds
 from models.db import Database, Db
@@ -46,7 +47,9 @@ async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[S
     database = Database(settings.database_url.get_secret_value(), settings.database_connections)
     outlets = Outlets(settings)
     # With a cap on connections, receivers that hang would take those of every other call.
-    http = httpx.AsyncClient(limits=httpx.Limits(max_keepalive_connections=20))
+    http = httpx.AsyncClient(
+        verify=trusted_certificates(), limits=httpx.Limits(max_keepalive_connections=20)
+    )
     async with AsyncExitStack() as stack:
         stack.push_async_callback(outlets.aclose)
         yield Services(

@@ -2,11 +2,15 @@
 
 import asyncio
 from datetime import UTC, datetime
+from functools import cache
 
 import httpx
 from standardwebhooks import Webhook
 
 MAX_REPLY_BYTES = 1024 * 1024
+
+# They are slow to load, so a process does it once.
+trusted_certificates = cache(httpx.create_ssl_context)
 
 
 class Unreachable(Exception):

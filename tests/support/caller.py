@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import httpx
 
+from channels.signed import trusted_certificates
 from tests.support.waiting import eventually
 
 COMMENT = {"en": {"title": "{{ who }} replied", "body": "Hi {{ user.name }}"}}
@@ -13,7 +14,10 @@ class Caller:
     def __init__(self, url, key):
         self.url, self.key = url, key
         self.api = httpx.AsyncClient(
-            base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=30
+            base_url=url,
+            headers={"Authorization": f"Bearer {key}"},
+            timeout=30,
+            verify=trusted_certificates(),
         )
 
     async def call(self, method, path, body=None, **params):
