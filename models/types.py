@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from pydantic_core import from_json
+
 from models import digests
 from models.db import Db, as_json
 from rules.errors import NotFound
 from rules.ids import new_id
 from rules.preferences import TypeRules
+from rules.stored_types import restore_spec
 from rules.types import Policy, TypeSpec
 
 _SELECT = """
@@ -18,8 +21,8 @@ _SELECT = """
 
 @lru_cache(maxsize=256)
 def parse_spec(stored: str) -> TypeSpec:
-    """Cached, since parsing checks every template."""
-    return TypeSpec.model_validate_json(stored)
+    """Cached, since every email and inbox item needs its type."""
+    return restore_spec(from_json(stored))
 
 
 def _rules(key: str, spec: str, policy: str) -> TypeRules:

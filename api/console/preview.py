@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -15,6 +16,7 @@ from channels.wording import wording_language
 from channels.wording.events import Button, buttons_for, toast_view
 from config.settings import Settings
 from rules.content import SampleReader, Words, words_for
+from rules.errors import Invalid
 from rules.events import Event
 from rules.modes import EmailMode
 from rules.templates import variables_of
@@ -29,7 +31,11 @@ _STYLES = re.compile(r'<style>([^<]*)</style>| style="([^"]*)"')
 def data_names(spec: TypeSpec) -> list[str]:
     """The names in `data` that the type's templates read, in the order of their first use."""
     sources = [text for t in spec.templates.values() for text in (t.title, t.body)]
-    names = {name for source in sources for name in variables_of(source)} - _BUILT_IN
+    names: set[str] = set()
+    for source in sources:
+        # A stored template that this release refuses must still open in the editor.
+        with suppress(Invalid):
+            names |= variables_of(source) - _BUILT_IN
     words = re.findall(r"\w+", " ".join(sources))
     return sorted(names, key=lambda name: words.index(name) if name in words else len(words))
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Body
-from pydantic import ConfigDict
+from pydantic import ConfigDict, model_validator
 
 from api.audit import Audit, given_values
 from api.auth import ADMIN, READ
@@ -30,6 +30,11 @@ class TypeOut(TypeSpec):
     @classmethod
     def of(cls, rules: TypeRules) -> Self:
         return cls.model_construct(**dict(rules.spec), key=rules.key, policy=rules.policy)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        """Replaces a new type's check, which Pydantic would run on each answer too."""
+        return self
 
 
 class TypeIn(TypeSpec):

@@ -184,3 +184,10 @@ async def test_an_empty_installation_and_a_wrong_address_say_what_to_do(console)
     ]:
         page = await console.get(path)
         assert (page.status_code, "first page" in page.text) == (status, True), path
+
+
+@pytest.mark.settings(worker=False)
+async def test_a_stored_template_that_is_now_refused_opens_in_the_editor(forum, console):
+    await forum.sql("UPDATE type_versions SET spec = replace(spec::text, 'who', 'who|gone')::json")
+    page = await console.get("/types/comment")
+    assert "{{ who|gone }} replied" in page.text

@@ -1,0 +1,40 @@
+"""Reads a type back as it was saved.
+
+The checks in `rules.types` are for new types. A release may tighten them, and whatever an earlier
+one accepted must still open.
+"""
+
+from datetime import timedelta
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from rules.modes import EmailMode
+from rules.types import Acknowledge, Action, Channel, RouteStep, Template, TypeSpec, Unless
+
+_wait = TypeAdapter[timedelta | None](timedelta | None).validate_python
+
+
+def restore_spec(stored: dict[str, Any]) -> TypeSpec:
+    """A field that was added since has its default, and one that was removed is passed over."""
+    readers: dict[str, Any] = {
+        "templates": lambda texts: {tag: Template.model_construct(**texts[tag]) for tag in texts},
+        "default_mode": EmailMode,
+        "route": lambda steps: [_step(step) for step in steps],
+        "actions": lambda actions: [Action.model_construct(**action) for action in actions],
+        "acknowledge": _acknowledge,
+        "group_window": _wait,
+    }
+    read = {name: readers[name](stored[name]) for name in readers if stored.get(name) is not None}
+    return TypeSpec.model_construct(**stored | read)
+
+
+def _step(stored: dict[str, Any]) -> RouteStep:
+    channel, unless = Channel(stored["channel"]), stored["unless"] and Unless(stored["unless"])
+    read = {"channel": channel, "after": _wait(stored["after"]), "unless": unless}
+    return RouteStep.model_construct(**stored | read)
+
+
+def _acknowledge(stored: dict[str, Any]) -> Acknowledge:
+    read = {name: _wait(stored[name]) for name in ("within", "remind_every")}
+    return Acknowledge.model_construct(**stored | read)
