@@ -31,10 +31,10 @@ def restore_spec(stored: dict[str, Any]) -> TypeSpec:
 
 def _step(stored: dict[str, Any]) -> RouteStep:
     channel, unless = Channel(stored["channel"]), stored["unless"] and Unless(stored["unless"])
-    read = {"channel": channel, "after": _wait(stored["after"]), "unless": unless}
+    read: dict[str, Any] = {"channel": channel, "after": _wait(stored["after"]), "unless": unless}
     return RouteStep.model_construct(**stored | read)
 
 
 def _acknowledge(stored: dict[str, Any]) -> Acknowledge:
-    read = {name: _wait(stored[name]) for name in ("within", "remind_every")}
+    read: dict[str, Any] = {name: _wait(stored[name]) for name in ("within", "remind_every")}
     return Acknowledge.model_construct(**stored | read)

@@ -191,3 +191,9 @@ async def test_a_stored_template_that_is_now_refused_opens_in_the_editor(forum, 
     await forum.sql("UPDATE type_versions SET spec = replace(spec::text, 'who', 'who|gone')::json")
     page = await console.get("/types/comment")
     assert "{{ who|gone }} replied" in page.text
+
+
+@pytest.mark.settings(worker=False)
+async def test_a_type_with_no_channel_opens_in_the_editor(stack, console):
+    await stack.add_type(inbox=False, email=False)
+    assert "This type does not use this channel" in (await console.get("/types/comment")).text
