@@ -109,12 +109,12 @@ async def get_toast(uuid: UUID, app: App, db: Read) -> ToastOut:
 @router.post(
     "/v1/end-user-notifications/{uuid}/redispatch",
     status_code=202,
-    responses=refusals({409: "The toast has failed, expired or been acted on."}),
+    responses=refusals({409: "The user's answer is still being handled. Try again."}),
 )
 async def redispatch_toast(
     uuid: UUID, change: Redispatch, key: Sender, app: App, now: Now
 ) -> ToastOut:
-    """Shows it again under the same uuid. One that failed, expired or was acted on is a 409."""
+    """Shows it again under the same uuid. One that failed, expired or was acted on starts anew."""
     given, by_admin = change.model_dump(exclude_unset=True), key.allows(keys.Scope.ADMIN)
     return ToastOut.of(await requests.redispatch(app, uuid, given, by_admin, now), app)
 
