@@ -1,5 +1,6 @@
 """What a process holds for its whole life, and hands to each activity or request."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ class Services:
     links: SignedLinks
     # Signs access checks and other calls to the owner's system.
     signing_secret: str
+    user_writers: asyncio.Semaphore
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Db]:
@@ -36,6 +38,15 @@ class Services:
         async with self.database.transaction() as db:
             yield db
         await self.runs.try_start(db.wakeups)
+
+    @asynccontextmanager
+    async def user_transaction(self) -> AsyncIterator[Db]:
+        """For a change to a user, which an import can hold up for minutes.
+
+        These share half of the pool, and the rest of them wait with no connection.
+        """
+        async with self.user_writers, self.transaction() as db:
+            yield db
 
 
 @asynccontextmanager
@@ -62,4 +73,5 @@ async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[S
             tokens=tokens,
             links=SignedLinks(settings.public_url, tokens),
             signing_secret=signing_secret,
+            user_writers=asyncio.Semaphore(settings.database_connections // 2),
         )

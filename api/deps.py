@@ -31,6 +31,11 @@ async def _write(services: App) -> AsyncIterator[Db]:
         yield db
 
 
+async def _change_user(services: App) -> AsyncIterator[Db]:
+    async with services.user_transaction() as db:
+        yield db
+
+
 async def _now() -> datetime:
     return datetime.now(UTC)
 
@@ -39,6 +44,7 @@ async def _now() -> datetime:
 # A route that holds one of these must not take a second connection: under load, none may be left.
 Read = Annotated[Db, Depends(_read, scope="function")]
 Write = Annotated[Db, Depends(_write, scope="function")]
+ChangeUser = Annotated[Db, Depends(_change_user, scope="function")]
 Now = Annotated[datetime, Depends(_now)]
 
 PathName = Annotated[Name, BeforeValidator(from_path), Path()]

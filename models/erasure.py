@@ -39,6 +39,9 @@ async def erase(db: Db, user_id: str) -> Counter[str]:
     erased["audit_log"] = await _blank_in_audit_log(db, user_id)
     shared = await _shared_addresses(db, user_id)
 
+    # So does the wait for an import that has this user.
+    await db.run("SELECT FROM users WHERE id = %(id)s FOR UPDATE", id=user_id)
+
     await db.run(f"SELECT pg_advisory_xact_lock({_LOCK})")
     await db.run("INSERT INTO erasures DEFAULT VALUES")
     erased["notifications"] = await db.run(

@@ -49,7 +49,7 @@ async def save_settings(request: Request, visitor: Owner, app: App, now: Now) ->
     except ValidationError:
         raise DeadEnd(422, "bad_form", visitor.language) from None
     edits, user = edits_in(posted, shown), visitor.user
-    async with app.transaction() as db:
+    async with app.user_transaction() as db:
         offered = await preferences_of(db, user, app.settings)
         names = {preference.type: preference.name for preference in offered}
         changes = changes_from(edits, shown, values_of(user, offered), names, visitor.language)

@@ -44,7 +44,7 @@ async def erase_user(user_id: PathName, app: App, request: Request) -> Erased:
     give_up_at = time.monotonic() + PATIENCE
     while True:
         try:
-            async with app.transaction() as db:
+            async with app.user_transaction() as db:
                 rows = await erasure.erase(db, user_id)
                 if rows:
                     await (await auditor(request, db))("user.erased", "Erased a user")

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from api.auth import READ, SEND, SEND_AND_READ
-from api.deps import App, Now, PathName, Read, Write
+from api.deps import App, ChangeUser, Now, PathName, Read, Write
 from api.paging import Limit, Page, split_page
 from models import users
 from models.tables.people import User
@@ -49,7 +49,9 @@ async def list_users(db: Read, cursor: Name | None = None, limit: Limit = 100) -
 
 
 @router.put("/v1/users/{user_id}", dependencies=[SEND])
-async def put_user(user_id: PathName, profile: Profile, app: App, db: Write, now: Now) -> UserOut:
+async def put_user(
+    user_id: PathName, profile: Profile, app: App, db: ChangeUser, now: Now
+) -> UserOut:
     """Creates or changes a user. A new zone moves their waiting digests."""
     return UserOut.of(await users.save(db, user_id, profile, app.settings.language_zones, now))
 
@@ -61,7 +63,7 @@ async def get_user(user_id: PathName, db: Read) -> UserOut:
 
 
 @router.delete("/v1/users/{user_id}", status_code=204, dependencies=[SEND])
-async def delete_user(user_id: PathName, db: Write) -> None:
+async def delete_user(user_id: PathName, db: ChangeUser) -> None:
     """Removes the profile, preferences and inbox, and stops whatever is still unsent."""
     await users.delete(db, user_id)
 
@@ -86,7 +88,7 @@ async def list_subscribers(
 
 
 @router.put("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
-async def subscribe(topic: PathName, user_id: PathName, db: Write) -> None:
+async def subscribe(topic: PathName, user_id: PathName, db: ChangeUser) -> None:
     """A topic needs no creating, and subscribing again changes nothing."""
     await users.subscribe(db, topic, user_id)
 

@@ -6,6 +6,7 @@ import pytest
 
 from api.middleware import MAX_REQUEST
 from api.v1.imports import BATCH_ROWS
+from tests.support.waiting import eventually
 
 no_worker = pytest.mark.settings(worker=False, database_connections=2)
 
@@ -111,3 +112,35 @@ async def test_only_the_import_may_be_larger_than_other_requests(stack):
     large = b"\xff" * (MAX_REQUEST + 1)
     assert "line 1 is not utf-8" in (await upload(stack, large)).text
     assert (await stack.api.put("/v1/users/import", content=large)).status_code == 413
+
+
+async def blocked(stack):
+    return await stack.sql(
+        "SELECT FROM pg_stat_activity"
+        " WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    )
+
+
+@pytest.mark.settings(worker=False, database_connections=4)
+async def test_changes_that_wait_for_an_import_leave_connections_for_other_requests(stack):
+    ids = await stack.add_users(8)
+    async with stack.services.database.transaction() as importing:
+        await importing.run("UPDATE users SET name = 'Imported'")
+        changes = asyncio.gather(*(stack.change_user(id_, language="pl") for id_ in ids))
+        await eventually(lambda: blocked(stack))
+        for _ in ids:
+            assert len(await stack.items("/v1/users")) == len(ids)
+        assert len(await blocked(stack)) <= 2
+    await changes
+    assert await stack.sql("SELECT DISTINCT name, language FROM users") == [("Imported", "pl")]
+
+
+async def test_an_erasure_that_waits_for_an_import_holds_up_no_event(forum):
+    await forum.add_user("bo")
+    async with forum.services.database.transaction() as importing:
+        await importing.run("UPDATE users SET name = 'Imported' WHERE id = 'bo'")
+        erasure = asyncio.create_task(forum.call("POST", "/v1/users/bo/erase"))
+        await eventually(lambda: blocked(forum))
+        await forum.notify()
+        await forum.wait_for_inbox()
+    assert (await erasure)["rows"]["users"] == 1
