@@ -3,6 +3,7 @@
 from functools import cache, partial
 from importlib.metadata import version
 
+import psycopg
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
@@ -13,7 +14,7 @@ from api.fleet import agent, device, results
 from api.fleet.limiter import FailureLimiter
 from api.linked import confirm, unsubscribe
 from api.linked import settings as settings_page
-from api.linked.guard import DeadEnd, explain_dead_end
+from api.linked.guard import DeadEnd, explain_dead_end, explain_outage
 from api.live import LiveInboxes
 from api.middleware import KeepEncodedSlashes, LimitBody
 from api.openapi import document
@@ -95,6 +96,7 @@ def build_app(services: Services) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     answer_with_problems(app)
     app.exception_handler(DeadEnd)(explain_dead_end)
+    app.exception_handler(psycopg.OperationalError)(explain_outage)
     add_console(app)
     app.add_middleware(LimitBody)
     app.add_middleware(KeepEncodedSlashes)

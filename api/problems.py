@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
-import psycopg
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
@@ -15,6 +14,16 @@ from rules.errors import Refusal
 
 MEDIA_TYPE = "application/problem+json"
 MAX_ERRORS = 20
+
+_INSTANT = "it must be a time with an offset, such as 2030-05-17T09:00:00Z (in a URL, + is %2B)"
+# By Pydantic's type of error, where its own words would not say what to send.
+_PLAINER = {
+    "extra_forbidden": "there is no such field",
+    "model_attributes_type": "it must be a JSON object",
+    "datetime_from_date_parsing": _INSTANT,
+    "timezone_aware": _INSTANT,
+    "time_parsing": "it must be a time of day such as 07:00 or 22:30",
+}
 
 
 class FieldError(BaseModel):
@@ -52,7 +61,7 @@ def field_errors(errors: Sequence[Mapping[str, Any]]) -> list[FieldError]:
         place = [str(part) for part in error["loc"] if part != "[key]"]
         if len(place) > 1 and place[0] in ("body", "query", "path", "header"):
             del place[0]
-        detail = error["msg"].removeprefix("Value error, ")
+        detail = _PLAINER.get(error["type"]) or error["msg"].removeprefix("Value error, ")
         if error["type"] == "json_invalid":
             place, detail = ["body"], f"it is not JSON: {error['ctx']['error']}"
         elif isinstance(error.get("input"), bytes):
@@ -88,7 +97,7 @@ async def _http(request: Request, error: HTTPException) -> Response:
     return problem(error.status_code, error.detail, headers=error.headers)
 
 
-async def _database_down(_: Request, __: Exception) -> Response:
+async def database_down(_: Request, __: Exception) -> Response:
     return problem(503, "the database is not available: try again", headers={"Retry-After": "1"})
 
 
@@ -100,5 +109,4 @@ def answer_with_problems(app: FastAPI) -> None:
     app.exception_handler(Refusal)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(HTTPException)(_http)
-    app.exception_handler(psycopg.OperationalError)(_database_down)
     app.exception_handler(Exception)(_unexpected)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
 from api.deps import App, Now
 from api.pages import render_page
+from api.problems import database_down
 from channels.wording import wording_language
 from models import users
 from models.tables.people import User
@@ -31,6 +32,13 @@ async def explain_dead_end(request: Request, error: DeadEnd) -> HTMLResponse:
     )
 
 
+async def explain_outage(request: Request, error: Exception) -> Response:
+    """A page for whoever followed a link, and the API's problem for everyone else."""
+    if language := getattr(request.state, "link_language", None):
+        return await explain_dead_end(request, DeadEnd(503, "outage", language))
+    return await database_down(request, error)
+
+
 @dataclass(frozen=True, slots=True)
 class Visitor:
     user: User
@@ -47,6 +55,8 @@ class LinkGuard:
 
     async def __call__(self, request: Request, services: App, now: Now, token: str = "") -> Visitor:
         default = services.settings.default_language
+        asked = request.headers.get("accept-language", "").partition(",")[0].partition(";")[0]
+        request.state.link_language = browser_language = wording_language(asked or default)
         try:
             if self.purpose is Purpose.PREFERENCES and token.startswith(USER_TOKEN_PREFIX):
                 handle, subject = services.tokens.read_user_token(token, now)[0], ""
@@ -55,6 +65,5 @@ class LinkGuard:
             async with services.database.connect() as db:
                 user = await users.by_handle(db, handle)
         except Unauthorized:
-            asked = request.headers.get("accept-language", "").partition(",")[0].partition(";")[0]
-            raise DeadEnd(403, "bad_link", wording_language(asked or default)) from None
+            raise DeadEnd(403, "bad_link", browser_language) from None
         return Visitor(user, subject, wording_language(user.language or default))

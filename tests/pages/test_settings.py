@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.links import link_in
+from tests.support.outage import losing_the_database
 
 NAMES = {"en": "Replies", "pl": "Odpowiedzi"}
 
@@ -156,3 +157,16 @@ async def test_only_its_own_link_or_a_user_token_opens_it(forum, link, page):
     async with httpx.AsyncClient(headers={"Accept-Language": "de-AT,en;q=0.5"}) as client:
         gone = await client.get(link)
     assert (gone.status_code, "Dieser Link funktioniert nicht" in gone.text) == (403, True)
+
+
+@pytest.mark.settings(worker=False)
+async def test_a_database_outage_is_a_page_for_people_and_json_for_programs(forum, database_url):
+    token = (await forum.call("POST", "/v1/users/ada/tokens"))["token"]
+    visit = forum.api.get(
+        f"/settings/notifications?token={token}", headers={"Accept-Language": "de"}
+    )
+    page = await losing_the_database(database_url, "users", visit)
+    call = await losing_the_database(database_url, "users", forum.api.get("/v1/users/ada"))
+
+    assert (page.status_code, call.status_code, call.json()["status"]) == (503, 503, 503)
+    assert "<h1>Diese Seite ist gerade nicht verfügbar</h1>" in page.text

@@ -4,11 +4,11 @@ import asyncio
 import hashlib
 from uuid import uuid4
 
-import psycopg
 import pytest
 
 from api.fleet.limiter import FAILURES
 from tests.support.laptop import Laptop
+from tests.support.outage import losing_the_database
 from tests.support.stack import ENROLL_SECRET
 
 pytestmark = pytest.mark.settings(worker=False)
@@ -63,19 +63,7 @@ async def test_a_poll_writes_seen_at_only_now_and_then(stack, mac):
 
 
 async def test_a_database_outage_is_a_503_and_never_a_401(stack, mac, database_url):
-    server, _, name = database_url.rpartition("/")
-    async with await psycopg.AsyncConnection.connect(database_url) as blocker:
-        await blocker.execute("LOCK hosts")
-        poll = asyncio.create_task(mac.orbit("config"))
-        async with await psycopg.AsyncConnection.connect(f"{server}/postgres") as admin:
-            await admin.set_autocommit(True)
-            while not poll.done():
-                await admin.execute(
-                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-                    " WHERE datname = %s AND wait_event_type = 'Lock'",
-                    [name],
-                )
-                await asyncio.sleep(0.02)
+    poll = losing_the_database(database_url, "hosts", mac.orbit("config"))
     assert refusal(await poll)[0] == 503
 
 

@@ -1,0 +1,21 @@
+import asyncio
+
+import psycopg
+
+
+async def losing_the_database(database_url, table, request):
+    """The answer to a request whose connection is ended as it comes to this table."""
+    server, _, name = database_url.rpartition("/")
+    async with await psycopg.AsyncConnection.connect(database_url) as blocker:
+        await blocker.execute(f"LOCK {table}")
+        answer = asyncio.create_task(request)
+        async with await psycopg.AsyncConnection.connect(f"{server}/postgres") as admin:
+            await admin.set_autocommit(True)
+            while not answer.done():
+                await admin.execute(
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                    " WHERE datname = %s AND wait_event_type = 'Lock'",
+                    [name],
+                )
+                await asyncio.sleep(0.02)
+    return await answer
