@@ -45,6 +45,11 @@ async def create(db: Db, new: Iterable[dict[str, Any]], now: datetime) -> set[UU
     return {uuid for uuid, _ in created}
 
 
+async def has_other(db: Db, uuid: UUID, first: UUID, last: UUID) -> bool:
+    query = "SELECT uuid FROM end_user_notifications WHERE uuid BETWEEN %(first)s AND %(last)s"
+    return any(found != uuid for (found,) in await db.tuples(query, first=first, last=last))
+
+
 async def get(db: Db, uuid: UUID, *, lock: bool = False) -> Row:
     query = "SELECT * FROM end_user_notifications WHERE uuid = %(uuid)s"
     if row := await db.one(Row, f"{query} {'FOR NO KEY UPDATE' if lock else ''}", uuid=uuid):

@@ -1,6 +1,7 @@
 """Row ids."""
 
 import hashlib
+import json
 import random
 import time
 from datetime import UTC, date, datetime
@@ -8,6 +9,7 @@ from uuid import UUID
 
 # Seeded by the system and apart from the module's own state, which other code may seed.
 _random = random.Random()
+_BODY_BITS = (1 << 40) - 1
 
 
 def new_id() -> UUID:
@@ -32,3 +34,22 @@ def id_of(key: str, day: date) -> UUID:
     midnight = first_id_at(datetime(day.year, day.month, day.day, tzinfo=UTC))
     hashed = int.from_bytes(hashlib.sha256(key.encode()).digest()[:10])
     return UUID(int=midnight.int >> 80 << 80 | hashed & ~(0xF << 76 | 3 << 62) | 7 << 76 | 2 << 62)
+
+
+def id_of_request(key: object, body: object) -> UUID:
+    """A version 8 UUID: a hash of an idempotency key, and then one of the body that it came with.
+
+    So a row's id alone tells a repeat from a key that is used again, however the row has changed.
+    """
+    hashed = _hash(key) & ~_BODY_BITS | _hash(body) & _BODY_BITS
+    return UUID(int=hashed & ~(0xF << 76 | 3 << 62) | 8 << 76 | 2 << 62)
+
+
+def ids_with_same_key(id_: UUID) -> tuple[UUID, UUID]:
+    """The first and the last id that `id_of_request` can give for this one's key."""
+    return UUID(int=id_.int & ~_BODY_BITS), UUID(int=id_.int | _BODY_BITS)
+
+
+def _hash(value: object) -> int:
+    text = json.dumps(value, sort_keys=True, default=str)
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:16])

@@ -12,8 +12,8 @@ from activities.toasts.asking import Case, KindFailed, call_hook
 from activities.toasts.change import changing
 from models import hosts, toasts
 from models.toasts import Row
-from rules.errors import Forbidden, Invalid, NotFound, Unavailable
-from rules.ids import new_id
+from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
+from rules.ids import id_of_request, ids_with_same_key, new_id
 from rules.redaction import redact
 from rules.toasts import ALIVE, Status
 from rules.views import View
@@ -27,9 +27,11 @@ async def create(
     expires_at: datetime | None,
     by_admin: bool,
     now: datetime,
+    key: str | None = None,
 ) -> UUID:
+    """The same idempotency key gives the same uuid, on one host."""
     new: dict[str, Any] = {
-        "uuid": new_id(),
+        "uuid": id_of_request([host_id, key], [kind, payload, expires_at]) if key else new_id(),
         "host_id": host_id,
         "kind": kind,
         "payload": payload,
@@ -41,6 +43,8 @@ async def create(
     await _check(Case(services, draft, host, now), by_admin)
     async with services.transaction() as db:
         await hosts.facts(db, host_id, lock=True)
+        if key and await toasts.has_other(db, draft.uuid, *ids_with_same_key(draft.uuid)):
+            raise Conflict("this Idempotency-Key was used with another body", "Idempotency-Key")
         await toasts.create(db, [new], now)
     return draft.uuid
 

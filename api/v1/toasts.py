@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from uuid import UUID
 
 from fastapi import APIRouter, Path
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from activities.services import Services
 from activities.toasts import requests
@@ -15,6 +15,7 @@ from api.middleware import from_path
 from api.paging import Limit, Page, split_page
 from api.problems import refusals
 from api.v1.hosts import HostId, RowCursor
+from api.v1.notifications import IdempotencyKey
 from models import hosts, keys, toasts
 from models.toasts import Row
 from rules.fields import Body, Data, Instant, Key, Label
@@ -24,6 +25,8 @@ from rules.toasts import Status
 router = APIRouter(tags=["Toasts"])
 
 Sender = Annotated[keys.Key, SEND]
+# Written out in place, since a delivery's `Status` has that name in the OpenAPI document.
+ToastStatus = Annotated[str, WithJsonSchema({"type": "string", "enum": [*Status]})]
 ItemName = Annotated[Label, BeforeValidator(from_path), Path()]
 
 
@@ -58,7 +61,7 @@ class ToastOut(ToastAccepted):
     host_id: int
     kind: str
     payload: dict[str, Any]
-    status: Status
+    status: ToastStatus
     attempt_count: int
     next_attempt_at: datetime | None
     execution_id: UUID | None
@@ -79,13 +82,24 @@ class ToastOut(ToastAccepted):
         return cls(**row.model_dump(), workflow_url=app.runs.url_of(toast_workflow_id(row.uuid)))
 
 
-@router.post("/v1/hosts/{host_id}/notifications", status_code=202)
+@router.post(
+    "/v1/hosts/{host_id}/notifications",
+    status_code=202,
+    responses=refusals({409: "The Idempotency-Key was used for this host with another body."}),
+)
 async def post_toast(
-    host_id: HostId, new: NewToast, key: Sender, app: App, now: Now
+    host_id: HostId,
+    new: NewToast,
+    key: Sender,
+    app: App,
+    now: Now,
+    idempotency_key: IdempotencyKey = None,
 ) -> ToastAccepted:
     """Once this has answered, the toast is shown even if Temporal is down now."""
     by_admin = key.allows(keys.Scope.ADMIN)
-    uuid = await requests.create(app, host_id, new.kind, new.payload, new.expires_at, by_admin, now)
+    uuid = await requests.create(
+        app, host_id, new.kind, new.payload, new.expires_at, by_admin, now, idempotency_key
+    )
     return ToastAccepted(uuid=uuid, workflow_url=app.runs.url_of(toast_workflow_id(uuid)))
 
 

@@ -277,6 +277,25 @@ async def test_no_token_or_content_is_kept_in_a_script_an_output_a_log_or_a_hist
 
 
 @pytest.mark.settings(worker=False)
+async def test_one_idempotency_key_makes_one_toast(stack, mac):
+    path = f"/v1/hosts/{mac.id}/notifications"
+
+    async def post(key, **payload):
+        body = {"kind": "message", "payload": payload}
+        return await stack.api.post(path, json=body, headers={"Idempotency-Key": key})
+
+    replies = await asyncio.gather(*(post("a", title="x", description="y") for _ in range(3)))
+    [uuid] = {reply.json()["uuid"] for reply in replies}
+    changed = {"payload": {"title": "z"}}
+    await stack.call("POST", f"/v1/end-user-notifications/{uuid}/redispatch", changed)
+
+    assert (await post("a", description="y", title="x")).json()["uuid"] == uuid
+    assert (await post("a", title="z")).status_code == 409
+    assert [toast["payload"] for toast in await stack.items(path)] == [{"title": "z"}]
+    assert (await post("b", title="x", description="y")).json()["uuid"] != uuid
+
+
+@pytest.mark.settings(worker=False)
 async def test_a_bad_toast_is_refused_with_its_cause(stack, mac):
     button = {"id": "a", "label": "A"}
     for kind, payload, cause in [
