@@ -52,6 +52,19 @@ async def test_each_option_of_send_reaches_the_event(tocsin, forum):
     assert "no type 'nope'" in await tocsin.error("send nope --to ada")
 
 
+@pytest.mark.settings(worker=False)
+async def test_send_points_out_a_topic_that_nobody_has_joined(tocsin, forum):
+    await forum.call("PUT", "/v1/topics/staff/users/ada")
+    send_only = (await forum.call("POST", "/v1/keys", {"name": "k", "scopes": ["send"]}))["key"]
+    for topic, key, is_noted in (
+        ("stafff", forum.key, True),
+        ("staff", forum.key, False),
+        ("stafff", send_only, False),
+    ):
+        result = await tocsin.run(f"send comment --topic {topic} --data who=Bo", TOCSIN_API_KEY=key)
+        assert (result.exit_code, "Nobody subscribes" in result.stderr) == (0, is_noted)
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [

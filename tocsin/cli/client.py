@@ -43,6 +43,16 @@ class Api:
             fail(_cause(response))
         return response.is_success
 
+    def lists_nothing(self, path: str) -> bool:
+        """For a hint, so it is false rather than an error if the list cannot be read."""
+        import httpx
+
+        try:
+            response = self._http.get(path, params={"limit": 1})
+        except httpx.RequestError:
+            return False
+        return response.is_success and not response.json()["items"]
+
     def page(self, path: str, limit: int, **params: Any) -> dict[str, Any]:
         """Up to `limit` items, from as many of the API's pages as that takes."""
         first: dict[str, Any] = self.call(

@@ -8,7 +8,7 @@ from uuid import UUID
 
 import typer
 
-from tocsin.cli.client import connect
+from tocsin.cli.client import connect, segment
 from tocsin.cli.documents import parse, read_text
 from tocsin.cli.output import PANEL, AsJson, fail, local_time, note, say, show_json
 
@@ -61,6 +61,8 @@ def send(
         headers["Idempotency-Key"] = os.fsencode(idempotency_key.strip())
     with connect() as api:
         accepted = api.call("POST", "/v1/notifications", json=event, headers=headers)
+        if topic is not None and api.lists_nothing(f"/v1/topics/{segment(topic)}/users"):
+            note(f"Nobody subscribes to the topic {topic!r}: check its spelling.")
     if as_json:
         return show_json(accepted)
     when = f" for {local_time(str(event['send_at']))}" if send_at else ""

@@ -12,7 +12,7 @@ import typer
 from tocsin.cli.client import connect, segment
 from tocsin.cli.output import AsJson, counted, note, printable, say, show_json
 
-commands = typer.Typer(help="Import users from a file.", no_args_is_help=True)
+commands = typer.Typer(help="Import users, or export or erase one.", no_args_is_help=True)
 
 CHUNK = 256 * 1024
 # Only the wait for the answer has no limit.
