@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from rules.modes import EmailMode
-from rules.types import Acknowledge, Action, Channel, RouteStep, Template, TypeSpec, Unless
+from rules.types import Acknowledge, Channel, RouteStep, Template, TypeAction, TypeSpec, Unless
 
 _wait = TypeAdapter[timedelta | None](timedelta | None).validate_python
 
@@ -21,7 +21,7 @@ def restore_spec(stored: dict[str, Any]) -> TypeSpec:
         "templates": lambda texts: {tag: Template.model_construct(**texts[tag]) for tag in texts},
         "default_mode": EmailMode,
         "route": lambda steps: [_step(step) for step in steps],
-        "actions": lambda actions: [Action.model_construct(**action) for action in actions],
+        "actions": lambda actions: [TypeAction.model_construct(**action) for action in actions],
         "acknowledge": _acknowledge,
         "group_window": _wait,
     }

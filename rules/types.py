@@ -57,7 +57,7 @@ class RouteStep(Body):
         return channel
 
 
-class Action(Body):
+class TypeAction(Body):
     id: Key
     label: Label | dict[Language, Label] = Field(min_length=1)
     style: Literal["primary", "secondary"] = "primary"
@@ -104,7 +104,7 @@ class TypeSpec(Body):
     urgent: bool = Field(False, description="Goes out during quiet hours too.")
     access_url: WebUrl | None = None
     route: list[RouteStep] | None = Field(None, min_length=1, max_length=MAX_ROUTE_STEPS)
-    actions: list[Action] = Field([], max_length=4)
+    actions: list[TypeAction] = Field([], max_length=4)
     acknowledge: Acknowledge | None = None
     group_window: Wait | None = None
 

@@ -14,7 +14,7 @@ from api.console.session import LOOK, MANAGE, Looker
 from api.console.type_form import row_counts, spec_from, values_of
 from api.console.words import pretty
 from api.deps import App, Now, PathKey, Read, Write
-from api.v1.types import put_policy, put_type
+from api.v1.types import put_policy, store_type
 from models import notifications, types, users
 from models.keys import Scope
 from rules.errors import Invalid
@@ -57,7 +57,7 @@ async def create_type(
             if await types.load(db, [checked("key", Key, key)]):
                 raise Invalid("a type has this key already: choose another", "key")
         if (spec := spec_from(fields)) and not fields.errors:
-            await put_type(key, spec, db, audit)
+            await store_type(key, spec, db, audit)
             return go_to(request, f"/types/{key}", "Created. Send yourself a test below.")
     return _editor(request, app, fields, None, now)
 
@@ -87,7 +87,7 @@ async def save_type(
 ) -> Response:
     rules = await types.get(db, key)
     if spec := spec_from(fields):
-        await put_type(key, spec, db, audit)
+        await store_type(key, spec, db, audit)
         return go_to(request, f"/types/{key}", "Saved. Events in flight keep the earlier version.")
     return _editor(request, app, fields, rules, now)
 

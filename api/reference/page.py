@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from fastapi import APIRouter, FastAPI, Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup
 
+from api.deps import App
 from api.pages import render_page
 from api.reference.fields import Row, parameter_rows, rows_of
 from api.reference.glossary import Json
@@ -40,6 +41,11 @@ class Section:
     name: str
     description: Markup
     operations: list[Operation]
+
+
+@router.get("/")
+async def lead_to_reference(app: App) -> RedirectResponse:
+    return RedirectResponse(f"{app.settings.public_path}/docs")
 
 
 # Not async: the first call builds the document, which should hold up no other request.

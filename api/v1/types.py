@@ -3,13 +3,15 @@
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Body
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from api.audit import Audit, given_values
 from api.auth import ADMIN, READ
 from api.deps import PathKey, Read, Write
 from api.paging import Page
 from models import types
+from models.db import Db
+from rules.errors import Invalid
 from rules.fields import Key
 from rules.preferences import TypeRules
 from rules.types import Policy, TypeSpec
@@ -38,7 +40,19 @@ class TypeOut(TypeSpec):
 
 
 class TypeIn(TypeSpec):
+    """It takes all that `GET` gives, so an answer can be edited and saved."""
+
+    key: Key | None = Field(None, description="If given, the key that it is saved under.")
     policy: Policy | None = None
+
+
+async def store_type(key: str, spec: TypeSpec, db: Db, audit: Audit) -> TypeOut:
+    before = (await types.load(db, [key])).get(key)
+    if before is None:
+        await audit("type.created", f"Created the type {key}")
+    elif changed := [name for name, value in spec if value != getattr(before.spec, name)]:
+        await audit("type.changed", f"Changed the type {key} ({', '.join(changed)})")
+    return TypeOut.of(await types.save(db, key, spec))
 
 
 @router.get("/v1/types", dependencies=[READ])
@@ -54,27 +68,22 @@ async def put_types(
     audit: Audit,
 ) -> Page[TypeOut]:
     """Creates or replaces several types, by key, or none if any is refused. Others are kept."""
-    saved = []
     # In one order, so that two such requests cannot deadlock.
-    for key in sorted(given):
-        fields = dict(given[key])
-        policy = fields.pop("policy")
-        type_ = await put_type(key, TypeSpec.model_construct(**fields), db, audit)
-        if policy:
-            type_.policy = await put_policy(key, policy, db, audit)
-        saved.append(type_)
-    return Page(items=saved)
+    return Page(items=[await put_type(key, given[key], db, audit) for key in sorted(given)])
 
 
 @router.put("/v1/types/{key}", dependencies=[ADMIN])
-async def put_type(key: PathKey, spec: TypeSpec, db: Write, audit: Audit) -> TypeOut:
+async def put_type(key: PathKey, given: TypeIn, db: Write, audit: Audit) -> TypeOut:
     """Creates or replaces a type. Events in flight keep their templates and their route."""
-    before = (await types.load(db, [key])).get(key)
-    if before is None:
-        await audit("type.created", f"Created the type {key}")
-    elif changed := [name for name, value in spec if value != getattr(before.spec, name)]:
-        await audit("type.changed", f"Changed the type {key} ({', '.join(changed)})")
-    return TypeOut.of(await types.save(db, key, spec))
+    if given.key not in (None, key):
+        raise Invalid(f"it is {given.key!r}, but the type is being saved as {key!r}", "key")
+    spec = TypeSpec.model_construct(
+        **{name: getattr(given, name) for name in TypeSpec.model_fields}
+    )
+    saved = await store_type(key, spec, db, audit)
+    if given.policy:
+        saved.policy = await put_policy(key, given.policy, db, audit)
+    return saved
 
 
 @router.get("/v1/types/{key}", dependencies=[READ])

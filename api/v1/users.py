@@ -4,14 +4,15 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from api.auth import READ, SEND, SEND_AND_READ
 from api.deps import App, ChangeUser, Now, PathName, Read, Write
 from api.paging import Limit, Page, split_page
 from models import users
 from models.tables.people import User
-from rules.fields import Name
+from rules.errors import Invalid
+from rules.fields import Name, UserId
 from rules.people import Profile, QuietHours
 
 router = APIRouter(tags=["Users"])
@@ -32,6 +33,12 @@ class UserOut(BaseModel):
         return cls(**user.model_dump(), quiet_hours=quiet)
 
 
+class UserIn(Profile):
+    """A field that is left out keeps its value, and null clears it."""
+
+    id: UserId | None = Field(None, exclude=True, description="If given, the id in the path.")
+
+
 class Subscriber(BaseModel):
     id: str
 
@@ -50,9 +57,11 @@ async def list_users(db: Read, cursor: Name | None = None, limit: Limit = 100) -
 
 @router.put("/v1/users/{user_id}", dependencies=[SEND])
 async def put_user(
-    user_id: PathName, profile: Profile, app: App, db: ChangeUser, now: Now
+    user_id: PathName, profile: UserIn, app: App, db: ChangeUser, now: Now
 ) -> UserOut:
     """Creates or changes a user. A new zone moves their waiting digests."""
+    if profile.id not in (None, user_id):
+        raise Invalid("it is not the id in the path, and a user's id cannot be changed", "id")
     return UserOut.of(await users.save(db, user_id, profile, app.settings.language_zones, now))
 
 

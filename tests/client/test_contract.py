@@ -90,11 +90,14 @@ def test_method_makes_a_documented_call_and_types_its_answer(name, document):
 def test_inputs_have_the_fields_of_their_requests(document):
     schemas = document["components"]["schemas"]
     hold(results.Problem, schemas["Problem"], schemas, "Problem")
-    actions = schemas["TypeSpec"]["properties"]["actions"]["items"]
+    actions = schemas["TypeIn"]["properties"]["actions"]["items"]
     others = {"EventDetails": schemas["NewEvent"], "Action": resolved(actions, schemas)}
+    others |= {"TypeSpec": schemas["TypeIn"], "Profile": schemas["UserIn"]}
+    # What a method takes by position, or sets by another method.
+    elsewhere = {"EventDetails": {"type", "to"}, "TypeSpec": {"key", "policy"}, "Profile": {"id"}}
     for name, given in inspect.getmembers(inputs, is_typeddict):
         schema = others.get(name) or schemas[name]
-        positional = {"type", "to"} if name == "EventDetails" else set()
+        positional = elsewhere.get(name, set())
         assert given.__annotations__.keys() | positional == schema["properties"].keys(), name
         assert given.__required_keys__ == set(schema.get("required", [])) - positional, name
 

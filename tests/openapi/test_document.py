@@ -22,6 +22,11 @@ def test_document_is_valid_openapi(document):
     assert len(ids) == len(set(ids))
 
 
+def test_schemas_have_names_that_suit_a_generated_client(document):
+    # Two classes of one name would each be named after its module.
+    assert [name for name in document["components"]["schemas"] if "__" in name or "-" in name] == []
+
+
 def test_every_operation_is_described_with_examples_that_fit(document):
     for _, path, operation in operations(document):
         name, responses = operation["operationId"], operation["responses"]
