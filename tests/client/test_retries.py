@@ -28,6 +28,18 @@ async def test_lost_reply_makes_one_event(forum):
     assert await stored(forum, "notifications") == [sent.id]
 
 
+@pytest.mark.settings(worker=False, enroll_secret="s" * 16)
+async def test_lost_reply_makes_one_toast(forum):
+    enrolment = {"enroll_secret": "s" * 16, "hardware_uuid": "u"}
+    await forum.call("POST", "/api/fleet/orbit/enroll", enrolment)
+    [host] = await forum.items("/v1/hosts")
+    async with Flaky(forum.url, LOSE_REPLY) as proxy, AsyncTocsin(proxy.url, forum.key) as tocsin:
+        sent = await tocsin.send_toast(host["id"], "message", {"title": "Restart"})
+    assert len(proxy.arrivals) == 2
+    toasts = await forum.items(f"/v1/hosts/{host['id']}/notifications")
+    assert [toast["uuid"] for toast in toasts] == [sent.uuid]
+
+
 async def test_failed_event_gives_the_key_that_repeats_it_safely(forum):
     async with (
         Flaky(forum.url, LOSE_REPLY) as proxy,

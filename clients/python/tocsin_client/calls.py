@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, overload
+from uuid import uuid4
 
+from tocsin_client.errors import Misuse
 from tocsin_client.wire import segment
 
 Result = TypeVar("Result")
@@ -36,6 +38,14 @@ class Call(Generic[Result]):
 
 def path(pattern: str, *ids: object) -> str:
     return pattern.format(*map(segment, ids))
+
+
+def once(idempotency_key: str | None) -> dict[str, str]:
+    """The header that makes a POST safe to repeat, with a new key if none is given."""
+    key = str(uuid4()) if idempotency_key is None else idempotency_key
+    if not (key and key.isascii() and key.isprintable() and key == key.strip()):
+        raise Misuse("an idempotency key is printable ASCII, with no space at either end")
+    return {"Idempotency-Key": key}
 
 
 class Blocking(ABC):

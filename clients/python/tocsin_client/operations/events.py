@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Sequence, Set
 from types import NoneType
 from typing import Literal, Unpack
-from uuid import uuid4
 
-from tocsin_client.calls import Call, listing, operation, path
-from tocsin_client.errors import Misuse
+from tocsin_client.calls import Call, listing, once, operation, path
 from tocsin_client.inputs import EventDetails, Id, UserId
 from tocsin_client.results import (
     Accepted,
@@ -36,10 +34,7 @@ class Events:
 
         Retries never make a second event. Give your own key to extend that to your own repeats.
         """
-        key = str(uuid4()) if idempotency_key is None else idempotency_key
-        if not (key and key.isascii() and key.isprintable() and key == key.strip()):
-            raise Misuse("an idempotency key is printable ASCII, with no space at either end")
-        event, headers = _event(type, to, details), {"Idempotency-Key": key}
+        event, headers = _event(type, to, details), once(idempotency_key)
         return Call(
             "POST", "/v1/notifications", Accepted, json=event, headers=headers, repeatable=True
         )

@@ -5,7 +5,7 @@ from datetime import datetime
 from types import NoneType
 from typing import Any, Unpack
 
-from tocsin_client.calls import Call, listing, operation, path
+from tocsin_client.calls import Call, listing, once, operation, path
 from tocsin_client.inputs import HostChange, Id, Redispatch, UserId
 from tocsin_client.results import Activity, Host, Toast, ToastAccepted
 
@@ -42,10 +42,12 @@ class Laptops:
         payload: Mapping[str, Any],
         *,
         expires_at: datetime | None = None,
+        idempotency_key: str | None = None,
     ) -> Call[ToastAccepted]:
-        """It is not sent again after a lost reply, which could show it twice."""
+        """Retries never make a second toast. Give your own key to extend that to your repeats."""
         toast = {"kind": kind, "payload": payload, "expires_at": expires_at}
-        return Call("POST", path("/v1/hosts/{}/notifications", host), ToastAccepted, json=toast)
+        url, headers = path("/v1/hosts/{}/notifications", host), once(idempotency_key)
+        return Call("POST", url, ToastAccepted, json=toast, headers=headers, repeatable=True)
 
     @listing
     def toasts(self, host: int) -> Call[Toast]:
