@@ -1,18 +1,14 @@
 """Console logins. Only a hash of the cookie is stored."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 from uuid import UUID
 
 from models import keys
 from models.db import Db
+from rules.tokens import stored_digest
 
 LIFETIME = timedelta(hours=12)
-
-
-def _digest(cookie: str) -> bytes:
-    return hashlib.sha256(cookie.encode()).digest()
 
 
 async def start(db: Db, key_id: UUID) -> str:
@@ -24,7 +20,7 @@ async def start(db: Db, key_id: UUID) -> str:
         INSERT INTO console_sessions (digest, key_id, expires_at)
         VALUES (%(digest)s, %(key)s, now() + %(lifetime)s)
         """,
-        digest=_digest(cookie),
+        digest=stored_digest(cookie),
         key=key_id,
         lifetime=LIFETIME,
     )
@@ -35,10 +31,12 @@ async def key_of(db: Db, cookie: str) -> keys.Key | None:
     """None once the session has ended or expired, or its key is revoked."""
     key_id = await db.value(
         "SELECT key_id FROM console_sessions WHERE digest = %(digest)s AND expires_at > now()",
-        digest=_digest(cookie),
+        digest=stored_digest(cookie),
     )
     return await keys.by_id(db, key_id) if key_id else None
 
 
 async def end(db: Db, cookie: str) -> None:
-    await db.run("DELETE FROM console_sessions WHERE digest = %(digest)s", digest=_digest(cookie))
+    await db.run(
+        "DELETE FROM console_sessions WHERE digest = %(digest)s", digest=stored_digest(cookie)
+    )

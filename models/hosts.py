@@ -1,6 +1,5 @@
 """Enrolled laptops: their keys, tokens, owners and activity feeds."""
 
-import hashlib
 import secrets
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -14,6 +13,7 @@ from models.db import Db
 from models.tables.toasts import Host, HostActivity
 from rules.errors import Conflict, Invalid, NotFound, Unauthorized
 from rules.toasts import HostFacts
+from rules.tokens import stored_digest
 
 TOKEN_LIFETIME = timedelta(hours=1)
 # Agents poll every 30 s, and `seen_at` is written on every second or third poll.
@@ -22,10 +22,6 @@ ONLINE_WITHIN = timedelta(minutes=3)
 
 _UNKNOWN_KEY = "this node key is not enrolled"
 _UNKNOWN_HOST = "there is no host with this id"
-
-
-def _digest(node_key: str) -> bytes:
-    return hashlib.sha256(node_key.encode()).digest()
 
 
 async def enrol(db: Db, identity: str, hardware_uuid: str, hostname: str, platform: str) -> str:
@@ -44,7 +40,7 @@ async def enrol(db: Db, identity: str, hardware_uuid: str, hostname: str, platfo
         hardware_uuid=hardware_uuid,
         hostname=hostname,
         platform=platform,
-        digest=_digest(node_key),
+        digest=stored_digest(node_key),
     )
     return node_key
 
@@ -57,7 +53,7 @@ async def poll(db: Db, node_key: str) -> UUID | None:
                (SELECT id FROM script_executions WHERE host_id = h.id AND finished_at IS NULL)
         FROM hosts h WHERE node_key_digest = %(digest)s
         """,
-        digest=_digest(node_key),
+        digest=stored_digest(node_key),
         every=SEEN_EVERY,
     )
     if not found:
@@ -77,7 +73,7 @@ async def poll(db: Db, node_key: str) -> UUID | None:
 
 async def by_node_key(db: Db, node_key: str) -> Host:
     query = "SELECT * FROM hosts WHERE node_key_digest = %(digest)s"
-    if host := await db.one(Host, query, digest=_digest(node_key)):
+    if host := await db.one(Host, query, digest=stored_digest(node_key)):
         return host
     raise Unauthorized(_UNKNOWN_KEY)
 

@@ -1,6 +1,5 @@
-"""API keys. Only a hash is stored: a key is 256 random bits, so a fast one is enough."""
+"""API keys. Only a hash of each is stored."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +9,7 @@ from uuid import UUID
 from models.db import Db
 from rules.errors import NotFound
 from rules.ids import new_id
+from rules.tokens import stored_digest
 
 _COLUMNS = "id, name, prefix, scopes, created_at, revoked_at"
 
@@ -33,10 +33,6 @@ class Key:
         return scope in self.scopes or Scope.ADMIN in self.scopes
 
 
-def _digest(secret: str) -> bytes:
-    return hashlib.sha256(secret.encode()).digest()
-
-
 async def create(db: Db, name: str, scopes: list[Scope]) -> tuple[Key, str]:
     """The key's record, and the key itself, which cannot be had again."""
     secret = "tk_" + secrets.token_urlsafe(32)
@@ -48,7 +44,7 @@ async def create(db: Db, name: str, scopes: list[Scope]) -> tuple[Key, str]:
         """,
         id=new_id(),
         name=name,
-        digest=_digest(secret),
+        digest=stored_digest(secret),
         prefix=secret[:9],
         scopes=sorted({scope.value for scope in scopes}),
     )
@@ -59,7 +55,7 @@ async def find(db: Db, secret: str) -> Key | None:
     return await db.one(
         Key,
         f"SELECT {_COLUMNS} FROM api_keys WHERE digest = %(digest)s AND revoked_at IS NULL",
-        digest=_digest(secret),
+        digest=stored_digest(secret),
     )
 
 

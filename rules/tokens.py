@@ -27,6 +27,11 @@ class Purpose(StrEnum):
 USER_TOKEN_PREFIX = "tu_"
 
 
+def stored_digest(secret: str) -> bytes:
+    """What is kept of a key or a cookie. Each is 256 random bits, so a fast hash is enough."""
+    return sha256(secret.encode()).digest()
+
+
 def derive_key(secret: str, purpose: str) -> bytes:
     return hmac.digest(secret.encode(), purpose.encode(), "sha256")
 
