@@ -62,6 +62,13 @@ class Db:
                 rows=as_json(rows),
             )
 
+    async def merge(self, table: str, key: dict[str, Any], given: dict[str, Any]) -> None:
+        """Creates the row, or changes only the columns that are given."""
+        row = key | given
+        changes = ", ".join(f"{column} = excluded.{column}" for column in row)
+        then = f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changes}"
+        await self.insert(table, ", ".join(row), [row], then)
+
 
 async def _configure(connection: AsyncConnection[Any]) -> None:
     set_json_loads(from_json, connection)

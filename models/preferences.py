@@ -9,14 +9,7 @@ from rules.preferences import Channels, TypeRules
 async def save(db: Db, user_id: str, type_key: str, choice: Choice) -> None:
     """Changes only the fields that the choice was given."""
     given = choice.model_dump(exclude_unset=True)
-    columns = ["user_id", "type", *given]
-    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
-    await db.insert(
-        "preferences",
-        ", ".join(columns),
-        [{"user_id": user_id, "type": type_key, **given}],
-        f"ON CONFLICT (user_id, type) DO UPDATE SET {changes}",
-    )
+    await db.merge("preferences", {"user_id": user_id, "type": type_key}, given)
     if "email_mode" in given:
         await digests.wake_for_user(db, user_id)
     if "toast" in given:

@@ -1,5 +1,6 @@
 """What all workers share about the email providers: health and the rate limit."""
 
+from dataclasses import asdict
 from datetime import datetime
 
 from models.db import Db
@@ -26,8 +27,7 @@ async def lock(db: Db, name: str) -> Health:
 
 
 async def save(db: Db, changed: Health) -> None:
-    changes = ", ".join(f"{column} = excluded.{column}" for column in _COLUMNS.split(", "))
-    await db.insert("providers", _COLUMNS, [changed], f"ON CONFLICT (name) DO UPDATE SET {changes}")
+    await db.merge("providers", {"name": changed.name}, asdict(changed))
 
 
 async def take_probe(db: Db, held: Health, now: datetime) -> bool:

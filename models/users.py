@@ -48,14 +48,7 @@ async def save(
     if "quiet_hours" in given:
         quiet = given.pop("quiet_hours") or {}
         given |= {"quiet_start": quiet.get("start"), "quiet_end": quiet.get("end")}
-    columns = ["id", *given]
-    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
-    await db.insert(
-        "users",
-        ", ".join(columns),
-        [{"id": user_id, **given}],
-        f"ON CONFLICT (id) DO UPDATE SET {changes}",
-    )
+    await db.merge("users", {"id": user_id}, given)
     if CLOCK_COLUMNS & given.keys():
         await follow_clocks(db, [user_id], language_zones, now)
     return await get(db, user_id)
