@@ -10,6 +10,8 @@ Item = TypeVar("Item")
 Row = TypeVar("Row")
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
+# For a list whose rows have serial numbers.
+RowCursor = Annotated[int | None, Query(ge=0, lt=2**63)]
 
 
 class Page(BaseModel, Generic[Item]):

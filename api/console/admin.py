@@ -10,8 +10,8 @@ from api.audit import Audit
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
 from api.deps import Now, Read, Write
+from api.paging import RowCursor
 from api.v1.audit_log import list_audit_log
-from api.v1.hosts import RowCursor
 from api.v1.keys import NewKey, create_key, list_keys, revoke_key
 from api.v1.suppressions import lift_suppression, list_suppressions, suppress_address
 from models.keys import Scope

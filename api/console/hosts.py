@@ -9,10 +9,10 @@ from api.audit import Audit
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
 from api.deps import App, Now, Read, Write
+from api.paging import RowCursor
 from api.v1.hosts import (
     HostChange,
     HostId,
-    RowCursor,
     change_host,
     get_host,
     list_host_activities,

@@ -9,8 +9,7 @@ from pydantic import BaseModel, Field
 
 from api.auth import ADMIN
 from api.deps import Read
-from api.paging import Limit, Page, split_page
-from api.v1.hosts import RowCursor
+from api.paging import Limit, Page, RowCursor, split_page
 from models import audit
 
 router = APIRouter(tags=["Keys"], dependencies=[ADMIN])

@@ -4,19 +4,18 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Path, Query
+from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
 from api.auth import READ, SEND
 from api.deps import Now, Read, Write
-from api.paging import Limit, Page, split_page
+from api.paging import Limit, Page, RowCursor, split_page
 from models import hosts
 from rules.fields import KEEPS_THE_REST, Body, Name, UserId
 
 router = APIRouter(tags=["Hosts"])
 
 HostId = Annotated[int, Path(ge=0, lt=2**63)]
-RowCursor = Annotated[int | None, Query(ge=0, lt=2**63)]
 
 
 class HostOut(BaseModel, from_attributes=True):

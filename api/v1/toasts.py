@@ -12,9 +12,9 @@ from activities.toasts import requests
 from api.auth import READ, SEND
 from api.deps import App, Now, Read
 from api.middleware import from_path
-from api.paging import Limit, Page, split_page
+from api.paging import Limit, Page, RowCursor, split_page
 from api.problems import refusals
-from api.v1.hosts import HostId, RowCursor
+from api.v1.hosts import HostId
 from api.v1.notifications import IdempotencyKey
 from models import hosts, keys, toasts
 from models.toasts import Row
