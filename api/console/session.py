@@ -2,7 +2,6 @@
 
 import hmac
 from dataclasses import dataclass
-from ipaddress import ip_address
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -13,6 +12,7 @@ from config.settings import Settings
 from models import console_sessions
 from models.keys import Key, Scope
 from rules.errors import Forbidden, Unauthorized
+from rules.loopback import is_loopback
 from rules.tokens import derive_key
 
 SESSION_COOKIE = "tocsin_session"
@@ -26,11 +26,8 @@ def settings_of(request: Request) -> Settings:
 def _is_loopback_http(url: str) -> bool:
     parts = urlsplit(url)
     host = parts.hostname or ""
-    try:
-        loopback = ip_address(host).is_loopback
-    except ValueError:
-        loopback = host.rpartition(".")[2] == "localhost"
-    return loopback and parts.scheme == "http"
+    # Browsers keep every name under .localhost on the machine, which a resolver need not.
+    return parts.scheme == "http" and (is_loopback(host) or host.endswith(".localhost"))
 
 
 def set_cookie(

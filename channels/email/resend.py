@@ -20,12 +20,12 @@ from channels.email.headers import extra_headers, one_line, parse_sender, wire_a
 from channels.email.message import Email, SendError
 from channels.email.urls import (
     bad_url,
-    is_loopback,
     read_options,
     read_port,
     read_timeout,
     split_url,
 )
+from rules.loopback import is_loopback
 
 _API_URL = "https://api.resend.com"
 _MAX_KEY_LENGTH = 256

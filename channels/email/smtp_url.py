@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 from channels.email.urls import (
     bad_url,
-    is_loopback,
     read_options,
     read_port,
     read_timeout,
     split_url,
 )
+from rules.loopback import is_loopback
 
 
 @dataclass(frozen=True, slots=True)

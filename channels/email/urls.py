@@ -1,6 +1,5 @@
 """What the adapters' URLs have in common. No error here quotes the URL: it holds a secret."""
 
-from ipaddress import ip_address
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from rules.errors import Invalid
@@ -45,10 +44,3 @@ def read_timeout(options: dict[str, str]) -> float:
     if not 0 < seconds <= _MAX_TIMEOUT:
         raise bad_url(f"Its timeout must be a number of seconds above 0, up to {_MAX_TIMEOUT}.")
     return seconds
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

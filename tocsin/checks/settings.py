@@ -11,10 +11,10 @@ from pydantic import SecretStr, ValidationError
 from channels.email.adapters import open_adapter
 from channels.email.headers import parse_sender
 from channels.email.message import SendError
-from channels.email.urls import is_loopback
 from config.settings import DatabaseSettings, Settings
 from rules.errors import Invalid
 from rules.languages import clean_language
+from rules.loopback import is_loopback
 from rules.webhooks import clean_secret
 from rules.zones import clean_zone
 from tocsin.checks.findings import Finding, Unfit
