@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from channels.email.adapters import open_adapter
 from channels.email.resend import header_safe_key
-from tests.support.emails import an_email, failure, flags, until
+from tests.support.emails import an_email, failure, flags
 from tests.support.resend_fake import ResendFake
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -95,7 +96,7 @@ async def test_a_repeat_after_a_dropped_line_sends_one_email(fake, resend):
 async def test_a_repeat_after_dying_between_accepted_and_recorded_sends_one_email(fake, resend):
     fake.accept_then_hold()
     sending = asyncio.create_task(resend.send(an_email()))
-    await until(lambda: fake.emails)
+    await eventually(lambda: fake.emails)
     sending.cancel()
     assert [await resend.send(an_email())] == [email.id for email in fake.emails]
 
@@ -103,7 +104,7 @@ async def test_a_repeat_after_dying_between_accepted_and_recorded_sends_one_emai
 async def test_a_key_still_in_use_is_temporary_and_one_with_another_body_is_final(fake, resend):
     fake.hang()
     first = asyncio.create_task(resend.send(an_email()))
-    await until(lambda: fake.waiting)
+    await eventually(lambda: fake.waiting)
     assert flags(await failure(resend)) == {"maybe_accepted"}
     fake.release()
     await first

@@ -10,8 +10,9 @@ from channels.email.adapters import open_adapter
 from channels.email.mime import to_bytes
 from channels.email.smtp import SmtpAdapter
 from channels.email.smtp_url import parse_smtp_url
-from tests.support.emails import an_email, failure, flags, until
+from tests.support.emails import an_email, failure, flags
 from tests.support.mailbox import Mailbox
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")
 
@@ -57,14 +58,14 @@ async def test_no_more_connections_are_opened_than_sends_run_at_once(box, smtp):
         await asyncio.gather(*(smtp.send(an_email()) for _ in range(4)))
     assert (len(box.messages), box.connections, box.peak_connections) == (20, 4, 4)
     await smtp.aclose()
-    await until(lambda: box.open_connections == 0)
+    await eventually(lambda: box.open_connections == 0)
 
 
 async def test_an_idle_connection_is_closed(box):
     async with aclosing(SmtpAdapter(box.url, idle_seconds=0.02)) as smtp:
         for _ in range(2):
             await smtp.send(an_email())
-            await until(lambda: box.open_connections == 0)
+            await eventually(lambda: box.open_connections == 0)
     assert len(box.messages) == 2
 
 
@@ -139,9 +140,9 @@ async def test_a_line_dropped_after_the_message_may_have_accepted_it_and_is_not_
 async def test_a_cancelled_send_leaves_no_half_used_connection(box, smtp):
     box.hang()
     sending = asyncio.create_task(smtp.send(an_email()))
-    await until(lambda: box.hanging)
+    await eventually(lambda: box.hanging)
     sending.cancel()
-    await until(lambda: box.open_connections == 0)
+    await eventually(lambda: box.open_connections == 0)
     box.release()
     await smtp.send(an_email(to="bo@example.org"))
     assert [message.to for message in box.messages] == ["bo@example.org"]

@@ -15,7 +15,8 @@ import httpx
 import psutil
 import pytest
 
-from tests.local.waiting import alive, eventually
+from tests.local.processes import alive
+from tests.support.waiting import wait_for
 from tocsin.local import find_stack
 from tocsin.local.errors import StackError
 from tocsin.local.ports import free_port
@@ -119,7 +120,7 @@ def test_the_installed_stack_sends_email_and_comes_back_whole_after_a_kill(dev):
     (worker,) = [part for part in dev.parts() if part.cmdline()[-1:] == ["worker"]]
     worker.kill()
     greet(info, 1)
-    first = eventually(lambda: mail(info).get("Hello 1"))
+    first = wait_for(lambda: mail(info).get("Hello 1"))
     assert "passed.through@example.com" in first["sender"]
 
     orphans = dev.parts()
@@ -129,7 +130,7 @@ def test_the_installed_stack_sends_email_and_comes_back_whole_after_a_kill(dev):
     assert dev.start() == info
     assert alive(orphans) == []
     greet(info, 2)
-    eventually(lambda: mail(info).keys() == {"Hello 1", "Hello 2"})
+    wait_for(lambda: mail(info).keys() == {"Hello 1", "Hello 2"})
 
     parts = dev.parts()
     dev.process.terminate()

@@ -4,7 +4,8 @@ import sys
 import psutil
 import pytest
 
-from tests.local.waiting import alive, eventually
+from tests.local.processes import alive
+from tests.support.waiting import wait_for
 from tocsin.local.errors import StackError
 from tocsin.local.process import Process
 
@@ -23,7 +24,7 @@ def test_a_server_stops_when_its_owner_is_killed(tmp_path):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as owner:
         server = psutil.Process(int(owner.stdout.readline()))
         owner.kill()
-    eventually(lambda: not alive([server]), seconds=20)
+    wait_for(lambda: not alive([server]), seconds=20)
 
 
 def test_a_stale_pid_file_does_not_end_the_process_that_now_has_the_number(tmp_path):

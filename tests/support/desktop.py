@@ -1,11 +1,10 @@
-"""A real desktop for tests: Xvfb, the real `tocsin-agent`, real clicks and screenshots.
+"""A real desktop for tests: Xvfb, the real `tocsin-agent` and real clicks.
 
 Import the `desktop` fixture into a test module or a conftest, then:
 
     agent = desktop.start_agent(url, enroll_secret)  # returns once it has enrolled
     ...                                              # notify the host agent.hardware_uuid
     toast = desktop.wait_for_toast()
-    desktop.screenshot(path, toast)
     desktop.click(toast, -60, -36)                   # negative: from the right, from the bottom
     desktop.wait_until_closed()
 
@@ -19,18 +18,19 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from tests.support.waiting import wait_for
+
 ROOT = Path(__file__).resolve().parents[2]
 ENVIRONMENT = ROOT / ".venv-agent"
 SYSTEM_PYTHON = "/usr/bin/python3"
 SCREEN = (1280, 800)
-PACKAGES = "xvfb xdotool imagemagick python3-venv python3-gi gir1.2-webkit2-4.1"
+PACKAGES = "xvfb xdotool python3-venv python3-gi gir1.2-webkit2-4.1"
 PROBE = """
 import ensurepip, gi, sys
 gi.require_version("WebKit2", "4.1")
@@ -42,7 +42,7 @@ def why_no_desktop():
     """What this machine lacks for a real window, or None."""
     if sys.platform != "linux":
         return "the real-window tests need Linux"
-    if not all(map(shutil.which, ("Xvfb", "xdotool", "import", SYSTEM_PYTHON))) or (
+    if not all(map(shutil.which, ("Xvfb", "xdotool", SYSTEM_PYTHON))) or (
         subprocess.run([SYSTEM_PYTHON, "-c", PROBE], capture_output=True).returncode
     ):
         return f"a real window needs: apt install {PACKAGES}"
@@ -174,18 +174,12 @@ class Desktop:
     def press(self, window, *keys):
         self._run("xdotool", "windowfocus", "--sync", window.id, "key", *keys)
 
-    def screenshot(self, path, window=None):
-        """Saves a PNG of the window, or of the whole screen."""
-        self._run("import", "-silent", "-window", window.id if window else "root", path)
-        return path
-
     def wait_for(self, condition, what, timeout=45):
-        deadline = time.monotonic() + timeout
-        while not (found := condition()):
+        def explain():
             logs = "\n".join(agent.log for agent in self._agents)
-            assert time.monotonic() < deadline, f"Gave up waiting for {what}. Agent:\n{logs}"
-            time.sleep(0.05)
-        return found
+            return f"Gave up waiting for {what}. Agent:\n{logs}"
+
+        return wait_for(condition, timeout, explain)
 
     def close(self):
         for agent in self._agents:

@@ -1,6 +1,5 @@
 """A ready Email, and ways to watch an adapter send it."""
 
-import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import UUID
@@ -30,12 +29,6 @@ async def failure(adapter, **changes):
     with pytest.raises(SendError) as caught:
         await adapter.send(an_email(**changes))
     return caught.value
-
-
-async def until(condition):
-    async with asyncio.timeout(10):
-        while not condition():
-            await asyncio.sleep(0.005)
 
 
 def flags(error):

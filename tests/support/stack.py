@@ -3,7 +3,7 @@
 import asyncio
 import socket
 import sys
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, contextmanager, suppress
 from datetime import datetime
 from uuid import uuid4
 
@@ -167,22 +167,25 @@ def migrated(postgres):
     return postgres.url.rpartition("/")[2]
 
 
-@pytest.fixture
-def database_url(postgres, migrated):
+@contextmanager
+def _copy_of(template, postgres):
     server, name = postgres.url.rpartition("/")[0], f"test_{uuid4().hex}"
     with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name} TEMPLATE {migrated}")
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         yield f"{server}/{name}"
         admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def database_url(postgres, migrated):
+    with _copy_of(migrated, postgres) as url:
+        yield url
 
 
 @pytest.fixture
 def empty_database(postgres):
-    server, name = postgres.url.rpartition("/")[0], f"empty_{uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name} TEMPLATE template0")
-        yield f"{server}/{name}"
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with _copy_of("template0", postgres) as url:
+        yield url
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import asyncio
 import inspect
+import time
 
 PATIENCE = 30
 
@@ -19,3 +20,12 @@ async def eventually(look, seconds=PATIENCE):
                 raise
         await asyncio.sleep(pause)
         pause = min(pause * 1.5, 0.1)
+
+
+def wait_for(look, seconds=90, explain=lambda: "it never happened"):
+    """The same for a test with no event loop, which waits for whole processes."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, explain()
+        time.sleep(0.05)
+    return found
