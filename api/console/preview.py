@@ -24,7 +24,7 @@ from rules.types import TypeSpec
 
 # What every template is given, whatever the event's data.
 _BUILT_IN = {"data", "actor", "url", "group", "user"}
-_SAMPLE_LINK = "https://example.org/"
+SAMPLE_URL = "https://example.org/"
 _STYLES = re.compile(r'<style>([^<]*)</style>| style="([^"]*)"')
 
 
@@ -54,8 +54,8 @@ class Preview:
         default = settings.default_language
         words = words_for(event, SampleReader(language), default)
         buttons = buttons_for(event.spec, language, default)
-        entry = Entry(words.title, words.body, event.url, _SAMPLE_LINK if buttons else None)
-        links = Links(_SAMPLE_LINK, None if event.spec.mandatory else _SAMPLE_LINK)
+        entry = Entry(words.title, words.body, event.url, SAMPLE_URL if buttons else None)
+        links = Links(SAMPLE_URL, None if event.spec.mandatory else SAMPLE_URL)
         brand, day = settings.brand, event.starts_at.date()
         toast = templates.get_template("console/toast_preview.html").render(
             brand=brand,
@@ -77,8 +77,8 @@ class Preview:
 @cache
 def preview_policy() -> str:
     """A preview's frame inherits the page's policy, so it allows an email's styles by hash."""
-    now, links = datetime.now(UTC), Links(_SAMPLE_LINK, _SAMPLE_LINK)
-    entry = Entry("title", "body", _SAMPLE_LINK, _SAMPLE_LINK)
+    now, links = datetime.now(UTC), Links(SAMPLE_URL, SAMPLE_URL)
+    entry = Entry("title", "body", SAMPLE_URL, SAMPLE_URL)
     with_every_part = (
         single_email(entry, links, "en", brand="", deadline=now).html
         + digest_email([entry], 1, EmailMode.DAILY, now.date(), links, "en", brand="").html

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from activities.services import Services
 from api.audit import Audit
 from api.console.forms import Fields, Posted, checked
-from api.console.preview import Preview, data_names, preview_policy
+from api.console.preview import SAMPLE_URL, Preview, data_names, preview_policy
 from api.console.rendering import go_back, go_to, show, with_query
 from api.console.session import LOOK, MANAGE, Looker
 from api.console.type_form import row_counts, spec_from, values_of
@@ -27,8 +27,6 @@ from rules.types import MAX_ROUTE_STEPS, Channel, Policy, Template, TypeSpec, Un
 from rules.views import MAX_ACTIONS
 
 router = APIRouter()
-
-SAMPLE_URL = "https://example.org/"
 
 
 @router.get("/types", dependencies=[LOOK])
