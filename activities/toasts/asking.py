@@ -1,8 +1,8 @@
 """Calls a kind's hooks: with no lock or connection held, in bounded time, whatever they raise."""
 
 import asyncio
-import inspect
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from activities.services import Services
+from channels.calling import call_plugin
 from kinds.base import Drop, Hold, Toast
 from models import hosts, toasts
 from models.toasts import Row
@@ -27,6 +28,7 @@ from rules.views import View
 log = structlog.get_logger()
 
 HOOK_SECONDS = 8
+_THREADS = ThreadPoolExecutor(32, thread_name_prefix="kind")
 
 _STATE: TypeAdapter[dict[str, Any]] = TypeAdapter(Data)
 _VERDICT: TypeAdapter[Hold | Drop | None] = TypeAdapter(Hold | Drop | None)
@@ -38,11 +40,7 @@ class KindFailed(Exception):
 
 async def call_hook(hook: Callable[..., Any], *arguments: object) -> Any:
     async with asyncio.timeout(HOOK_SECONDS):
-        if inspect.iscoroutinefunction(hook):
-            return await hook(*arguments)
-        result = await asyncio.to_thread(hook, *arguments)
-        # A decorator can make an async function look plain.
-        return await result if inspect.isawaitable(result) else result
+        return await call_plugin(_THREADS, hook, *arguments)
 
 
 @dataclass(frozen=True, slots=True)

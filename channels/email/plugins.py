@@ -1,7 +1,6 @@
 """Holds a plugin's one `send` to the promises that every adapter makes."""
 
 import asyncio
-import inspect
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -12,6 +11,7 @@ from uuid import UUID
 
 import structlog
 
+from channels.calling import call_plugin
 from channels.email.message import Email, SendError
 from channels.email.urls import DEFAULT_TIMEOUT, split_url
 from rules.errors import Invalid
@@ -39,7 +39,6 @@ class PluginAdapter:
             raise Invalid(f"The {entry.name}:// adapter cannot be opened. {cause}") from None
         self.rate: float | None = getattr(self._plugin, "rate", None)
         self.idempotent = bool(getattr(self._plugin, "idempotent", False))
-        # Its own threads, so that a plugin that hangs cannot use up those of the event loop.
         self._threads = ThreadPoolExecutor(_MAX_THREADS, thread_name_prefix=f"email-{entry.name}")
 
     async def send(self, email: Email) -> str | None:
@@ -68,7 +67,7 @@ class PluginAdapter:
 
     async def _call_in_time(self, function: Callable[..., Any], *args: object) -> object:
         # Not asyncio.timeout, which would wait for a plugin that ignores its cancellation.
-        task = asyncio.create_task(self._call(function, *args))
+        task = asyncio.create_task(call_plugin(self._threads, function, *args))
         try:
             await asyncio.wait([task], timeout=self._timeout)
             if not task.done() or task.cancelled():
@@ -76,13 +75,6 @@ class PluginAdapter:
             return task.result()
         finally:
             task.cancel()
-
-    async def _call(self, function: Callable[..., Any], *args: object) -> object:
-        if inspect.iscoroutinefunction(function):
-            return await function(*args)
-        result = await asyncio.get_running_loop().run_in_executor(self._threads, function, *args)
-        # A decorator can make an async function look plain.
-        return await result if inspect.isawaitable(result) else result
 
 
 def _possible_secrets(text: str) -> tuple[str, ...]:

@@ -1,9 +1,12 @@
+import asyncio
 import re
+import threading
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
+from activities.toasts.asking import call_hook
 from rules.errors import Invalid
 from tests.support.laptop import Laptop
 
@@ -109,3 +112,15 @@ async def test_a_plugin_cannot_take_another_kinds_name(install, make_stack):
     install(FRAGILE.replace('"fragile"', '"patch"'), "Fragile")
     with pytest.raises(Invalid, match="another kind is named 'patch'"):
         await make_stack(worker=False)
+
+
+async def test_plain_hooks_that_hang_leave_the_event_loop_its_threads():
+    released = threading.Event()
+    # As many as the loop's own pool can ever have.
+    hooks = asyncio.gather(*(call_hook(released.wait) for _ in range(32)))
+    await asyncio.sleep(0)
+    try:
+        assert await asyncio.wait_for(asyncio.to_thread(str, 1), 5) == "1"
+    finally:
+        released.set()
+        await hooks
