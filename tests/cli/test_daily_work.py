@@ -49,6 +49,8 @@ async def test_each_option_of_send_reaches_the_event(tocsin, forum):
         "deadline": f"{day}T17:00:00Z",
         "data": {"n": 1, "who": "Bo", "sum": "1+1=2"},
     }.items()
+    not_yet = await tocsin.run("why ada")
+    assert ("gone out to ada yet" in not_yet.stdout, "scheduled" in not_yet.stderr) == (True, True)
     assert "no type 'nope'" in await tocsin.error("send nope --to ada")
 
 

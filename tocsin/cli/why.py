@@ -73,11 +73,12 @@ def _story(api: Api, user: str, notification: str) -> tuple[dict[str, Any], dict
 
 def _explain_silence(api: Api, user: str) -> None:
     if api.has(f"/v1/users/{segment(user)}"):
-        say(f"No event has been addressed to {user}.")
+        say(f"No event has gone out to {user} yet.")
+        note("For one that is scheduled or only just posted, give its id: tocsin why USER ID")
     elif _is_uuid(user) and api.has(f"/v1/notifications/{user}"):
         fail(f"that is a notification, so name a user too: tocsin why USER {user}")
     else:
-        fail(f"there is no user {user!r}, and no event has been addressed to that id")
+        fail(f"there is no user {user!r}, and no event has gone out to that id")
 
 
 def _tell(story: dict[str, Any]) -> None:
