@@ -34,6 +34,8 @@ async def _next_page(services: Services, notification_id: UUID, now: datetime) -
         row = await notifications.find(db, notification_id)
         if row is None or row.step is None:
             return Progress(None)
+        if not row.after_user:
+            services.right_of_way.claim()
         event = await notifications.event(db, notification_id)
         steps = steps_of(event)
         stage = stage_from(steps, row.step)
@@ -49,6 +51,10 @@ async def _next_page(services: Services, notification_id: UUID, now: datetime) -
         else:
             people = await audience.holders(db, event.id, event.type, row.after_user)
 
+    if len(people) == audience.PAGE:
+        await services.right_of_way.give()
+    elif not row.after_user:
+        services.right_of_way.claim()
     page = Page(services, event, rules, steps, stage, people, now)
     url = rules.spec.access_url
     access = await check_access(services, ((url, (event.id, p.user_id)) for p in page.to_check()))

@@ -9,6 +9,7 @@ import httpx
 from temporalio.client import Client
 
 from activities.email.outlets import Outlets
+from activities.right_of_way import RightOfWay
 from activities.runs import Runs
 from channels.links import SignedLinks
 from channels.signed import trusted_certificates
@@ -25,6 +26,7 @@ class Services:
     runs: Runs
     http: httpx.AsyncClient
     outlets: Outlets
+    right_of_way: RightOfWay
     kinds: Kinds
     tokens: Tokens
     links: SignedLinks
@@ -69,6 +71,7 @@ async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[S
             runs=Runs(temporal, database, settings),
             http=await stack.enter_async_context(http),
             outlets=outlets,
+            right_of_way=RightOfWay(),
             kinds=Kinds(database, settings, http, signing_secret),
             tokens=tokens,
             links=SignedLinks(settings.public_url, tokens),

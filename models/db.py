@@ -73,7 +73,14 @@ class Db:
 async def _configure(connection: AsyncConnection[Any]) -> None:
     set_json_loads(from_json, connection)
     # Every query here is a short walk of an index. Compiling one takes longer than running it.
-    await connection.execute("SET TIME ZONE 'UTC'; SET jit = off; SET random_page_cost = 1.1")
+    # Each email is stored, and where the server has lz4, that is far cheaper than the default.
+    await connection.execute(
+        """
+        SET TIME ZONE 'UTC'; SET jit = off; SET random_page_cost = 1.1;
+        SELECT set_config(name, 'lz4', false) FROM pg_settings
+        WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)
+        """
+    )
 
 
 async def _check(connection: AsyncConnection[Any]) -> None:

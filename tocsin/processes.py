@@ -1,9 +1,11 @@
 """The life of an API or worker process: start, run until told to stop, finish what is in flight."""
 
 import asyncio
+import gc
 import resource
 import signal
 import socket
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
@@ -65,6 +67,8 @@ def run_worker() -> None:
                 f"cannot serve metrics on {settings.metrics_host}:{port}: {error.strerror}."
                 " Give each worker on a machine its own TOCSIN_METRICS_PORT."
             ) from None
+    # Workflow tasks run in threads, which by default wait 5 ms at a time for a busy event loop.
+    sys.setswitchinterval(0.001)
     uvloop.run(_run(settings, _once_it_answers(settings), working))
 
 
@@ -97,6 +101,8 @@ async def _run(settings: Settings, connecting: Awaitable[Client], part: Part) ->
     for signal_ in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(signal_, stop.cancel)
     async with open_services(settings, temporal) as services, part(services) as running:
+        # What is loaded by now lives as long as the process. To scan it stalls a full collection.
+        gc.freeze()
         log.info("started")
         await asyncio.wait([running, stop], return_when=asyncio.FIRST_COMPLETED)
         if running.done():

@@ -32,6 +32,7 @@ class Left:
 
 async def send_few(services: Services, runner_id: UUID, now: datetime) -> Left:
     """A small event's emails, the first of a large one's, or one retry: ahead of all bulk work."""
+    services.right_of_way.claim()
     left = await send_due(services, runner_id, now, most=UNRECORDED_URGENT, urgent=True)
     return left if left.next_at else await what_is_left(services, runner_id, now, left.backlog)
 
@@ -86,6 +87,8 @@ async def send_due(
     size = largest if urgent else min(services.settings.email_connections, largest)
     ends = time.monotonic() + BATCH_SECONDS
     while most > 0 and (began := time.monotonic()) < ends and not activity.is_worker_shutdown():
+        if not urgent:
+            await services.right_of_way.give()
         token, wanted = uuid4(), int(min(size, most))
         ids = await _claim(services, runner_id, token, wanted, present(now), provider)
         attempt = Attempt(services, ids, token, now, urgent=urgent)
