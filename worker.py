@@ -51,7 +51,8 @@ LANES = {
     Queue.BULK: Lane(
         [ProviderWorkflow, RetentionWorkflow], [send_batch, send_held, remove_expired], 16
     ),
-    Queue.DIGESTS: Lane([DigestWorkflow], [plan_digest, send_digest], 16),
+    # With a slot free, Temporal hands a step straight back with the task that asked for it.
+    Queue.DIGESTS: Lane([DigestWorkflow], [plan_digest, send_digest], 64),
     Queue.TOASTS: Lane([ToastWorkflow], [advance_toast], 32),
     # Each receiver takes one place at most, and a slow one keeps it for seconds.
     Queue.WEBHOOKS: Lane([WebhooksWorkflow], [send_webhooks], 128),

@@ -7,6 +7,8 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from temporalio.client import Client
+
 from bench.mail import COMMENT, post_comment, smtp_sink
 from bench.rig import Figure, Installation, Rig, peak_memory
 from models import digests
@@ -33,6 +35,16 @@ async def _open_digests(tocsin: Installation, users: list[str], due: datetime) -
     return time.perf_counter() - began
 
 
+async def _rate(tocsin: Installation, workflow: str, count: int, due: datetime) -> float:
+    """Workflows a second, from when they were due until the last had ended."""
+    client = await Client.connect(tocsin.temporal.address)
+    ended = f"WorkflowType = '{workflow}' AND ExecutionStatus = 'Completed'"
+    while (await client.count_workflows(ended)).count < count:
+        await asyncio.sleep(1)
+    last = max([run.close_time async for run in client.list_workflows(ended) if run.close_time])
+    return count / (last - due).total_seconds()
+
+
 async def measure(rig: Rig) -> list[Figure]:
     with smtp_sink(rig) as sink:
         async with rig.installation(email_url=sink.url) as tocsin:
@@ -52,12 +64,13 @@ async def measure(rig: Rig) -> list[Figure]:
                 if datetime.now(UTC) > due:
                     raise RuntimeError("the digests were due before all were waiting")
                 await sink.count(DIGESTS)
-                ours = DIGESTS / (datetime.now(UTC) - due).total_seconds()
+                ours = await _rate(tocsin, "Digest", DIGESTS, due)
 
             await asyncio.to_thread(tocsin.worker.stop)
             peer = [sys.executable, "-P", str(Path(__file__).with_name("empty_workflows.py"))]
             arguments = [tocsin.temporal.address, str(DIGESTS), str(lead / 2)]
-            empty = DIGESTS / float(subprocess.check_output([*peer, *arguments]))
+            due = datetime.fromtimestamp(float(subprocess.check_output([*peer, *arguments])), UTC)
+            empty = await _rate(tocsin, "Empty", DIGESTS, due)
     detail = (
         f"{ours:.0f} digests a second against {empty:.0f}; the worker's peak was {peak[0]:.0f} MB"
     )

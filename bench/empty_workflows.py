@@ -1,4 +1,4 @@
-"""Workflows of one timer and one empty activity, all due at once. Prints the seconds they take.
+"""Workflows of one timer and one empty activity, all due at once. Prints when they were due.
 
 usage: empty_workflows.py TEMPORAL_ADDRESS COUNT SECONDS_UNTIL_DUE
 """
@@ -12,6 +12,8 @@ import uvloop
 from temporalio import activity, workflow
 from temporalio.client import Client
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
+
+RUNNING = "WorkflowType = 'Empty' AND ExecutionStatus = 'Running'"
 
 
 @workflow.defn
@@ -45,7 +47,9 @@ async def main(address: str, count: int, lead: float) -> None:
             sys.exit("the workflows were due before all had started")
         for _ in range(count):
             await ran.get()
-        print(time.time() - due)
+        while (await client.count_workflows(RUNNING)).count:
+            await asyncio.sleep(1)
+    print(due)
 
 
 if __name__ == "__main__":

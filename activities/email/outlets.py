@@ -18,6 +18,9 @@ from rules.redaction import redact
 # crash can repeat over SMTP. Urgent email has a share of its own, and never waits for bulk's.
 UNRECORDED_BULK = 80
 UNRECORDED_URGENT = 20
+# The chunks of bulk email, a digest being one, that a worker has claimed at a time.
+BULK_CHUNKS = 16
+PACED_CHUNKS = 4
 # Requests reach a provider less evenly than they leave.
 PACE_MARGIN = 1.1
 
@@ -58,6 +61,9 @@ class Outlets:
                 interval = PACE_MARGIN / limit if (limit := rate or adapter.rate) else 0
                 self.by_name[name] = Outlet(name, adapter, Gate(self._connections), interval)
                 self._secrets += adapter.secrets
+        self.interval = max((outlet.interval for outlet in self.by_name.values()), default=0)
+        # Under a rate limit each chunk books its turns ahead, and urgent email waits behind those.
+        self.bulk_chunks = asyncio.Semaphore(PACED_CHUNKS if self.interval else BULK_CHUNKS)
 
     async def aclose(self) -> None:
         for outlet in self.by_name.values():

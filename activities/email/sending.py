@@ -1,6 +1,8 @@
 """The steps that send email. Each claims what one workflow owes, a chunk at a time."""
 
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID, uuid4
@@ -86,13 +88,14 @@ async def send_due(
     largest = _largest_chunk(services, urgent)
     size = largest if urgent else min(services.settings.email_connections, largest)
     ends = time.monotonic() + BATCH_SECONDS
-    while most > 0 and (began := time.monotonic()) < ends and not activity.is_worker_shutdown():
-        if not urgent:
-            await services.right_of_way.give()
-        token, wanted = uuid4(), int(min(size, most))
-        ids = await _claim(services, runner_id, token, wanted, present(now), provider)
-        attempt = Attempt(services, ids, token, now, urgent=urgent)
-        await attempt.run()
+    while most > 0 and time.monotonic() < ends:
+        async with nullcontext() if urgent else _turn_of_bulk(services):
+            if activity.is_worker_shutdown():
+                break
+            began, token, wanted = time.monotonic(), uuid4(), int(min(size, most))
+            ids = await _claim(services, runner_id, token, wanted, present(now), provider)
+            attempt = Attempt(services, ids, token, now, urgent=urgent)
+            await attempt.run()
         if attempt.stalled_until or len(ids) < wanted:
             return Left(attempt.stalled_until)
         most -= wanted
@@ -102,10 +105,16 @@ async def send_due(
     return Left(backlog=True)
 
 
+@asynccontextmanager
+async def _turn_of_bulk(services: Services) -> AsyncIterator[None]:
+    async with services.outlets.bulk_chunks:
+        await services.right_of_way.give()
+        yield
+
+
 def _largest_chunk(services: Services, urgent: bool) -> int:
     largest = UNRECORDED_URGENT if urgent else BULK_CHUNK
-    # Under a rate limit a chunk books its turns ahead, and urgent email waits behind them.
-    interval = max((outlet.interval for outlet in services.outlets.by_name.values()), default=0)
+    interval = services.outlets.interval
     return max(1, min(largest, int(FRESH_SECONDS / 2 / interval))) if interval else largest
 
 
