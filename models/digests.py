@@ -102,7 +102,9 @@ async def join(
 
 
 async def lock(db: Db, digest_id: UUID) -> Digest | None:
-    return await db.one(Digest, f"{_WITH_CLOCK} WHERE d.id = %(id)s FOR UPDATE OF d", id=digest_id)
+    # Read afterwards: a statement that waited for a change of zone would still see the old zone.
+    await db.run("SELECT FROM digests WHERE id = %(id)s FOR UPDATE", id=digest_id)
+    return await db.one(Digest, f"{_WITH_CLOCK} WHERE d.id = %(id)s", id=digest_id)
 
 
 async def claim(db: Db, digest_id: UUID, now: datetime) -> None:

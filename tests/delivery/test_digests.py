@@ -4,6 +4,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from activities.digests import plan_digest
+from models import users
+from rules.people import Profile
+from tests.support.waiting import eventually
+
 SECOND = timedelta(seconds=1)
 
 
@@ -141,6 +146,20 @@ async def test_a_new_zone_keeps_the_key_and_moves_the_time(daily):
     await daily.wait_for_mail()
 
 
+async def test_a_plan_that_waited_for_a_change_of_zone_does_not_undo_it(daily):
+    await daily.notify()
+    await daily.settle()
+    [(digest_id,)] = await daily.sql("SELECT id FROM digests")
+    now = datetime.now(UTC)
+
+    async with daily.services.database.transaction() as db:
+        await users.save(db, "ada", Profile(time_zone="Asia/Kathmandu"), {}, now)
+        planning = asyncio.create_task(plan_digest(daily.services, digest_id, now))
+        await eventually(lambda: daily.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
+
+    assert f"{await planning:%H:%M}" == "02:15"
+
+
 @pytest.mark.settings(language_zones="ja=Asia/Tokyo", default_language="en")
 async def test_the_zone_is_the_users_else_their_languages_else_utc(stack):
     await stack.add_type(default_mode="daily")
@@ -149,11 +168,11 @@ async def test_the_zone_is_the_users_else_their_languages_else_utc(stack):
     await stack.add_user("broken", language="ja")
     await stack.add_user("neither", language="pl")
     await stack.sql("UPDATE users SET time_zone = 'Gone/Away' WHERE id = 'broken'")
-    users = ["own", "language", "broken", "neither"]
+    people = ["own", "language", "broken", "neither"]
 
-    await stack.notify(to=users)
+    await stack.notify(to=people)
 
-    times = [f"{due(await stack.wait_for_digest(user)):%H:%M}" for user in users]
+    times = [f"{due(await stack.wait_for_digest(user)):%H:%M}" for user in people]
     assert times == ["02:15", "23:00", "23:00", "08:00"]
 
 
