@@ -10,8 +10,7 @@ from typing import Any
 
 import structlog
 from temporalio.service import RPCError, RPCStatusCode
-from temporalio.worker import Worker
-from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+from temporalio.worker import UnsandboxedWorkflowRunner, Worker, WorkflowRunner
 
 from activities.digests import plan_digest, send_digest
 from activities.email.sending import send_batch, send_few, send_held
@@ -59,12 +58,10 @@ LANES = {
 }
 
 
-def workflow_runner() -> SandboxedWorkflowRunner:
-    # The sandbox would import these again for each run, which costs more than most runs do.
-    ours = ("workflows", "activities", "rules")
-    return SandboxedWorkflowRunner(
-        restrictions=SandboxRestrictions.default.with_passthrough_modules(*ours)
-    )
+def workflow_runner() -> WorkflowRunner:
+    # The sandbox costs more than most runs do. The workflows are a few lines of waits and steps,
+    # and the tests replay stored histories of each.
+    return UnsandboxedWorkflowRunner()
 
 
 @asynccontextmanager

@@ -1,7 +1,10 @@
 """A digest's two steps: say when it is due, and send it."""
 
 from datetime import datetime
+from functools import partial
 from uuid import UUID
+
+from temporalio import activity
 
 from activities.email.planning import apply_verdicts
 from activities.email.sending import send_due, what_is_left
@@ -29,11 +32,19 @@ async def plan_digest(services: Services, digest_id: UUID, now: datetime) -> dat
 
 async def send_digest(services: Services, digest_id: UUID, now: datetime) -> bool:
     """Whether it is done with. A failed attempt is, since a Delivery workflow takes it on."""
+    # At 08:00 thousands come at once, and a query for all costs little more than one for each.
+    owed = await services.due_digests.join((digest_id, now), partial(_send_together, services))
+    return digest_id not in owed
+
+
+async def _send_together(services: Services, due: list[tuple[UUID, datetime]]) -> set[UUID]:
+    ids, now = [digest_id for digest_id, _ in due], max(at for _, at in due)
+    async with services.database.transaction() as db:
+        await digests.claim(db, ids, now)
+    while (await send_due(services, ids, now)).backlog and not activity.is_worker_shutdown():
+        pass
     async with services.database.connect() as db:
-        await digests.claim(db, digest_id, now)
-    await send_due(services, digest_id, now, most=1)
-    async with services.database.connect() as db:
-        return await digests.is_done(db, digest_id)
+        return await digests.still_owed(db, ids)
 
 
 async def _follow_modes(services: Services, db: Db, digest: Digest, now: datetime) -> None:

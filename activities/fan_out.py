@@ -51,9 +51,7 @@ async def _next_page(services: Services, notification_id: UUID, now: datetime) -
         else:
             people = await audience.holders(db, event.id, event.type, row.after_user)
 
-    if len(people) == audience.PAGE:
-        await services.right_of_way.give()
-    elif not row.after_user:
+    if len(people) < audience.PAGE and not row.after_user:
         services.right_of_way.claim()
     page = Page(services, event, rules, steps, stage, people, now)
     url = rules.spec.access_url

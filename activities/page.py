@@ -42,11 +42,18 @@ class Page:
         return [p for p in self.people if not self._left_out(p, denied=False) and not p.acted]
 
     async def deliver(self, db: Db, denied: set[str]) -> None:
+        await self._give_way()
         await self._decide(db, denied)
         changed = list(self._changed.values())
+        await self._give_way()
         await audience.save_receipts(db, self.event.id, changed)
+        await self._give_way()
         await timeline.add(db, self._entries)
         await inbox.announce(db, [person.user_id for person in changed if person.inbox_at])
+
+    async def _give_way(self) -> None:
+        if len(self.people) == audience.PAGE:
+            await self.services.right_of_way.give()
 
     async def _decide(self, db: Db, denied: set[str]) -> None:
         admitted = self._admit(denied)

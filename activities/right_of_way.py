@@ -8,20 +8,24 @@ import asyncio
 import time
 
 # About one step of a small event, and the workflow task that leads to the next.
-CLAIM_SECONDS = 0.04
-# However many small events come, bulk work is never held up for longer at a time.
-LONGEST_WAIT_SECONDS = 0.15
+CLAIM_SECONDS = 0.06
+LONGEST_PAUSE_SECONDS = 0.15
 
 
 class RightOfWay:
     def __init__(self) -> None:
-        self._until = 0.0
+        self._since = self._until = 0.0
 
     def claim(self) -> None:
-        self._until = time.monotonic() + CLAIM_SECONDS
+        now = time.monotonic()
+        if now >= self._until:
+            # Bulk work then runs for as long as it paused: half the time, however many events come.
+            if now - self._until < self._until - self._since:
+                return
+            self._since = now
+        self._until = min(now + CLAIM_SECONDS, self._since + LONGEST_PAUSE_SECONDS)
 
     async def give(self) -> None:
-        """Call before a page or a chunk. Emails that are prepared keep going out meanwhile."""
-        latest = time.monotonic() + LONGEST_WAIT_SECONDS
-        while (wait := min(self._until, latest) - time.monotonic()) > 0.001:
+        """Bulk work calls this between its pieces."""
+        while (wait := self._until - time.monotonic()) > 0.001:
             await asyncio.sleep(wait)

@@ -4,11 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
 
 import httpx
 from temporalio.client import Client
 
 from activities.email.outlets import Outlets
+from activities.gathering import Gathering
 from activities.right_of_way import RightOfWay
 from activities.runs import Runs
 from channels.links import SignedLinks
@@ -27,6 +30,7 @@ class Services:
     http: httpx.AsyncClient
     outlets: Outlets
     right_of_way: RightOfWay
+    due_digests: Gathering[tuple[UUID, datetime], set[UUID]]
     kinds: Kinds
     tokens: Tokens
     links: SignedLinks
@@ -58,7 +62,8 @@ async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[S
     given = settings.signing_secret
     signing_secret = given.get_secret_value() if given else derive_signing_secret(secret)
     database = Database(settings.database_url.get_secret_value(), settings.database_connections)
-    outlets = Outlets(settings)
+    right_of_way = RightOfWay()
+    outlets = Outlets(settings, right_of_way)
     # With a cap on connections, receivers that hang would take those of every other call.
     http = httpx.AsyncClient(
         verify=trusted_certificates(), limits=httpx.Limits(max_keepalive_connections=20)
@@ -71,7 +76,8 @@ async def open_services(settings: Settings, temporal: Client) -> AsyncIterator[S
             runs=Runs(temporal, database, settings),
             http=await stack.enter_async_context(http),
             outlets=outlets,
-            right_of_way=RightOfWay(),
+            right_of_way=right_of_way,
+            due_digests=Gathering(seconds=0.25),
             kinds=Kinds(database, settings, http, signing_secret),
             tokens=tokens,
             links=SignedLinks(settings.public_url, tokens),

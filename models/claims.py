@@ -81,7 +81,7 @@ class Outcome:
 
 async def claim(
     db: Db,
-    runner_id: UUID,
+    runner_ids: list[UUID],
     token: UUID,
     *,
     limit: int,
@@ -90,11 +90,13 @@ async def claim(
     provider: str | None,
 ) -> dict[UUID, bool]:
     """Takes due deliveries, and says of each whether a crash had left it `sending`."""
+    # Only plain equality lets the index give a large event's deliveries in order.
+    owed = "runner_id = %(runner)s" if len(runner_ids) == 1 else "runner_id = ANY(%(runners)s)"
     rows = await db.tuples(
         f"""
         WITH due AS MATERIALIZED (
             SELECT id, status = 'sending' AS interrupted FROM deliveries
-            WHERE runner_id = %(runner)s AND next_attempt_at <= %(now)s AND {_FOR_PROVIDER}
+            WHERE {owed} AND next_attempt_at <= %(now)s AND {_FOR_PROVIDER}
               AND (leased_until IS NULL OR leased_until < now())
             ORDER BY next_attempt_at LIMIT %(limit)s FOR UPDATE SKIP LOCKED
         )
@@ -108,7 +110,8 @@ async def claim(
         FROM due WHERE d.id = due.id
         RETURNING d.id, interrupted
         """,
-        runner=runner_id,
+        runners=runner_ids,
+        runner=runner_ids[0],
         token=token,
         limit=limit,
         lease=lease,

@@ -107,45 +107,52 @@ async def lock(db: Db, digest_id: UUID) -> Digest | None:
     return await db.one(Digest, f"{_WITH_CLOCK} WHERE d.id = %(id)s", id=digest_id)
 
 
-async def claim(db: Db, digest_id: UUID, now: datetime) -> None:
-    """Turns a digest that is due into a delivery with the same key and all its items, once."""
-    names = {"id": digest_id, "delivery": new_id(), "now": now}
-    async with db.connection.transaction():
-        claimed = await db.run(
-            """
-            WITH claimed AS (
-                UPDATE digests SET claimed_at = %(now)s
-                WHERE id = %(id)s AND claimed_at IS NULL AND due_at <= %(now)s RETURNING *
-            )
-            INSERT INTO deliveries (
-                id, key, user_id, mode, reason, by_hand,
-                runner, runner_id, next_attempt_at, created_at
-            )
-            SELECT %(delivery)s, key, user_id, mode, mode, send_now, 'digest', id, %(now)s, %(now)s
-            FROM claimed
-            """,
-            **names,
-        )
-        # A statement of its own, so that it sees the items of a fan-out that the claim waited for.
-        if claimed:
-            await db.run(
-                """
-                UPDATE email_items SET delivery_id = %(delivery)s
-                WHERE digest_id = %(id)s AND dropped IS NULL
-                """,
-                **names,
-            )
-
-
-async def is_done(db: Db, digest_id: UUID) -> bool:
-    done: bool = await db.value(
+async def claim(db: Db, ids: list[UUID], now: datetime) -> None:
+    """Turns each digest that is due into a delivery with the same key and all its items, once."""
+    deliveries = as_json({digest_id: new_id() for digest_id in ids})
+    claimed = await db.values(
         """
-        SELECT NOT EXISTS (SELECT FROM digests WHERE id = %(id)s AND claimed_at IS NULL)
-           AND NOT EXISTS (SELECT FROM deliveries WHERE runner_id = %(id)s)
+        WITH due AS MATERIALIZED (
+            -- Locked in the order in which a fan-out locks them.
+            SELECT id FROM digests WHERE id = ANY(%(ids)s) ORDER BY key FOR UPDATE
+        ), claimed AS (
+            UPDATE digests SET claimed_at = %(now)s
+            WHERE id = ANY(ARRAY(SELECT id FROM due)) AND claimed_at IS NULL AND due_at <= %(now)s
+            RETURNING *
+        )
+        INSERT INTO deliveries (
+            id, key, user_id, mode, reason, by_hand, runner, runner_id, next_attempt_at, created_at
+        )
+        SELECT (%(deliveries)s::json->>id::text)::uuid, key, user_id, mode, mode, send_now,
+               'digest', id, %(now)s, %(now)s
+        FROM claimed RETURNING runner_id
         """,
-        id=digest_id,
+        ids=ids,
+        deliveries=deliveries,
+        now=now,
     )
-    return done
+    # A statement of its own, so that it sees the items of a fan-out that the claim waited for.
+    await db.run(
+        """
+        UPDATE email_items SET delivery_id = (%(deliveries)s::json->>digest_id::text)::uuid
+        WHERE digest_id = ANY(%(ids)s) AND dropped IS NULL
+        """,
+        ids=claimed,
+        deliveries=deliveries,
+    )
+
+
+async def still_owed(db: Db, ids: list[UUID]) -> set[UUID]:
+    """Those that are unclaimed, or whose own workflow has an attempt to make."""
+    return set(
+        await db.values(
+            """
+            SELECT id FROM digests WHERE id = ANY(%(ids)s) AND claimed_at IS NULL
+            UNION ALL SELECT runner_id FROM deliveries WHERE runner_id = ANY(%(ids)s)
+            """,
+            ids=ids,
+        )
+    )
 
 
 async def move(db: Db, due: dict[UUID, datetime]) -> None:

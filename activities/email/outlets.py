@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from activities.email.gate import Gate
+from activities.right_of_way import RightOfWay
 from channels.email.adapters import Adapter, open_adapter
 from channels.email.message import Email, SendError
 from config.settings import Settings
@@ -18,9 +19,11 @@ from rules.redaction import redact
 # crash can repeat over SMTP. Urgent email has a share of its own, and never waits for bulk's.
 UNRECORDED_BULK = 80
 UNRECORDED_URGENT = 20
-# The chunks of bulk email, a digest being one, that a worker has claimed at a time.
+# The chunks of bulk email that a worker has claimed at a time.
 BULK_CHUNKS = 16
 PACED_CHUNKS = 4
+# Sends this quick are bound by our own processor. To pause slower ones would idle the provider.
+QUICK_SECONDS = 0.015
 # Requests reach a provider less evenly than they leave.
 PACE_MARGIN = 1.1
 
@@ -47,7 +50,8 @@ class Sending:
 
 
 class Outlets:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, right_of_way: RightOfWay) -> None:
+        self._right_of_way = right_of_way
         self.by_name: dict[str, Outlet] = {}
         self._connections = settings.email_connections
         self._secrets = settings.secret_values()
@@ -99,7 +103,7 @@ class Outlets:
                 connections = sending.outlet.connections
                 await connections.enter(urgent=urgent)
                 try:
-                    if time.monotonic() >= start_by:
+                    if (began := time.monotonic()) >= start_by:
                         return
                     sending.provider_id = await sending.outlet.adapter.send(sending.email)
                 except SendError as error:
@@ -109,6 +113,8 @@ class Outlets:
                 finally:
                     connections.leave()
                 tried.append(sending)
+                if not urgent and waiting and time.monotonic() - began < QUICK_SECONDS:
+                    await self._right_of_way.give()
 
         await asyncio.gather(*(lane() for _ in range(min(len(batch), self._connections))))
         return tried

@@ -35,13 +35,13 @@ class Left:
 async def send_few(services: Services, runner_id: UUID, now: datetime) -> Left:
     """A small event's emails, the first of a large one's, or one retry: ahead of all bulk work."""
     services.right_of_way.claim()
-    left = await send_due(services, runner_id, now, most=UNRECORDED_URGENT, urgent=True)
+    left = await send_due(services, [runner_id], now, most=UNRECORDED_URGENT, urgent=True)
     return left if left.next_at else await what_is_left(services, runner_id, now, left.backlog)
 
 
 async def send_batch(services: Services, notification_id: UUID, now: datetime) -> bool:
     """Whether more is due. Several batches of one event run side by side."""
-    return (await send_due(services, notification_id, now)).backlog
+    return (await send_due(services, [notification_id], now)).backlog
 
 
 async def send_held(services: Services, most: int, now: datetime) -> Left:
@@ -56,10 +56,10 @@ async def send_held(services: Services, most: int, now: datetime) -> Left:
             health = (await providers.health(db, [name]))[name]
         left = Left()
         if not health.held_since:
-            left = await send_due(services, PROVIDER_ID, now, most=most, provider=only)
+            left = await send_due(services, [PROVIDER_ID], now, most=most, provider=only)
             backlog |= left.backlog
         elif health.probe_at and health.probe_at <= now:
-            left = await send_due(services, PROVIDER_ID, now, most=1, provider=only)
+            left = await send_due(services, [PROVIDER_ID], now, most=1, provider=only)
         async with services.database.connect() as db:
             health = (await providers.health(db, [name]))[name]
             if next_at := await claims.next_due(db, PROVIDER_ID, present(now), only):
@@ -77,7 +77,7 @@ async def what_is_left(
 
 async def send_due(
     services: Services,
-    runner_id: UUID,
+    runner_ids: list[UUID],
     now: datetime,
     *,
     most: float = float("inf"),
@@ -93,7 +93,7 @@ async def send_due(
             if activity.is_worker_shutdown():
                 break
             began, token, wanted = time.monotonic(), uuid4(), int(min(size, most))
-            ids = await _claim(services, runner_id, token, wanted, present(now), provider)
+            ids = await _claim(services, runner_ids, token, wanted, present(now), provider)
             attempt = Attempt(services, ids, token, now, urgent=urgent)
             await attempt.run()
         if attempt.stalled_until or len(ids) < wanted:
@@ -120,7 +120,7 @@ def _largest_chunk(services: Services, urgent: bool) -> int:
 
 async def _claim(
     services: Services,
-    runner_id: UUID,
+    runner_ids: list[UUID],
     token: UUID,
     limit: int,
     now: datetime,
@@ -129,7 +129,7 @@ async def _claim(
     lease = services.settings.email_lease_seconds
     async with services.database.connect() as db:
         claimed = await claims.claim(
-            db, runner_id, token, limit=limit, lease=lease, now=now, provider=provider
+            db, runner_ids, token, limit=limit, lease=lease, now=now, provider=provider
         )
         interrupted = [id_ for id_, was_sending in claimed.items() if was_sending]
         await timeline.add_for_deliveries(

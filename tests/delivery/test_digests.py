@@ -76,6 +76,22 @@ async def test_it_lists_the_25_newest_and_counts_only_what_still_stands(daily):
     assert ("email", "skipped", "already_read") in await daily.timeline(events[0])
 
 
+async def test_digests_that_are_sent_together_each_keep_their_own_events_and_outcome(stack):
+    await stack.add_type(default_mode="daily")
+    people = await stack.add_users(12, time_zone=zone_at(14))
+    for user in people:
+        await stack.notify(to=[user], data={"who": f"For {user},"})
+    stack.mailbox.refuse("u3@example.org", 451)
+
+    await stack.skip_to(due(await stack.wait_for_digest("u11")) + SECOND)
+
+    told = {
+        mail.to: [u for u in people if f"For {u}," in mail.text] for mail in stack.mailbox.messages
+    }
+    assert told == {f"{user}@example.org": [user] for user in people if user != "u3"}
+    assert [run.id.rpartition(":")[0] for run in await stack.running()] == ["delivery:daily:u3"]
+
+
 async def test_an_empty_digest_is_not_sent(daily):
     event = await daily.notify()
     digest = await daily.wait_for_digest()
