@@ -418,27 +418,27 @@ CREATE TABLE public.webhook_messages (
     created_at timestamp with time zone NOT NULL
 );
 INSERT INTO public.alembic_version VALUES ('0004');
-INSERT INTO public.api_keys VALUES ('01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', '\x933f7403ed7158432a176e42be671490faf3c86fb26c5cea79af7fa4a6b7bc3a', 'tk_kZInXX', '{admin}', '2026-12-31 00:22:36.621926+00', NULL);
-INSERT INTO public.audience_pages VALUES ('01a2c97a-37c9-7bcc-ad31-ddb2834d91b0', 'lovelace', '{lovelace}');
-INSERT INTO public.audit_log VALUES (1, '2026-12-31 00:22:38.060067+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'type.created', 'Created the type comment');
-INSERT INTO public.audit_log VALUES (2, '2026-12-31 00:22:38.112232+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'type.created', 'Created the type news');
-INSERT INTO public.audit_log VALUES (3, '2026-12-31 00:22:38.169975+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'type.created', 'Created the type urgent');
-INSERT INTO public.audit_log VALUES (4, '2026-12-31 00:22:38.412562+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2c97a-324c-7d29-a0d1-324e4a4f7683 to http://hooks.invalid');
-INSERT INTO public.audit_log VALUES (5, '2026-12-31 00:22:39.506616+00', '01a2c97a-2b5a-745c-8472-d00476a69b49', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2c97a-324c-7d29-a0d1-324e4a4f7683');
-INSERT INTO public.deliveries VALUES ('01a2c97a-33da-74f7-b887-7b6390d1cfae', 'immediate:01a2c97a-336b-72aa-90ea-f52ee972120b:lovelace', 'lovelace', '01a2c97a-336b-72aa-90ea-f52ee972120b', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:22:38.768175+00', '2026-12-31 00:22:39.063684+00', NULL);
-INSERT INTO public.deliveries VALUES ('01a2c97a-3757-7f70-8f6e-3cf6c882f93d', 'immediate:01a2c97a-3701-7ac3-8e24-1808def8c6bd:lovelace', 'lovelace', '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2c97a-3757-7f70-8f6e-3cf6c882f93d', '2026-12-31 00:22:49.832635+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 00:22:39.69395+00', NULL, NULL);
-INSERT INTO public.delivery_counts VALUES (2, '2026-12-31 00:00:00+00', 'sent', 1);
-INSERT INTO public.delivery_counts VALUES (1, '2026-12-31 00:00:00+00', 'waiting', 1);
-INSERT INTO public.digests VALUES ('01a2c97a-37d8-7190-a744-747453657535', 'daily:lovelace:2026-12-31', 'lovelace', 'daily', '2026-12-31', '2026-12-31 08:00:00+00', false, NULL);
-INSERT INTO public.email_items VALUES ('01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', 0, NULL, false, NULL, '01a2c97a-33da-74f7-b887-7b6390d1cfae', NULL, false);
-INSERT INTO public.email_items VALUES ('01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', 0, NULL, false, NULL, '01a2c97a-3757-7f70-8f6e-3cf6c882f93d', NULL, false);
-INSERT INTO public.email_items VALUES ('01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', 0, NULL, false, '01a2c97a-37d8-7190-a744-747453657535', NULL, NULL, false);
-INSERT INTO public.end_user_notifications VALUES (1, '01a2c97a-344e-78dd-994d-6cfa065c0a25', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, '8faa9655-05c2-42d0-848f-4c25b2cea7ba', 0, NULL, '2026-12-31 00:22:39.248682+00', NULL, NULL, NULL, '2026-12-31 00:22:38.872807+00', '2026-12-31 00:22:39.323359+00', 4, '{}', NULL, '[]', '{}', '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '{}');
-INSERT INTO public.end_user_notifications VALUES (2, '01a2c97a-3842-7947-9314-24cd58455244', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 00:23:40.383858+00', false, 'd7a6da1b-2d8e-46a7-8b0d-0f22f0b87b10', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.938392+00', '2026-12-31 00:22:40.437125+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
-INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 00:22:39.323359+00', 'event', '01a2c97a-344e-78dd-994d-6cfa065c0a25', '8faa9655-05c2-42d0-848f-4c25b2cea7ba', 'Showed a notification of type urgent.');
-INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 00:22:40.437125+00', 'message', '01a2c97a-3842-7947-9314-24cd58455244', 'd7a6da1b-2d8e-46a7-8b0d-0f22f0b87b10', 'Could not show the message “Restart tonight”.');
-INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\x99c6734118d3c8afb213e017d8e20a92dd2e3b8d4c24306ca79acd593dba20a2', '0513f48d-0562-4172-a5ab-7018ce734651', '2026-12-31 01:22:38.516318+00', NULL, '2026-12-31 01:22:38.516318+00', '2026-12-31 00:22:38.467095+00', '2026-12-31 00:22:38.467095+00');
-INSERT INTO public.messages VALUES ('01a2c97a-33da-74f7-b887-7b6390d1cfae', 'tocsin-notification-immediate:01a2c97a-336b-72aa-90ea-f52ee972120b:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
+INSERT INTO public.api_keys VALUES ('01a2c9b8-c0a3-7437-85c5-eefbfd606c12', 'tests', '\x7bf8893c69401184c40555a557fe3ed5d063609ddcb423726f0b9488995e08c1', 'tk_TJOhzF', '{admin}', '2026-12-31 01:30:58.083055+00', NULL);
+INSERT INTO public.audience_pages VALUES ('01a2c9b8-c2ba-74ba-a2b0-6d2744ba1ebd', 'lovelace', '{lovelace}');
+INSERT INTO public.audit_log VALUES (1, '2026-12-31 01:30:58.12671+00', '01a2c9b8-c0a3-7437-85c5-eefbfd606c12', 'tests', 'api', 'type.created', 'Created the type comment');
+INSERT INTO public.audit_log VALUES (2, '2026-12-31 01:30:58.155557+00', '01a2c9b8-c0a3-7437-85c5-eefbfd606c12', 'tests', 'api', 'type.created', 'Created the type news');
+INSERT INTO public.audit_log VALUES (3, '2026-12-31 01:30:58.163961+00', '01a2c9b8-c0a3-7437-85c5-eefbfd606c12', 'tests', 'api', 'type.created', 'Created the type urgent');
+INSERT INTO public.audit_log VALUES (4, '2026-12-31 01:30:58.234681+00', '01a2c9b8-c0a3-7437-85c5-eefbfd606c12', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2c9b8-c13b-707c-bdc3-523d1e04b2db to http://hooks.invalid');
+INSERT INTO public.audit_log VALUES (5, '2026-12-31 01:30:58.556982+00', '01a2c9b8-c0a3-7437-85c5-eefbfd606c12', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2c9b8-c13b-707c-bdc3-523d1e04b2db');
+INSERT INTO public.deliveries VALUES ('01a2c9b8-c193-7033-a32e-460279487592', 'immediate:01a2c9b8-c16a-72d2-b37f-8c35a86c470f:lovelace', 'lovelace', '01a2c9b8-c16a-72d2-b37f-8c35a86c470f', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 01:30:58.311462+00', '2026-12-31 01:30:58.396922+00', NULL);
+INSERT INTO public.deliveries VALUES ('01a2c9b8-c2aa-7ccb-bb32-f63c5e183300', 'immediate:01a2c9b8-c28c-749d-8a8f-1a031bca7ae9:lovelace', 'lovelace', '01a2c9b8-c28c-749d-8a8f-1a031bca7ae9', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2c9b8-c2aa-7ccb-bb32-f63c5e183300', '2026-12-31 01:31:08.649651+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 01:30:58.596073+00', NULL, NULL);
+INSERT INTO public.delivery_counts VALUES (2, '2026-12-31 01:00:00+00', 'sent', 1);
+INSERT INTO public.delivery_counts VALUES (1, '2026-12-31 01:00:00+00', 'waiting', 1);
+INSERT INTO public.digests VALUES ('01a2c965-7800-7bc6-87ac-3773b1c01978', 'daily:lovelace:2026-12-31', 'lovelace', 'daily', '2026-12-31', '2026-12-31 08:00:00+00', false, NULL);
+INSERT INTO public.email_items VALUES ('01a2c9b8-c16a-72d2-b37f-8c35a86c470f', 'lovelace', 0, NULL, false, NULL, '01a2c9b8-c193-7033-a32e-460279487592', NULL, false);
+INSERT INTO public.email_items VALUES ('01a2c9b8-c28c-749d-8a8f-1a031bca7ae9', 'lovelace', 0, NULL, false, NULL, '01a2c9b8-c2aa-7ccb-bb32-f63c5e183300', NULL, false);
+INSERT INTO public.email_items VALUES ('01a2c9b8-c2a1-747d-b486-403cd04d2231', 'lovelace', 0, NULL, false, '01a2c965-7800-7bc6-87ac-3773b1c01978', NULL, NULL, false);
+INSERT INTO public.end_user_notifications VALUES (1, '01a2c9b8-c1a3-795f-a18f-b205e7804cde', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, '42ec419e-c5b7-403d-b83c-e1af79d2c8b1', 0, NULL, '2026-12-31 01:30:58.452547+00', NULL, NULL, NULL, '2026-12-31 01:30:58.326623+00', '2026-12-31 01:30:58.459873+00', 4, '{}', NULL, '[]', '{}', '01a2c9b8-c178-79bc-aedb-935f37fefcfb', 'lovelace', '{}');
+INSERT INTO public.end_user_notifications VALUES (2, '01a2c9b8-c2d3-796a-9756-0abe654e34a9', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 01:31:58.759634+00', false, '95485aad-106a-400b-b91c-05a01c5fe440', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 01:30:58.64342+00', '2026-12-31 01:30:58.76841+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
+INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 01:30:58.459873+00', 'event', '01a2c9b8-c1a3-795f-a18f-b205e7804cde', '42ec419e-c5b7-403d-b83c-e1af79d2c8b1', 'Showed a notification of type urgent.');
+INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 01:30:58.76841+00', 'message', '01a2c9b8-c2d3-796a-9756-0abe654e34a9', '95485aad-106a-400b-b91c-05a01c5fe440', 'Could not show the message “Restart tonight”.');
+INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\xd4e42ddb0f339a7a9b1269d930f402e30308e7ccb9ebc7d0691f2e047f3613ac', 'ef0dc989-3bf7-41e8-b8d4-d3df9f2a391e', '2026-12-31 02:30:58.252418+00', NULL, '2026-12-31 02:30:58.252418+00', '2026-12-31 01:30:58.247227+00', '2026-12-31 01:30:58.247227+00');
+INSERT INTO public.messages VALUES ('01a2c9b8-c193-7033-a32e-460279487592', 'tocsin-notification-immediate:01a2c9b8-c16a-72d2-b37f-8c35a86c470f:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
 <html lang="en" dir="auto">
 <head>
 <meta charset="utf-8">
@@ -466,8 +466,8 @@ INSERT INTO public.messages VALUES ('01a2c97a-33da-74f7-b887-7b6390d1cfae', 'toc
 <h1 dir="auto" style="margin:0;font-size:21px;line-height:1.3;text-align:start">Sent replied</h1>
 <p dir="auto" style="margin:12px 0 0;text-align:start">Hi Augusta King</p>
 </td></tr>
-<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
-<a class="soft" href="http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
+<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:44309/settings/notifications?token=2e043b45b46742cbbe24d212faba8618.3GYx--sQhpdxSA0OzMQv8mAPXWF6LvL2PAdgODZ6fP4" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
+<a class="soft" href="http://127.0.0.1:44309/unsubscribe?token=2e043b45b46742cbbe24d212faba8618tcomment.ROXY9tt5t0LplZtRl768P5nZchI0FPV3YJs2PcNgJx0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
 </table>
 <!--[if mso]></td></tr></table><![endif]-->
 </td></tr>
@@ -480,10 +480,10 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0
-Unsubscribe: http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY
-', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:22:38.934915+00');
-INSERT INTO public.messages VALUES ('01a2c97a-3757-7f70-8f6e-3cf6c882f93d', 'tocsin-notification-immediate:01a2c97a-3701-7ac3-8e24-1808def8c6bd:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
+Manage notification preferences: http://127.0.0.1:44309/settings/notifications?token=2e043b45b46742cbbe24d212faba8618.3GYx--sQhpdxSA0OzMQv8mAPXWF6LvL2PAdgODZ6fP4
+Unsubscribe: http://127.0.0.1:44309/unsubscribe?token=2e043b45b46742cbbe24d212faba8618tcomment.ROXY9tt5t0LplZtRl768P5nZchI0FPV3YJs2PcNgJx0
+', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:44309/unsubscribe?token=2e043b45b46742cbbe24d212faba8618tcomment.ROXY9tt5t0LplZtRl768P5nZchI0FPV3YJs2PcNgJx0>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 01:30:58.368267+00');
+INSERT INTO public.messages VALUES ('01a2c9b8-c2aa-7ccb-bb32-f63c5e183300', 'tocsin-notification-immediate:01a2c9b8-c28c-749d-8a8f-1a031bca7ae9:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
 <html lang="en" dir="auto">
 <head>
 <meta charset="utf-8">
@@ -511,8 +511,8 @@ INSERT INTO public.messages VALUES ('01a2c97a-3757-7f70-8f6e-3cf6c882f93d', 'toc
 <h1 dir="auto" style="margin:0;font-size:21px;line-height:1.3;text-align:start">Retried replied</h1>
 <p dir="auto" style="margin:12px 0 0;text-align:start">Hi Augusta King</p>
 </td></tr>
-<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
-<a class="soft" href="http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
+<tr><td style="padding:12px 25px;font-size:13px"><a class="soft" href="http://127.0.0.1:44309/settings/notifications?token=2e043b45b46742cbbe24d212faba8618.3GYx--sQhpdxSA0OzMQv8mAPXWF6LvL2PAdgODZ6fP4" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Manage notification preferences</a>
+<a class="soft" href="http://127.0.0.1:44309/unsubscribe?token=2e043b45b46742cbbe24d212faba8618tcomment.ROXY9tt5t0LplZtRl768P5nZchI0FPV3YJs2PcNgJx0" style="display:inline-block;padding:4px 12px 4px 0;color:#59616d">Unsubscribe</a></td></tr>
 </table>
 <!--[if mso]></td></tr></table><![endif]-->
 </td></tr>
@@ -525,46 +525,46 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:35851/settings/notifications?token=81ec9b825c27450cafb4676c8c4e6e00._cpNn5eorqNZP1p6RFpikoDeMuhy8CADkcFSk3fiqa0
-Unsubscribe: http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY
-', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:35851/unsubscribe?token=81ec9b825c27450cafb4676c8c4e6e00tcomment.7QVgc_XQb6_1F9J6wjfJILCljst0b5HSce11vtJ_QhY>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 00:22:39.778439+00');
-INSERT INTO public.notifications VALUES ('01a2c97a-336b-72aa-90ea-f52ee972120b', 'comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:38.698324+00', '2026-12-31 00:22:38.698324+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'urgent', '01a2c97a-315d-7900-bce4-62e0e5e6c4a4', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:38.798198+00', '2026-12-31 00:22:38.798198+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.610283+00', '2026-12-31 00:22:39.610283+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c97a-3763-727c-b01b-51c01db6c7f3', 'news', '01a2c97a-3124-76e1-b89d-636c91dda185', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.714364+00', '2026-12-31 00:22:39.714364+00', NULL, NULL, NULL, '');
-INSERT INTO public.notifications VALUES ('01a2c97a-37c9-7bcc-ad31-ddb2834d91b0', 'comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 00:22:39.817087+00', '2026-12-31 01:22:39.803623+00', NULL, NULL, 0, '');
+Manage notification preferences: http://127.0.0.1:44309/settings/notifications?token=2e043b45b46742cbbe24d212faba8618.3GYx--sQhpdxSA0OzMQv8mAPXWF6LvL2PAdgODZ6fP4
+Unsubscribe: http://127.0.0.1:44309/unsubscribe?token=2e043b45b46742cbbe24d212faba8618tcomment.ROXY9tt5t0LplZtRl768P5nZchI0FPV3YJs2PcNgJx0
+', '{"Auto-Submitted":"auto-generated","List-Unsubscribe":"<http://127.0.0.1:44309/unsubscribe?token=2e043b45b46742cbbe24d212faba8618tcomment.ROXY9tt5t0LplZtRl768P5nZchI0FPV3YJs2PcNgJx0>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 01:30:58.634641+00');
+INSERT INTO public.notifications VALUES ('01a2c9b8-c16a-72d2-b37f-8c35a86c470f', 'comment', '01a2c9b8-c0e5-76ad-88bc-a772492a98d2', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 01:30:58.281683+00', '2026-12-31 01:30:58.281683+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c9b8-c178-79bc-aedb-935f37fefcfb', 'urgent', '01a2c9b8-c0f5-7c29-923a-f987dd04b766', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 01:30:58.295897+00', '2026-12-31 01:30:58.295897+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c9b8-c28c-749d-8a8f-1a031bca7ae9', 'comment', '01a2c9b8-c0e5-76ad-88bc-a772492a98d2', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 01:30:58.57124+00', '2026-12-31 01:30:58.57124+00', NULL, NULL, NULL, '');
+INSERT INTO public.notifications VALUES ('01a2c9b8-c2ba-74ba-a2b0-6d2744ba1ebd', 'comment', '01a2c9b8-c0e5-76ad-88bc-a772492a98d2', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 01:30:58.61756+00', '2026-12-31 02:30:58.612083+00', NULL, NULL, 0, '');
+INSERT INTO public.notifications VALUES ('01a2c9b8-c2a1-747d-b486-403cd04d2231', 'news', '01a2c9b8-c0ed-71ad-a430-c3bf4958b3a6', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, NULL, '2026-12-31 01:30:58.592507+00', '2026-12-31 01:30:58.592507+00', NULL, NULL, NULL, '');
 INSERT INTO public.preferences VALUES ('lovelace', 'news', NULL, true, NULL);
 INSERT INTO public.providers VALUES ('primary', '{}', NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', NULL, 0, '01a2c97a-33da-73ab-baca-45f011819a1d', '2026-12-31 00:22:38.698324+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', NULL, 0, '01a2c97a-344c-785a-bca0-5a6edfc1e789', '2026-12-31 00:22:38.798198+00', false, NULL, NULL, '2026-12-31 00:22:39.248682+00', NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', NULL, 0, '01a2c97a-3757-7e65-a7da-f8d8ed427cf5', '2026-12-31 00:22:39.610283+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', NULL, 0, '01a2c97a-37d7-7fa6-8bf2-f62bfa71997c', '2026-12-31 00:22:39.714364+00', false, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO public.script_executions VALUES ('8faa9655-05c2-42d0-848f-4c25b2cea7ba', 1, '01a2c97a-344e-78dd-994d-6cfa065c0a25', '2026-12-31 00:22:39.0721+00', '2026-12-31 00:22:39.175594+00', '2026-12-31 00:32:39.206624+00', '2026-12-31 00:22:39.253738+00', 0, '', 0);
-INSERT INTO public.script_executions VALUES ('d7a6da1b-2d8e-46a7-8b0d-0f22f0b87b10', 1, '01a2c97a-3842-7947-9314-24cd58455244', '2026-12-31 00:22:40.137649+00', '2026-12-31 00:22:40.322774+00', '2026-12-31 00:32:40.350812+00', '2026-12-31 00:22:40.402414+00', 40, '', 0);
+INSERT INTO public.receipts VALUES ('01a2c9b8-c16a-72d2-b37f-8c35a86c470f', 'lovelace', NULL, 0, '01a2c9b8-c192-7f17-a7a9-cd1dbf840894', '2026-12-31 01:30:58.281683+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c9b8-c178-79bc-aedb-935f37fefcfb', 'lovelace', NULL, 0, '01a2c9b8-c1a2-7f41-b52e-50bf669935e7', '2026-12-31 01:30:58.295897+00', false, NULL, NULL, '2026-12-31 01:30:58.452547+00', NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c9b8-c28c-749d-8a8f-1a031bca7ae9', 'lovelace', NULL, 0, '01a2c9b8-c2aa-7bca-bfa8-871be11033e4', '2026-12-31 01:30:58.57124+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.receipts VALUES ('01a2c9b8-c2a1-747d-b486-403cd04d2231', 'lovelace', NULL, 0, '01a2c9b8-c2ce-73bb-a0b1-b4b3db2ce352', '2026-12-31 01:30:58.592507+00', false, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.script_executions VALUES ('42ec419e-c5b7-403d-b83c-e1af79d2c8b1', 1, '01a2c9b8-c1a3-795f-a18f-b205e7804cde', '2026-12-31 01:30:58.390341+00', '2026-12-31 01:30:58.440875+00', NULL, '2026-12-31 01:30:58.456626+00', 0, '', 0);
+INSERT INTO public.script_executions VALUES ('95485aad-106a-400b-b91c-05a01c5fe440', 1, '01a2c9b8-c2d3-796a-9756-0abe654e34a9', '2026-12-31 01:30:58.709384+00', '2026-12-31 01:30:58.747035+00', NULL, '2026-12-31 01:30:58.766076+00', 40, '', 0);
 INSERT INTO public.subscriptions VALUES ('releases', 'lovelace');
-INSERT INTO public.timeline VALUES (1, '01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', '2026-12-31 00:22:38.768175+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (2, '01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', '2026-12-31 00:22:38.768175+00', 'email', 'planned', 'immediate', 'immediate:01a2c97a-336b-72aa-90ea-f52ee972120b:lovelace');
-INSERT INTO public.timeline VALUES (3, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:38.872807+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (4, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:38.872807+00', 'toast', 'planned', 'immediate', 'mac');
-INSERT INTO public.timeline VALUES (5, '01a2c97a-336b-72aa-90ea-f52ee972120b', 'lovelace', '2026-12-31 00:22:39.063684+00', 'email', 'sent', 'accepted', NULL);
-INSERT INTO public.timeline VALUES (6, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:39.010644+00', 'toast', 'dispatched', NULL, 'mac');
-INSERT INTO public.timeline VALUES (7, '01a2c97a-33d2-7985-b61d-e57df8d6ecdb', 'lovelace', '2026-12-31 00:22:39.248682+00', 'toast', 'displayed', NULL, 'mac');
-INSERT INTO public.timeline VALUES (8, '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', '2026-12-31 00:22:39.69395+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (9, '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', '2026-12-31 00:22:39.69395+00', 'email', 'planned', 'immediate', 'immediate:01a2c97a-3701-7ac3-8e24-1808def8c6bd:lovelace');
-INSERT INTO public.timeline VALUES (10, '01a2c97a-37c9-7bcc-ad31-ddb2834d91b0', NULL, '2026-12-31 00:22:39.817087+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 01:22 UTC');
-INSERT INTO public.timeline VALUES (11, '01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', '2026-12-31 00:22:39.790877+00', 'inbox', 'added', 'user_choice', NULL);
-INSERT INTO public.timeline VALUES (12, '01a2c97a-3763-727c-b01b-51c01db6c7f3', 'lovelace', '2026-12-31 00:22:39.790877+00', 'email', 'planned', 'daily', 'daily:lovelace:2026-12-31');
-INSERT INTO public.timeline VALUES (13, '01a2c97a-3701-7ac3-8e24-1808def8c6bd', 'lovelace', '2026-12-31 00:22:39.832635+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
-INSERT INTO public.type_versions VALUES ('01a2c97a-310c-79b5-9bb2-152c28673728', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.type_versions VALUES ('01a2c97a-3124-76e1-b89d-636c91dda185', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.type_versions VALUES ('01a2c97a-315d-7900-bce4-62e0e5e6c4a4', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"acknowledge":null,"group_window":null}');
-INSERT INTO public.types VALUES ('comment', '01a2c97a-310c-79b5-9bb2-152c28673728', '{}');
-INSERT INTO public.types VALUES ('news', '01a2c97a-3124-76e1-b89d-636c91dda185', '{}');
-INSERT INTO public.types VALUES ('urgent', '01a2c97a-315d-7900-bce4-62e0e5e6c4a4', '{}');
-INSERT INTO public.users VALUES ('lovelace', '81ec9b82-5c27-450c-afb4-676c8c4e6e00', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 00:22:38.229917+00');
-INSERT INTO public.webhook_endpoints VALUES ('01a2c97a-324c-7d29-a0d1-324e4a4f7683', 'http://hooks.invalid', 'whsec_ak12JXCzz/BNlZXV+iBqpguEGgikZhTaEoaSAKOJ4E0=', '{displayed}', '', true, NULL, '2026-12-31 00:22:38.412664+00');
-INSERT INTO public.webhook_messages VALUES ('01a2c97a-359a-74d0-aba9-79f1e8346681', '01a2c97a-324c-7d29-a0d1-324e4a4f7683', NULL, '01a2c97a-324c-7d29-a0d1-324e4a4f7683', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T00:22:39.248682Z","data":{"uuid":"01a2c97a-344e-78dd-994d-6cfa065c0a25","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2c97a-33d2-7985-b61d-e57df8d6ecdb","execution_id":"8faa9655-05c2-42d0-848f-4c25b2cea7ba"}}', 'delivered', 0, '[{"at": "2026-12-31T00:22:39.329135Z", "error": null, "status_code": 204, "milliseconds": 4}]', NULL, '2026-12-31 00:22:39.248682+00');
-INSERT INTO public.webhook_messages VALUES ('01a2c97a-3693-7e28-af0c-4865aec7c86b', '01a2c97a-324c-7d29-a0d1-324e4a4f7683', NULL, '01a2c97a-324c-7d29-a0d1-324e4a4f7683', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T00:22:39.506728Z","data":{"endpoint_id":"01a2c97a-324c-7d29-a0d1-324e4a4f7683"}}', 'pending', 1, '[{"at": "2026-12-31T00:22:39.587704Z", "error": null, "status_code": 503, "milliseconds": 15}]', '2026-12-31 00:22:44.602975+00', '2026-12-31 00:22:39.506728+00');
+INSERT INTO public.timeline VALUES (1, '01a2c9b8-c16a-72d2-b37f-8c35a86c470f', 'lovelace', '2026-12-31 01:30:58.311462+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (2, '01a2c9b8-c16a-72d2-b37f-8c35a86c470f', 'lovelace', '2026-12-31 01:30:58.311462+00', 'email', 'planned', 'immediate', 'immediate:01a2c9b8-c16a-72d2-b37f-8c35a86c470f:lovelace');
+INSERT INTO public.timeline VALUES (3, '01a2c9b8-c178-79bc-aedb-935f37fefcfb', 'lovelace', '2026-12-31 01:30:58.326623+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (4, '01a2c9b8-c178-79bc-aedb-935f37fefcfb', 'lovelace', '2026-12-31 01:30:58.326623+00', 'toast', 'planned', 'immediate', 'mac');
+INSERT INTO public.timeline VALUES (5, '01a2c9b8-c178-79bc-aedb-935f37fefcfb', 'lovelace', '2026-12-31 01:30:58.368932+00', 'toast', 'dispatched', NULL, 'mac');
+INSERT INTO public.timeline VALUES (6, '01a2c9b8-c16a-72d2-b37f-8c35a86c470f', 'lovelace', '2026-12-31 01:30:58.396922+00', 'email', 'sent', 'accepted', NULL);
+INSERT INTO public.timeline VALUES (7, '01a2c9b8-c178-79bc-aedb-935f37fefcfb', 'lovelace', '2026-12-31 01:30:58.452547+00', 'toast', 'displayed', NULL, 'mac');
+INSERT INTO public.timeline VALUES (8, '01a2c9b8-c28c-749d-8a8f-1a031bca7ae9', 'lovelace', '2026-12-31 01:30:58.596073+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (9, '01a2c9b8-c28c-749d-8a8f-1a031bca7ae9', 'lovelace', '2026-12-31 01:30:58.596073+00', 'email', 'planned', 'immediate', 'immediate:01a2c9b8-c28c-749d-8a8f-1a031bca7ae9:lovelace');
+INSERT INTO public.timeline VALUES (10, '01a2c9b8-c2ba-74ba-a2b0-6d2744ba1ebd', NULL, '2026-12-31 01:30:58.61756+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 02:30 UTC');
+INSERT INTO public.timeline VALUES (11, '01a2c9b8-c2a1-747d-b486-403cd04d2231', 'lovelace', '2026-12-31 01:30:58.627494+00', 'inbox', 'added', 'user_choice', NULL);
+INSERT INTO public.timeline VALUES (12, '01a2c9b8-c2a1-747d-b486-403cd04d2231', 'lovelace', '2026-12-31 01:30:58.627494+00', 'email', 'planned', 'daily', 'daily:lovelace:2026-12-31');
+INSERT INTO public.timeline VALUES (13, '01a2c9b8-c28c-749d-8a8f-1a031bca7ae9', 'lovelace', '2026-12-31 01:30:58.649651+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
+INSERT INTO public.type_versions VALUES ('01a2c9b8-c0e5-76ad-88bc-a772492a98d2', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.type_versions VALUES ('01a2c9b8-c0ed-71ad-a430-c3bf4958b3a6', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.type_versions VALUES ('01a2c9b8-c0f5-7c29-923a-f987dd04b766', '{"name":null,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"acknowledge":null,"group_window":null}');
+INSERT INTO public.types VALUES ('comment', '01a2c9b8-c0e5-76ad-88bc-a772492a98d2', '{}');
+INSERT INTO public.types VALUES ('news', '01a2c9b8-c0ed-71ad-a430-c3bf4958b3a6', '{}');
+INSERT INTO public.types VALUES ('urgent', '01a2c9b8-c0f5-7c29-923a-f987dd04b766', '{}');
+INSERT INTO public.users VALUES ('lovelace', '2e043b45-b467-42cb-be24-d212faba8618', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 01:30:58.172585+00');
+INSERT INTO public.webhook_endpoints VALUES ('01a2c9b8-c13b-707c-bdc3-523d1e04b2db', 'http://hooks.invalid', 'whsec_PL3mg+w2/yFZnanzGBATbARI2Wovdh84gKlwmnJP/Wo=', '{displayed}', '', true, NULL, '2026-12-31 01:30:58.234846+00');
+INSERT INTO public.webhook_messages VALUES ('01a2c9b8-c21a-7a9b-a121-67b1719ab59a', '01a2c9b8-c13b-707c-bdc3-523d1e04b2db', NULL, '01a2c9b8-c13b-707c-bdc3-523d1e04b2db', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T01:30:58.452547Z","data":{"uuid":"01a2c9b8-c1a3-795f-a18f-b205e7804cde","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2c9b8-c178-79bc-aedb-935f37fefcfb","execution_id":"42ec419e-c5b7-403d-b83c-e1af79d2c8b1"}}', 'delivered', 0, '[{"at": "2026-12-31T01:30:58.493663Z", "error": null, "status_code": 204, "milliseconds": 6}]', NULL, '2026-12-31 01:30:58.452547+00');
+INSERT INTO public.webhook_messages VALUES ('01a2c9b8-c27e-713a-8706-d837b851a8e3', '01a2c9b8-c13b-707c-bdc3-523d1e04b2db', NULL, '01a2c9b8-c13b-707c-bdc3-523d1e04b2db', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T01:30:58.557090Z","data":{"endpoint_id":"01a2c9b8-c13b-707c-bdc3-523d1e04b2db"}}', 'pending', 1, '[{"at": "2026-12-31T01:30:58.576153Z", "error": null, "status_code": 503, "milliseconds": 4}]', '2026-12-31 01:31:03.580139+00', '2026-12-31 01:30:58.55709+00');
 SELECT pg_catalog.setval('public.audit_log_id_seq', 5, true);
 SELECT pg_catalog.setval('public.delivery_counts_id_seq', 2, true);
 SELECT pg_catalog.setval('public.end_user_notifications_id_seq', 2, true);
