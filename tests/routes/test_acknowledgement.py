@@ -136,7 +136,7 @@ async def test_bad_routes_and_deadlines_are_refused_with_the_cause(stack):
         ("hourly", now - HOUR, "after the event"),
         ("hourly", now + 91 * DAY, "within 90 days"),
         ("hourly", now + 5 * DAY, "over 100 reminders"),
-        ("hourly", (now + DAY).replace(tzinfo=None), "timezone"),
+        ("hourly", (now + DAY).replace(tzinfo=None), "with an offset"),
     ]:
         event = {"type": key, "to": ["ada"], "deadline": deadline and deadline.isoformat()}
         refusal = await stack.api.post("/v1/notifications", json=event)

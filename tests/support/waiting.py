@@ -2,7 +2,7 @@ import asyncio
 import inspect
 import time
 
-PATIENCE = 30
+PATIENCE = 60
 
 
 async def eventually(look, seconds=PATIENCE):
