@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py $(if $(REPO),"$(REPO)")
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest -n 4 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 4 --maxschedchunk 2 $(ARGS)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]'
