@@ -19,9 +19,7 @@ def new_id() -> UUID:
     """
     milliseconds, rest = divmod(time.time_ns(), 1_000_000)
     fraction = rest * 4096 // 1_000_000
-    return UUID(
-        int=milliseconds << 80 | 7 << 76 | fraction << 64 | 2 << 62 | _random.getrandbits(62)
-    )
+    return _of_version(7, milliseconds << 80 | fraction << 64 | _random.getrandbits(62))
 
 
 def first_id_at(moment: datetime) -> UUID:
@@ -33,7 +31,7 @@ def id_of(key: str, day: date) -> UUID:
     """The same id for the same key, which sorts as if it had been made on that day."""
     midnight = first_id_at(datetime(day.year, day.month, day.day, tzinfo=UTC))
     hashed = int.from_bytes(hashlib.sha256(key.encode()).digest()[:10])
-    return UUID(int=midnight.int >> 80 << 80 | hashed & ~(0xF << 76 | 3 << 62) | 7 << 76 | 2 << 62)
+    return _of_version(7, midnight.int | hashed)
 
 
 def id_of_request(key: object, body: object) -> UUID:
@@ -41,13 +39,17 @@ def id_of_request(key: object, body: object) -> UUID:
 
     So a row's id alone tells a repeat from a key that is used again, however the row has changed.
     """
-    hashed = _hash(key) & ~_BODY_BITS | _hash(body) & _BODY_BITS
-    return UUID(int=hashed & ~(0xF << 76 | 3 << 62) | 8 << 76 | 2 << 62)
+    return _of_version(8, _hash(key) & ~_BODY_BITS | _hash(body) & _BODY_BITS)
 
 
 def ids_with_same_key(id_: UUID) -> tuple[UUID, UUID]:
     """The first and the last id that `id_of_request` can give for this one's key."""
     return UUID(int=id_.int & ~_BODY_BITS), UUID(int=id_.int | _BODY_BITS)
+
+
+def _of_version(version: int, bits: int) -> UUID:
+    """Sets the version and variant bits. Python 3.11's UUID takes no version above 5."""
+    return UUID(int=bits & ~(0xF << 76 | 3 << 62) | version << 76 | 2 << 62)
 
 
 def _hash(value: object) -> int:
