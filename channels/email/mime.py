@@ -5,6 +5,7 @@ the rest of a send. Equal emails give equal bytes.
 """
 
 import re
+from base64 import encodebytes
 from binascii import b2a_base64, b2a_qp
 from datetime import UTC, datetime
 from email.utils import format_datetime
@@ -13,22 +14,13 @@ from functools import lru_cache
 from channels.email.headers import extra_headers, one_line, parse_sender, wire_address
 from channels.email.message import Email
 
-# "=_" cannot occur in quoted-printable text, so no body can contain the boundary.
-_TEXT_PART = (
-    b"MIME-Version: 1.0\n"
-    b'Content-Type: multipart/alternative; boundary="=_tocsin"\n'
-    b"\n--=_tocsin\n"
-    b"Content-Type: text/plain; charset=utf-8\n"
-    b"Content-Transfer-Encoding: quoted-printable\n\n"
-)
-_HTML_PART = (
-    b"\n--=_tocsin\n"
-    b"Content-Type: text/html; charset=utf-8\n"
-    b"Content-Transfer-Encoding: quoted-printable\n\n"
-)
-_END = b"\n--=_tocsin--\n"
+# "=_" can occur in neither quoted-printable text nor base64.
+_BOUNDARY = b"\n--=_tocsin"
+_ALTERNATIVES = b'MIME-Version: 1.0\nContent-Type: multipart/alternative; boundary="=_tocsin"\n'
+_PART = b"%b\nContent-Type: text/%b; charset=utf-8\nContent-Transfer-Encoding: %b\n\n%b"
 
 _LONGEST_PLAIN_TEXT = 900
+_PLAIN_BYTES = b"\t\n" + bytes(range(0x20, 0x7F))
 # Whole UTF-8 characters, few enough that "Subject: " and one encoded word fit in 76 columns.
 _WORD_OF_BYTES = re.compile(rb".{1,39}(?![\x80-\xbf])", re.DOTALL)
 
@@ -46,7 +38,8 @@ def to_bytes(email: Email) -> bytes:
     for name, value in extra_headers(email.headers).items():
         # Never folded or encoded when ASCII: either would spoil a List-Unsubscribe URL.
         head += f"{name}: {value if value.isascii() else _encoded_words(value)}\n"
-    parts = (head.encode(), _TEXT_PART, _body(email.text), _HTML_PART, _body(email.html), _END)
+    text, html = _part(b"plain", email.text), _part(b"html", email.html)
+    parts = (head.encode(), _ALTERNATIVES, text, html, _BOUNDARY, b"--\n")
     return b"".join(parts).replace(b"\n", b"\r\n")
 
 
@@ -77,8 +70,27 @@ def _encoded_words(value: str) -> str:
     return "\n ".join(f"=?utf-8?b?{b2a_base64(word, newline=False).decode()}?=" for word in words)
 
 
-def _body(text: str) -> bytes:
+def _part(subtype: bytes, text: str) -> bytes:
+    return _PART % (_BOUNDARY, subtype, *encoded(text))
+
+
+def encoded(text: str) -> tuple[bytes, bytes]:
+    """The transfer encoding that keeps a body smallest, and the body in it."""
     data = text.encode(errors="replace")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return b2a_qp(data)
+    others = len(data.translate(None, _PLAIN_BYTES))
+    if not (others or b"--=_" in data or _has_long_line(data)):
+        return b"7bit", data
+    # Quoted-printable adds two bytes for each of those, and base64 one for every three of any.
+    if 6 * (others + data.count(b"=")) < len(data):
+        return b"quoted-printable", b2a_qp(data)
+    return b"base64", encodebytes(data.replace(b"\n", b"\r\n"))
+
+
+def _has_long_line(data: bytes) -> bool:
+    start = 0
+    while (end := start + _LONGEST_PLAIN_TEXT) < len(data):
+        if not (start := data.rfind(b"\n", start, end) + 1):
+            return True
+    return False

@@ -41,7 +41,22 @@ def test_the_standard_parser_reads_back_what_was_meant(subject, text, html):
     ]
     assert re.fullmatch(rb"([\t -~]{0,998}\r\n)+", message.raw)
     assert all(len(line) <= 76 for line in message.raw.splitlines() if b"=?utf-8?b?" in line)
-    assert max(map(len, message.raw.partition(b"\r\n\r\n")[2].splitlines())) <= 78
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Plain words.\n" * 200, "7bit"),
+        ("x" * 901, "quoted-printable"),
+        ("Only one café among many other words.", "quoted-printable"),
+        ("通知があります。" * 20, "base64"),
+    ],
+    ids=["ASCII", "a long line", "Latin", "Japanese"],
+)
+def test_a_body_goes_in_the_encoding_that_keeps_it_smallest(text, encoding):
+    message = parsed(text=text)
+    assert message.headers.get_body(["plain"])["Content-Transfer-Encoding"] == encoding
+    assert message.text == text
 
 
 @pytest.mark.parametrize(
