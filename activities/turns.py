@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 
-# Of the processor's time, so that a busy machine makes no template look slow.
 SLOW_SECONDS = 0.002
-# Once may be the template's compiling, or the garbage collector.
-SLOW_TIMES = 2
+# Once may be a busy machine, and once the template's compiling or the garbage collector.
+SLOW_TIMES = 3
 REST_FOR_EACH_SECOND = 2
 
 
@@ -33,11 +32,13 @@ class Turns:
             if self._rest_until > give_up_at:
                 raise NoTurn
             await asyncio.sleep(wait)
-        began = time.thread_time()
+        # The processor's own time is the fair measure, but to read it takes a system call.
+        clock = time.thread_time if templates in self._slow_times else time.perf_counter
+        began = clock()
         try:
             yield
         finally:
-            if (took := time.thread_time() - began) < count * SLOW_SECONDS:
+            if (took := clock() - began) < count * SLOW_SECONDS:
                 del self._slow_times[templates]
             else:
                 self._slow_times[templates] += 1

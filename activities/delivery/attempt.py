@@ -14,7 +14,7 @@ from activities.delivery import endings
 from activities.delivery.drafts import Drafts, draft
 from activities.delivery.endings import Tally
 from activities.delivery.failover import Failover
-from activities.delivery.lane import CHUNK, Lane
+from activities.delivery.lane import CHUNK, PART, Lane
 from activities.delivery.outlets import Outlet, Request, send_all
 from activities.delivery.planning import Addressee, apply_verdicts
 from activities.delivery.recheck import Case, Recheck, Wait, recheck
@@ -73,7 +73,7 @@ class Attempt:
         finally:
             lease.cancel()
             self.booked.cancel()
-            self._lane.in_flight.leave(self._places)
+            self._lane.in_hand.leave(self._places)
 
     async def _keep_lease(self) -> None:
         seconds = self._services.settings.email_lease_seconds
@@ -120,9 +120,9 @@ class Attempt:
         """Settles every delivery that is not to go now, and stores what the others will send."""
         services, lane = self._services, self._lane
         if not self._places:
-            # After the access check, so that a slow one keeps no place. A batch cannot repeat.
+            # After the access check, so that a slow one keeps no place.
             places = min(len(checked.cases), CHUNK)
-            await lane.in_flight.enter(self._rank, places)
+            await lane.in_hand.enter(self._rank, places)
             self._places = places
         async with services.database.connect() as db:
             await self._failover.refresh(db)
@@ -185,9 +185,19 @@ class Attempt:
     async def _send(self, requests: list[Request], start_by: float) -> None:
         if (turn := min(request.not_before for request in requests)) >= start_by:
             await asyncio.sleep(turn - time.monotonic() - FRESH_SECONDS / 2)
-        elif tried := await send_all(requests, self._rank, start_by, self._lane.connections):
-            self._requests.forget(tried)
-            await self._record_for_sure(tried)
+            return
+        for start in range(0, len(requests), PART):
+            # A batch takes one place, since its provider drops a repeat.
+            part = requests[start : start + PART]
+            await self._lane.in_flight.enter(self._rank, len(part))
+            try:
+                if tried := await send_all(part, self._rank, start_by, self._lane.connections):
+                    self._requests.forget(tried)
+                    await self._record_for_sure(tried)
+            finally:
+                self._lane.in_flight.leave(len(part))
+            if len(tried) < len(part) or any(request.concerns_others for request in tried):
+                return
 
     async def _record_for_sure(self, tried: list[Request]) -> None:
         """Outlasts a restart of PostgreSQL, since a send that is not recorded is made again."""

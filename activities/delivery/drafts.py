@@ -22,7 +22,7 @@ from rules.reasons import Reason
 from rules.retries import look_again_in
 
 # Of HTML and text, for each message that the round has a place for.
-USUAL_CHARACTERS = 40_000
+USUAL_CHARACTERS = 20_000
 TURN_SECONDS = 0.2
 
 

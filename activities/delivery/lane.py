@@ -14,12 +14,16 @@ from config.settings import Settings
 from rules.redaction import redact
 from rules.runs import Queue, Rank, Share
 
-# The most messages that a worker has written or sent and not recorded, and so the most that its
-# crash can repeat. Each rank leaves some to those above it, which then never wait for it.
+# The most messages that a worker has sent and not recorded, and so the most that its crash can
+# repeat. Each rank leaves some to those above it, which then never wait for it.
 IN_FLIGHT = 100
 KEPT_FREE = {Rank.USUAL: 5, Rank.LAST: 10}
-# Two chunks of the last rank fit, so that one is sent while the other is recorded.
-CHUNK = (IN_FLIGHT - KEPT_FREE[Rank.LAST]) // 2
+# Two parts of the last rank fit, so that one is sent while the other is recorded.
+PART = (IN_FLIGHT - KEPT_FREE[Rank.LAST]) // 2
+# What is claimed, rechecked and written at once, since each statement has a cost of its own.
+CHUNK = 2 * PART
+# The most messages that a worker holds in memory.
+IN_HAND = 3 * CHUNK + KEPT_FREE[Rank.LAST]
 # The loops that a backlog is worked on with, and those that a share may have when each new
 # event brings its own, lest it wait behind one that hangs.
 LOOPS_FOR_BACKLOG = 3
@@ -38,6 +42,7 @@ class Lane:
         }
         # The outlet that took the latest message, which will most likely take the next.
         self.likely = next(iter(self.outlets.values()), None)
+        self.in_hand = Gate(IN_HAND, KEPT_FREE)
         self.in_flight = Gate(IN_FLIGHT, KEPT_FREE)
         # Under a rate limit, one loop at a time waits for the next slot.
         self.next_slot = Gate(1)

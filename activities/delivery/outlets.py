@@ -55,14 +55,19 @@ class Request:
     # Set if it was the request that failed, and not messages within it.
     error: SendError | None = None
 
+    @property
+    def concerns_others(self) -> bool:
+        """Whether its refusal may change what should become of the requests behind it."""
+        return self.error is not None and not self.error.specific
+
 
 async def send_all(
     requests: list[Request], rank: Rank, start_by: float, at_once: int
 ) -> list[Request]:
     """Returns those that were tried.
 
-    None starts after `start_by`, when its recheck has gone stale, or once a provider has refused
-    one in a way that may change what should become of the rest.
+    None starts after `start_by`, when its recheck has gone stale, or after a refusal that
+    concerns others.
     """
     waiting, tried = deque(requests), []
 
@@ -83,7 +88,7 @@ async def send_all(
             finally:
                 connections.leave()
             tried.append(request)
-            if request.error and not request.error.specific:
+            if request.concerns_others:
                 start_by = 0
 
     await asyncio.gather(*(one_after_another() for _ in range(min(len(requests), at_once))))
