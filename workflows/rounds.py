@@ -9,7 +9,7 @@ from activities.delivery.sending import send
 from activities.routing.lane import route
 from activities.steps import Step
 from rules.runs import ROUTE, Done, Due, Findings, Result, Row, Sending
-from workflows.base import Wakeable, history_is_long, quick_step, step, wait
+from workflows.base import Wakeable, history_is_long, quick_step, step
 
 
 class Rounds(Wakeable):
@@ -20,6 +20,7 @@ class Rounds(Wakeable):
         self._steps: dict[str, asyncio.Task[Done]] = {}
         # Lanes in which nothing more can be done before these times.
         self._rests: dict[str, datetime] = {}
+        self._timers: dict[datetime, asyncio.Task[None]] = {}
 
     async def see_through(self, row: Row, look: Step[Row, Findings], summary: str) -> Result:
         left: list[Due] = []
@@ -29,9 +30,10 @@ class Rounds(Wakeable):
             self.note_wakes()
             standing = await quick_step(look, row, summary)
             later = self._start_what_is_due(row, [*standing.due, *left])
+            self._set_timers(later)
             if not (later or self._steps or self.woken):
                 return Result(standing.summary)
-            await self._wait_for_news(later)
+            await workflow.wait_condition(self._has_news)
             left = self._collect_steps()
             # The rows hold all other state.
             if history_is_long() and not (self._steps or left or self._is_resting()):
@@ -50,12 +52,19 @@ class Rounds(Wakeable):
                 self._steps[each.lane] = asyncio.create_task(_take(row, each))
         return [(at, each.what) for at, each in later if each.lane not in self._steps]
 
-    async def _wait_for_news(self, later: list[tuple[datetime, str]]) -> None:
-        def has_news() -> bool:
-            return self.woken or any(task.done() for task in self._steps.values())
-
+    def _set_timers(self, later: list[tuple[datetime, str]]) -> None:
+        """A timer runs on through other news, so that one wait is one timer."""
+        times = {at for at, _ in later}
+        for at, timer in list(self._timers.items()):
+            if timer.done() or at not in times:
+                self._timers.pop(at).cancel()
         until, what = min(later, default=(None, ""))
-        await wait(until, has_news, f"Wait for {what}")
+        if until and until not in self._timers:
+            self._timers[until] = asyncio.create_task(_sleep(until, what))
+
+    def _has_news(self) -> bool:
+        tasks = (*self._steps.values(), *self._timers.values())
+        return self.woken or any(task.done() for task in tasks)
 
     def _collect_steps(self) -> list[Due]:
         """Returns the work of other workflows that they have left, which may not have started."""
@@ -76,3 +85,8 @@ async def _take(row: Row, due: Due) -> Done:
         return await step(route, row, "Route pages of recipients")
     sending = Sending(row.id, due.lane, due.rank, due.share)
     return await step(send, sending, f"Recheck and send: {due.lane}", due.queue)
+
+
+async def _sleep(until: datetime, what: str) -> None:
+    if until > workflow.now():
+        await workflow.sleep(until - workflow.now(), summary=f"Wait for {what}")
