@@ -126,7 +126,10 @@ async def lock(db: Db, digest_id: UUID) -> Digest | None:
 
 
 async def claim_due(db: Db, now: datetime, *, most: int = 1, only: UUID | None = None) -> int:
-    """Turns digests that are due into deliveries with the same key and all their items, once."""
+    """Turns digests that are due into deliveries with the same key and all their items, once.
+
+    It needs a transaction.
+    """
     # Any that a fan-out is adding to is left for the next call, or for its own workflow.
     due = await db.values(
         f"""
@@ -140,16 +143,18 @@ async def claim_due(db: Db, now: datetime, *, most: int = 1, only: UUID | None =
     )
     if not due:
         return 0
+    # Until a table's statistics have caught up with a fan-out, the planner would scan all of it.
+    await db.run("SET LOCAL enable_seqscan = off")
     # A statement of its own, so that it sees the items of a fan-out that the lock waited for.
     await db.run(
         f"""
         WITH claimed AS (
-            UPDATE digests d SET claimed_at = %(now)s FROM json_array_elements(%(pairs)s) pair
-            WHERE d.id = (pair->>0)::uuid RETURNING d.*, (pair->>1)::uuid AS delivery_id
+            UPDATE digests SET claimed_at = %(now)s WHERE id = ANY(%(ids)s)
+            RETURNING *, (%(deliveries)s::jsonb->>id::text)::uuid AS delivery_id
         ), taken AS (
-            UPDATE email_items i SET delivery_id = claimed.delivery_id FROM claimed
-            WHERE i.digest_id = claimed.id AND i.digest_id = ANY(%(ids)s) AND i.dropped IS NULL
-            RETURNING i.digest_id, i.notification_id
+            UPDATE email_items SET delivery_id = (%(deliveries)s::jsonb->>digest_id::text)::uuid
+            WHERE digest_id = ANY(%(ids)s) AND dropped IS NULL
+            RETURNING digest_id, notification_id
         ), checked AS MATERIALIZED (
             SELECT key FROM types t JOIN type_versions v ON v.id = t.version_id
             WHERE v.spec->>'access_url' IS NOT NULL
@@ -167,7 +172,7 @@ async def claim_due(db: Db, now: datetime, *, most: int = 1, only: UUID | None =
                mode, send_now, 'digest', id, %(now)s, %(now)s
         FROM claimed LEFT JOIN shares ON shares.digest_id = claimed.id
         """,
-        pairs=as_json([(digest_id, new_id()) for digest_id in due]),
+        deliveries=as_json({digest_id: new_id() for digest_id in due}),
         ids=due,
         now=now,
     )
