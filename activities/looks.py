@@ -59,7 +59,7 @@ async def look_at_digest(services: Services, row: Row, now: datetime) -> Finding
         digest = await digests.find(db, row.id)
     if digest and not digest.claimed_at and (due_at := await _plan(services, row.id, now)):
         return Findings([Due(BuiltIn.EMAIL, Queue.EMAIL, due_at, "08:00 where the user is")])
-    if sends := await _sends(services, row.id, now, DIGEST_PATIENCE):
+    if sends := await _sends(services, row.id, now, DIGEST_PATIENCE, in_line=True):
         return Findings(sends)
     async with services.database.connect() as db:
         lines = await tally.of_delivery(db, key=digest.key) if digest else []
@@ -96,13 +96,18 @@ async def _follow_modes(services: Services, db: Db, digest: Digest, now: datetim
     await apply_verdicts(services, db, [(digest, digest.email, verdict)], rules, now)
 
 
-async def _sends(services: Services, runner_id: UUID, now: datetime, patience: float) -> list[Due]:
-    """What the workflow owes on each channel."""
+async def _sends(
+    services: Services, runner_id: UUID, now: datetime, patience: float, *, in_line: bool = False
+) -> list[Due]:
+    """What the workflow owes on each channel.
+
+    It waits for what a step has claimed and, with `in_line`, for what one has yet to claim.
+    """
     owed = await _owed(services, runner_id)
     in_hand = [each for each in owed if _is_in_hand(services, each, now)]
     if patience and in_hand and len(in_hand) == len(owed):
         first = in_hand[0]
-        if first.claimed or patience == DIGEST_PATIENCE:
+        if first.claimed or in_line:
             await services.lanes[first.channel].wait_for(first.share, patience)
             owed = await _owed(services, runner_id)
     now = present(now)

@@ -36,8 +36,8 @@ log = structlog.get_logger()
 
 WAKE_SIGNAL = "wake"
 # A request waits no longer than this for Temporal. Its row is safe either way.
-WRITER_SECONDS = 1.5
-RECONCILER_SECONDS = 10
+WRITER_TIMEOUT = 1.5
+RECONCILER_TIMEOUT = 10
 # While a lane's new events come faster than this, a process leaves their runs to the reconciler.
 EVENTS_A_SECOND = 10
 SLACK_SECONDS = 1.5
@@ -151,7 +151,7 @@ class Runs:
         # What a request starts must not queue behind the reconciler's thousands.
         priority = Priority(1 if run.rank == Rank.URGENT else 3 if writer else 5)
         try:
-            async with asyncio.timeout(WRITER_SECONDS if writer else RECONCILER_SECONDS):
+            async with asyncio.timeout(WRITER_TIMEOUT if writer else RECONCILER_TIMEOUT):
                 try:
                     await self._signal_with_start(run, priority, run.attributes)
                 except RPCError as error:

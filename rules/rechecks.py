@@ -106,11 +106,14 @@ def recheck_recipient(
     if not exists:
         return Reason.USER_DELETED
     if not configured:
-        is_email = channel == BuiltIn.EMAIL
-        return Reason.EMAIL_NOT_CONFIGURED if is_email else Reason.CHANNEL_NOT_SET_UP
+        return not_set_up(channel)
     if address is None:
         return Reason.NO_ADDRESS
     return Reason.SUPPRESSED if suppressed else None
+
+
+def not_set_up(channel: str) -> Reason:
+    return Reason.EMAIL_NOT_CONFIGURED if channel == BuiltIn.EMAIL else Reason.CHANNEL_NOT_SET_UP
 
 
 def is_out_of_reach(reason: str | None) -> bool:

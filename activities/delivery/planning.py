@@ -16,7 +16,7 @@ from rules.clocks import Clock, ClockFacts
 from rules.modes import EmailMode
 from rules.preferences import Chosen, TypeRules
 from rules.reasons import Reason
-from rules.rechecks import Verdict, recheck_recipient
+from rules.rechecks import Verdict, not_set_up
 from rules.runs import Share, notification_run
 
 
@@ -62,9 +62,7 @@ class Planner:
         if mode is EmailMode.NONE:
             plan.dropped = reason
         elif not (channel and channel.is_set_up):
-            plan.dropped = recheck_recipient(
-                name, exists=True, address=address, suppressed=False, configured=False
-            )
+            plan.dropped = not_set_up(name)
         elif mode is not EmailMode.IMMEDIATE:
             plan.clock = Clock.of(person, self._zones)
         elif group and channel.gathers and rules.spec.group_window and not rules.spec.answers:

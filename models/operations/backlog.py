@@ -7,8 +7,9 @@ from models.db import Database
 from models.delivery import providers
 from models.events import access_failures
 from models.events.access_failures import FailingCheck
-from rules.providers import FALLBACK, PRIMARY, Health
+from rules.providers import Health, providers_of
 from rules.runs import Queue
+from rules.types import BuiltIn
 
 # Each count stops here.
 MOST = 100_000
@@ -71,6 +72,8 @@ async def measure(database: Database, now: datetime) -> Backlog:
         await db.run("SET LOCAL enable_seqscan = off")
         await db.run("SET LOCAL statement_timeout = '5s'")
         [row] = await db.tuples(_MEASURE, now=now, late=now - LATE, queues=list(map(str, Queue)))
-        health = await providers.health(db, [PRIMARY, FALLBACK]) | await providers.stored(db)
+        health = await providers.health(db, providers_of(BuiltIn.EMAIL)) | await providers.stored(
+            db
+        )
         failing = await access_failures.current(db)
     return Backlog(*row, providers=list(health.values()), failing_checks=failing)  # type: ignore[misc]

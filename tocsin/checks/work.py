@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from models.operations.backlog import LATE, Backlog
-from rules.providers import FALLBACK, PRIMARY
+from rules.providers import providers_of
+from rules.types import BuiltIn
 from tocsin.checks.findings import Finding
 
 
 def check_backlog(backlog: Backlog) -> Iterator[Finding]:
     for provider in backlog.providers:
         if provider.held_since:
+            is_email = provider.name in providers_of(BuiltIn.EMAIL)
             yield Finding(
-                "Held email" if provider.name in (PRIMARY, FALLBACK) else f"Held {provider.name}",
+                "Held email" if is_email else f"Held {provider.name}",
                 "failed",
                 f"the {provider.name} provider is held since"
                 f" {provider.held_since:%Y-%m-%d %H:%M} UTC: {provider.error}",
