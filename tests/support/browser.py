@@ -7,7 +7,29 @@ import pytest
 from tests.support.waiting import PATIENCE
 
 PROGRAMS = ["chromium", "chromium-browser", "google-chrome"]
+UNUSED_FEATURES = [
+    # Each window would load its address bar's popups, which cost more than most of our pages.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    # Chromium reads one list only, so this one repeats what Playwright turns off.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "SuppressFullscreenFromUnfocusedView",
+    "ThirdPartyStoragePartitioning",
+]
 QUIET_FLAGS = [
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
