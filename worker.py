@@ -38,6 +38,8 @@ log = structlog.get_logger()
 
 # Longer than one send, and shorter than the 45 s that the compose file gives a worker to stop.
 SHUTDOWN_GRACE = timedelta(seconds=35)
+# By default it is a hash of every loaded module, which takes seconds.
+BUILD_ID = version("tocsin")
 
 Preparation = Callable[[], Awaitable[None]]
 
@@ -108,8 +110,7 @@ async def working(
                 *_retired_steps(),
             ],
             workflow_runner=workflow_runner(),
-            # By default it is a hash of every loaded module, which takes seconds.
-            build_id=version("tocsin"),
+            build_id=BUILD_ID,
             max_concurrent_activities=work.steps_at_once,
             max_concurrent_workflow_tasks=work.workflow_tasks_at_once,
             max_cached_workflows=500,

@@ -4,7 +4,7 @@ from functools import cache, partial
 from importlib.metadata import version
 
 import psycopg
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from activities.services import Services
@@ -81,6 +81,15 @@ ROUTERS = [
 ]
 
 
+@cache
+def _shared_router() -> APIRouter:
+    """FastAPI prepares a route anew wherever it is included, so a process includes each once."""
+    shared = APIRouter(generate_unique_id_function=lambda route: route.name)
+    for router in ROUTERS:
+        shared.include_router(router)
+    return shared
+
+
 def build_app(services: Services) -> FastAPI:
     app = FastAPI(
         title="Tocsin",
@@ -88,15 +97,13 @@ def build_app(services: Services) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
     app.state.gauges = metrics.Gauges(services.database)
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     app.state.live = LiveInboxes(services.database)
     app.state.device_limiter = FailureLimiter()
-    for router in ROUTERS:
-        app.include_router(router)
+    app.router.routes += _shared_router().routes
     app.mount("/static", StaticFiles(directory=STATIC))
     answer_with_problems(app)
     app.exception_handler(DeadEnd)(explain_dead_end)
