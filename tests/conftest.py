@@ -1,8 +1,12 @@
+import gc
 import os
 
 import pytest
 import structlog
 from hypothesis import HealthCheck, settings
+
+# At Python's default of 700, much of the time goes to scanning objects that are still in use.
+gc.set_threshold(50_000)
 
 pytest_plugins = [
     "tests.support.access",
@@ -28,6 +32,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The modules and the tests live as long as the process, so no collection need scan them."""
+    gc.freeze()
 
 
 def fail_skip_in_ci(report):

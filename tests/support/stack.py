@@ -11,7 +11,7 @@ import psycopg
 import pytest
 from pydantic import SecretStr
 from temporalio.client import Client, Interceptor, OutboundInterceptor, WorkflowExecutionStatus
-from temporalio.service import RPCError
+from temporalio.service import GrpcCompression, RPCError
 
 from activities.retention import schedule_id
 from activities.services import open_services
@@ -28,21 +28,24 @@ from worker import working
 
 SECRET = "a-secret-for-tests-that-is-long-enough"
 ENROLL_SECRET = "an-enrol-secret-for-tests"
+# Each poll of each queue is opened and cancelled in every test. As many tasks still run at once.
+FEW_POLLS = {"max_concurrent_workflow_task_polls": 2, "max_concurrent_activity_task_polls": 1}
 
 
 class Started(Interceptor):
     """Notes each workflow's id, so that a test can skip time in all, and end them."""
 
     def __init__(self):
-        self.ids = set()
+        self.ids, self.ended = set(), set()
 
     def intercept_client(self, next):
-        ids = self.ids
+        ids, ended = self.ids, self.ended
 
         class Noting(OutboundInterceptor):
             async def start_workflow(self, input):
                 handle = await super().start_workflow(input)
                 ids.add(input.id)
+                ended.discard(input.id)
                 return handle
 
         return Noting(next)
@@ -54,6 +57,7 @@ class Stack(Caller):
         self._environment = environment
         self.services, self.settings, self.mailbox = services, services.settings, mailbox
         self.temporal, self.workflow_ids = services.runs.client, started.ids
+        self._ended = started.ended
         self._worker = AsyncExitStack()
 
     async def start_worker(self, retention=False):
@@ -61,7 +65,7 @@ class Stack(Caller):
         options = {"workflow_failure_exception_types": [Exception], "retention": retention}
         if retention:
             self._worker.push_async_callback(self._unschedule)
-        await self._worker.enter_async_context(working(self.services, **options))
+        await self._worker.enter_async_context(working(self.services, **options, **FEW_POLLS))
 
     async def stop_worker(self):
         await self._worker.aclose()
@@ -103,44 +107,56 @@ class Stack(Caller):
 
     async def running(self, prefix=""):
         """The open workflows whose id starts so, described."""
-        ids = [id_ for id_ in self.workflow_ids if id_.startswith(prefix)]
+        return await self._open_among(id_ for id_ in self.workflow_ids if id_.startswith(prefix))
+
+    async def _open_among(self, ids):
         found = await asyncio.gather(
             *(self.temporal.get_workflow_handle(i).describe() for i in ids)
         )
         assert not [run.id for run in found if run.status is WorkflowExecutionStatus.FAILED]
-        return [run for run in found if run.status is WorkflowExecutionStatus.RUNNING]
+        runs = [run for run in found if run.status is WorkflowExecutionStatus.RUNNING]
+        self._ended.update(run.id for run in found)
+        self._ended.difference_update(run.id for run in runs)
+        return runs
 
     async def settle(self):
         """Returns once nothing more will happen until time passes or someone acts."""
 
-        async def idle():
+        async def idle(but=frozenset()):
             if await self.sql("SELECT FROM wakeups LIMIT 1"):
                 return None
-            runs = [run.raw_description for run in await self.running()]
-            if any(r.pending_activities or r.HasField("pending_workflow_task") for r in runs):
+            runs = {
+                r.id: r.raw_description for r in await self._open_among(self.workflow_ids - but)
+            }
+            if any(map(_is_busy, runs.values())):
                 return None
-            return [
-                len(self.workflow_ids),
-                *(r.workflow_execution_info.history_length for r in runs),
-            ]
+            lengths = {id_: run.workflow_execution_info.history_length for id_, run in runs.items()}
+            return len(self.workflow_ids), lengths
 
-        # Twice the same, since one workflow may wake another between two looks.
-        await eventually(lambda: _twice_the_same(idle))
+        # Twice the same, since one workflow may wake another between two looks. Only the second
+        # asks after those that had ended, which another process may have started again.
+        async def still():
+            first = await idle(but=self._ended)
+            return first is not None and first == await idle()
+
+        await eventually(still)
 
     async def skip(self, by, prefix=""):
         """Moves the clock of each open workflow. One that starts meanwhile has today's time."""
-        await self.settle()
-        runs = await self.running(prefix)
-        await asyncio.gather(*(clock.skip(self.temporal, run.id, by) for run in runs))
+        ids = await self._settled_and_open(prefix)
+        await asyncio.gather(*(clock.skip(self.temporal, id_, by) for id_ in ids))
         await self.settle()
 
     async def skip_to(self, when, prefix=""):
         """The same, up to a time as the API writes it, or a datetime."""
         when = datetime.fromisoformat(when) if isinstance(when, str) else when
+        ids = await self._settled_and_open(prefix)
+        await asyncio.gather(*(clock.skip_to(self.temporal, id_, when) for id_ in ids))
         await self.settle()
-        runs = await self.running(prefix)
-        await asyncio.gather(*(clock.skip_to(self.temporal, run.id, when) for run in runs))
+
+    async def _settled_and_open(self, prefix):
         await self.settle()
+        return [id_ for id_ in self.workflow_ids - self._ended if id_.startswith(prefix)]
 
     async def wait_for_mail(self, count=1):
         await eventually(lambda: len(self.mailbox.messages) >= count)
@@ -157,9 +173,8 @@ class Stack(Caller):
                 await self.temporal.get_workflow_handle(workflow_id).terminate()
 
 
-async def _twice_the_same(look):
-    first = await look()
-    return first is not None and first == await look()
+def _is_busy(run):
+    return run.pending_activities or run.HasField("pending_workflow_task")
 
 
 @pytest.fixture(scope="session")
@@ -222,6 +237,7 @@ async def make_stack(database_url, temporal):
                 temporal_address,
                 identity="tests",
                 interceptors=[started],
+                grpc_compression=GrpcCompression.NONE,
                 lazy=not worker and temporal_address != temporal.address,
             )
             # No variable has this prefix, so the developer's own settings stay out.

@@ -29,6 +29,8 @@ _DYNAMIC_SETTINGS = {
     # A search attribute can be used as soon as it is registered.
     "system.forceSearchAttributesCacheRefreshOnRead": True,
 }
+# Tests run several servers side by side, and have more memory to spare than processors.
+_GO_IN_MEMORY = {"GOGC": "400", "GOMAXPROCS": "1"}
 
 
 class LocalTemporal(Server):
@@ -95,7 +97,8 @@ class LocalTemporal(Server):
             *(f"--dynamic-config-value={k}={json.dumps(v)}" for k, v in self._settings.items()),
         ]
         # A home of its own keeps it from reading or writing the user's Temporal settings.
-        self.process.spawn(command, {"HOME": str(self.folder)}, cwd=self.folder)
+        environment = {"HOME": str(self.folder)} | (_GO_IN_MEMORY if self._in_memory else {})
+        self.process.spawn(command, environment, cwd=self.folder)
 
     def _ui_options(self) -> list[str]:
         if self.ui_port is None:
