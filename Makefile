@@ -12,7 +12,7 @@ demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py $(if $(REPO),"$(REPO)")
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest -n 4 --maxschedchunk 2 $(ARGS)
+	$(BIN)/python -m pytest -n 5 --maxschedchunk 2 $(ARGS)
 
 bench: $(INSTALLED)
 	$(INSTALL) --editable '.[bench]'
