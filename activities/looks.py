@@ -9,11 +9,11 @@ from activities.routing.pages import AudiencePage
 from activities.services import Services
 from activities.steps import present
 from models.db import Db
-from models.delivery import delivery_items, digests, lanes
+from models.delivery import delivery_items, digests, lanes, stopping
 from models.delivery.delivery_items import DeliveryItem
 from models.delivery.digests import Digest
 from models.delivery.lanes import Owed
-from models.events import routes, tally, types
+from models.events import notifications, routes, tally, types
 from rules.modes import EmailMode
 from rules.reasons import Reason, explain
 from rules.rechecks import Verdict, recheck_item
@@ -33,17 +33,35 @@ async def look_at_event(services: Services, row: Row, now: datetime) -> Findings
     done = await route_once(services, row.id, now, may_ask=False)
     due = done.left(services)
     async with services.database.connect() as db:
-        routing = await routes.find(db, row.id)
+        routing, expires_at = await routes.standing(db, row.id)
     if routing:
         step = AudiencePage.next_of(routing).stage[0]
         at = max(step.at, done.rest_until or step.at)
         due.append(Due(ROUTE, Queue.INBOX, at if at > now else None, step.name))
+    if expires_at and expires_at <= now:
+        async with services.transaction() as db:
+            await notifications.expire(db, row.id, now)
     patience = 0 if any(each.at is None for each in due) else EVENT_PATIENCE
     # Its own come first, since the first for each lane is the one that is started.
-    if due := [*await _sends(services, row.id, now, patience), *due]:
+    due = [*await _sends(services, row.id, now, patience), *due]
+    if expires_at and all(each.at for each in due):
+        due += await _expiry(services, row.id, expires_at, has_route=routing is not None, now=now)
+    if due:
         return Findings(due)
     async with services.database.connect() as db:
         return Findings(summary=summarise(await tally.of_event(db, row.id)))
+
+
+async def _expiry(
+    services: Services, event_id: UUID, expires_at: datetime, *, has_route: bool, now: datetime
+) -> list[Due]:
+    """The workflow stays for it while any delivery waits, whichever workflow owes that."""
+    async with services.database.connect() as db:
+        waits = await stopping.any_to_expire(db, event_id)
+    if expires_at > now:
+        return [Due(ROUTE, Queue.INBOX, expires_at, "its expiry")] if waits or has_route else []
+    again = now + look_again_in(now - expires_at)
+    return [Due(ROUTE, Queue.INBOX, again, "an attempt that is under way")] if waits else []
 
 
 async def look_at_delivery(services: Services, row: Row, now: datetime) -> Findings:

@@ -24,6 +24,7 @@ from api.problems import answer_with_problems
 from api.reference import page as reference_page
 from api.v1 import (
     audit_log,
+    brand,
     callbacks,
     coverage,
     deliveries,
@@ -64,6 +65,7 @@ ROUTERS = [
     element.router,
     preferences.router,
     types.router,
+    brand.router,
     digests.router,
     deliveries.router,
     suppressions.router,

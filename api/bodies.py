@@ -14,12 +14,16 @@ from rules.errors import TooLarge
 MIB = 1024 * 1024
 MAX_REQUEST = 16 * MIB
 IMPORT = ("POST", "/v1/users/import")
+EVENTS = (("POST", "/v1/notifications"), ("POST", "/v1/notifications/dry-run"))
 OWN_LIMITS = {IMPORT: 200 * MIB, ("POST", "/v1/webhooks/resend"): MIB}
+OWN_LIMITS |= dict.fromkeys(EVENTS, 32 * MIB)
 
 # Parsed, two bytes of JSON can take seventy. The fullest event has about 133,000 values.
 MAX_VALUES = 150_000
 # Each wrong key becomes an error of some kilobytes. The fullest `data` has under 10,000.
 MAX_KEYS = 25_000
+# Within the objects of an event's `to`, which count apart: twelve for each of 100,000 people.
+MAX_RECIPIENTS_VALUES = 1_200_000
 MAX_TEXT = MIB
 # One character past U+FFFF makes Python keep each character of that text in four bytes.
 MAX_WIDE_TEXT = 4 * MIB
@@ -64,7 +68,8 @@ class LimitBody:
             unread = False
             message = await self._in_turn(receive, held)
             if scope["path"].startswith(("/v1/", "/api/")):
-                check_json_size(message.get("body", b""))
+                body, is_event = message.get("body", b""), target in EVENTS
+                await asyncio.to_thread(check_json_size, body, is_event=is_event)
             return message
 
         async with AsyncExitStack() as held:
@@ -107,7 +112,7 @@ def _counted(receive: Receive, declared: int, limit: int) -> Receive:
     return counted
 
 
-def check_json_size(body: bytes) -> None:
+def check_json_size(body: bytes, *, is_event: bool = False) -> None:
     """Counts without building anything. Whether it is JSON at all is for the parser to say."""
     if len(body) <= LARGE:
         return
@@ -115,6 +120,7 @@ def check_json_size(body: bytes) -> None:
         # Python's parser would take UTF-16, in which the count below sees other tokens.
         raise TooLarge("a body of this size must be in UTF-8", "body")
     field, depth, values, keys, wide = "body", 0, 0, 0, 0
+    recipients_values = recipient_keys = 0
     for token in _TOKEN.finditer(body):
         start, end = token.span(1)
         first = body[start : start + 1]
@@ -123,12 +129,23 @@ def check_json_size(body: bytes) -> None:
             if depth <= 0:
                 return
             continue
-        if end - start > MAX_TEXT:
+        if end - start > MAX_TEXT and not (is_event and field == "attachments"):
             raise TooLarge(f"it holds a value of more than {MAX_TEXT // MIB} MiB", field)
-        if token[2] and (keys := keys + 1) > MAX_KEYS:
-            raise TooLarge(f"it has more than {MAX_KEYS:,} keys", "body")
-        if not token[2] and (values := values + 1) > MAX_VALUES:
+        if is_event and field == "to" and depth > 2:
+            if token[2] and (recipient_keys := recipient_keys + 1) > MAX_KEYS:
+                raise TooLarge(f"one of its items has more than {MAX_KEYS:,} keys", field)
+            if (
+                not token[2]
+                and (recipients_values := recipients_values + 1) > MAX_RECIPIENTS_VALUES
+            ):
+                raise TooLarge(f"its items hold more than {MAX_RECIPIENTS_VALUES:,} values", field)
+        elif token[2]:
+            if (keys := keys + 1) > MAX_KEYS:
+                raise TooLarge(f"it has more than {MAX_KEYS:,} keys", "body")
+        elif (values := values + 1) > MAX_VALUES:
             raise TooLarge(f"it takes the request past {MAX_VALUES:,} values", field)
+        else:
+            recipient_keys = 0
         if _WIDE.search(body, start, end) and (wide := wide + end - start) > MAX_WIDE_TEXT:
             most = f"{MAX_WIDE_TEXT // MIB} MiB of texts with emoji or other rare characters"
             raise TooLarge(f"it takes the request past {most}", field)

@@ -1,9 +1,9 @@
 """What a channel is: the little that the engine cannot do for it. docs/channels.md shows one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 import httpx
@@ -16,10 +16,14 @@ from channels.wording import say
 from channels.wording.events import Button
 from channels.wording.times import moment
 from config.settings import Settings
+from rules.brand import Brand, Layout
+from rules.content import Words
 from rules.errors import Invalid, NotFound
+from rules.events import Event
 from rules.zones import zone_of
 
 MAX_ADDRESS = 2048
+_NO_BRAND = Brand("Tocsin")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +64,26 @@ class Notice:
     answer_url: str | None
     deadline: datetime | None
     reminder: bool
+    # The title and body with their markup, and the rest of what the template gave.
+    words: Words | None = None
+    group: str | None = None
+    reply_to: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        event: Event,
+        words: Words,
+        buttons: Sequence[Button],
+        answer_url: str | None,
+        *,
+        reminder: bool = False,
+    ) -> Self:
+        return cls(
+            *(event.id, event.type, words.title, words.body, event.url, buttons, answer_url),
+            *(event.deadline, reminder, words, event.group, event.reply_to, event.headers or {}),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +106,10 @@ class Letter:
     optional: bool
     # Names the person in signed links.
     link_handle: UUID
+    brand: Brand = _NO_BRAND
+    # None for the built-in one.
+    layout: Layout | None = None
+    transactional: bool = False
 
 
 class Channel:
@@ -98,6 +126,8 @@ class Channel:
     needs_address: bool = True
     # Whether events can wait to go together: in a digest, or in a group's window.
     gathers: bool = False
+    # If so, each message has its event's files as `attachments`.
+    takes_attachments: bool = False
 
     rate: float | None = None
     idempotent: bool = False
@@ -131,7 +161,7 @@ class Channel:
         """The title and body to show, also for a reminder and for a test, which has no event."""
         language = letter.language
         if not letter.notices:
-            brand = self.setup.settings.brand
+            brand = letter.brand.name
             return say(language, "trial.title", brand=brand), say(language, "trial.body")
         notice = letter.notices[0]
         title = notice.title or say(language, "email.untitled")

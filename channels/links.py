@@ -64,10 +64,10 @@ class SignedLinks:
         by = "" if channel == BuiltIn.EMAIL else f":{channel}"
         return self._link("confirm", Purpose.CONFIRM, handle, notification_id.hex + by)
 
-    def more(self, handle: UUID, delivery_id: UUID, after: UUID) -> str:
-        """To the events of an email that follow the event `after`."""
+    def more(self, handle: UUID, delivery_id: UUID, after: UUID | None = None) -> str:
+        """To the events of an email, or to those that follow the event `after`."""
         link = self._link("more", Purpose.CONFIRM, handle, OF_EMAIL + delivery_id.hex)
-        return f"{link}&after={after.hex}"
+        return f"{link}&after={after.hex}" if after else link
 
     def console(self, key_id: UUID) -> str:
         """Not for an email: it logs in as this API key, in development."""

@@ -31,6 +31,7 @@ class Guarded:
         self._timeout = self._number("timeout") or DEFAULT_TIMEOUT
         self.rate = self._number("rate")
         self.idempotent = bool(getattr(plugin, "idempotent", False))
+        self.takes_attachments = bool(getattr(plugin, "takes_attachments", False))
         self._threads = ThreadPoolExecutor(_MAX_THREADS, thread_name_prefix=name)
 
     async def send(self, message: object) -> str | None:

@@ -124,14 +124,18 @@ class Channels(Mapping[str, Channel]):
     def set_up(self) -> dict[str, Channel]:
         return {name: channel for name, channel in self.items() if channel.is_set_up}
 
-    def check_route(self, spec: TypeSpec) -> None:
+    def check_type(self, spec: TypeSpec) -> None:
         """A type may use email before that is set up, since most have no other channel."""
+        known = dict.fromkeys([*BUILT_IN, *self])
+        for language, template in spec.templates.items():
+            for name in (template.channels or {}).keys() - known:
+                field = f"templates.{language}.channels.{name}"
+                raise Invalid(f"unknown channel {name!r}: use {', '.join(known)}", field)
         for index, step in enumerate(spec.route or []):
             if step.channel in BUILT_IN:
                 continue
             field = f"route.{index}.channel"
             if step.channel not in self:
-                known = ", ".join(dict.fromkeys([*BUILT_IN, *self]))
-                raise Invalid(f"unknown channel {step.channel!r}: use {known}", field)
+                raise Invalid(f"unknown channel {step.channel!r}: use {', '.join(known)}", field)
             if not (channel := self[step.channel]).is_set_up:
                 raise Invalid(f"{channel.name} is not set up: set {channel.setting}", field)

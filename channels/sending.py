@@ -1,8 +1,10 @@
 """What a provider is handed, and how it says no. It is the same on every channel."""
 
 import math
+from base64 import b64encode
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, Protocol
 from uuid import UUID
 
@@ -28,6 +30,25 @@ class Content:
     headers: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Attachment:
+    """One value serves many recipients, so what is made from it is made once."""
+
+    filename: str
+    content_type: str
+    content: bytes = field(repr=False)
+
+    @cached_property
+    def base64(self) -> str:
+        return b64encode(self.content).decode()
+
+    @cached_property
+    def mime_body(self) -> bytes:
+        """In base64, in lines that end in CRLF."""
+        text = b64encode(self.content)
+        return b"\r\n".join([text[at : at + 76] for at in range(0, len(text) + 76, 76)])
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """One message for one recipient. Every attempt gets an equal value."""
@@ -37,12 +58,19 @@ class Message:
     to: str
     date: datetime
     content: Content
+    # Its event's, on a channel that carries files. They are stored once, with the event.
+    attachments: tuple[Attachment, ...] = ()
 
 
 def as_message(row: tuple[Any, ...]) -> Message:
     """From the fields of a message, and then of its content, in their order."""
     id_, key, to, date, *content = row
     return Message(id_, key, to, date, Content(*content))
+
+
+def upload_seconds(attachments: tuple[Attachment, ...]) -> float:
+    """What a send may take beyond its usual timeout, for a line of about a megabit a second."""
+    return sum(len(file.content) for file in attachments) // 100_000
 
 
 class SendError(Exception):
@@ -96,6 +124,7 @@ class Provider(Protocol):
     secrets: tuple[str, ...]
     # The most messages that it takes in one request.
     batch_size: int
+    takes_attachments: bool
 
     async def send(self, message: Message) -> str | None:
         """Returns the service's id, if any. Raises only SendError, and ends in bounded time."""

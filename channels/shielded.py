@@ -32,6 +32,7 @@ class Shielded(Channel):
         """Raises Invalid, which names the setting, for a channel that refuses it."""
         self.name, self.setting, self.label = kind.name, kind.setting, kind.label
         self.needs_address, self.gathers = bool(kind.needs_address), bool(kind.gathers)
+        self.takes_attachments = bool(kind.takes_attachments)
         super().__init__(setup)
         self._secrets = [*kind.secrets_in(setup.environment), *setup.settings.secret_values()]
         self._threads = ThreadPoolExecutor(_CALLBACK_THREADS, f"{self.name} callback")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from unittest.mock import AsyncMock, patch
 from uuid import uuid4
 
-from channels.email.mime import to_bytes
+from channels.email.mime import to_parts
 from tocsin.processes import run_worker
 
 
@@ -21,7 +21,7 @@ SABOTAGE = {
     "idempotency": Sabotage(
         {
             "channels.email.resend.header_safe_key": lambda _: uuid4().hex,
-            "channels.email.smtp.to_bytes": lambda email: to_bytes(replace(email, id=uuid4())),
+            "channels.email.smtp.to_parts": lambda email: to_parts(replace(email, id=uuid4())),
         }
     ),
     "recheck": Sabotage({"activities.delivery.recheck.recheck_item": lambda *_: None}),

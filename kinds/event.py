@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 import httpx
 
@@ -52,7 +53,7 @@ class EventStep(Kind):
         dropped = toast.status == Status.EXPIRED and not person.acted
         if dropped or person.denied or toast_forbidden(person):
             return View(title=say(language, "toast.gone"))
-        words = words_for(event, person, default)
+        words = words_for(event, person, self.settings, BuiltIn.TOAST)
         view = toast_view(event, words, person.language, default, toast.payload["reminder"])
         if person.acted:
             view.description, view.actions = say(language, "toast.answered"), []
@@ -64,28 +65,33 @@ class EventStep(Kind):
         unless = toast.payload["unless"]
         if reason := recheck_toast(person, switch, unless, event.deadline, toast.now):
             return Drop(reason)
+        if event.has_expired(toast.now):
+            return Drop(Reason.EXPIRED)
         if not toast.due:
             return None
         until = Clock.of(person, self.settings.language_zones).quiet_until(toast.now)
-        if until and not rules.spec.urgent:
+        if until and not rules.spec.goes_first:
             return Hold(until, Reason.QUIET_HOURS)
         try:
-            words_for(event, person, self.settings.default_language)
+            words_for(event, person, self.settings, BuiltIn.TOAST)
         except Invalid:
             return Drop(Reason.TEMPLATE_ERROR)
         url = rules.spec.access_url
-        return await self._ask_access(url, toast, event, person.user_id) if url else None
+        return await self._ask_access(url, toast, event.id, person.user_id) if url else None
 
     async def on_outcome(self, toast: Toast, outcome: Outcome) -> None:
         log_attempt(toast, outcome, f"a notification of type {toast.payload['type']}")
 
     async def _ask_access(
-        self, url: str, toast: Toast, event: Event, user_id: str
+        self, url: str, toast: Toast, event_id: UUID, user_id: str
     ) -> Hold | Drop | None:
-        pair = (event.id, user_id)
+        pair = (event_id, user_id)
+        async with self.database.connect() as db:
+            # As the check always gets it: with no one recipient's own data.
+            events = await notifications.events(db, [event_id])
         try:
             allowed = await ask_access(
-                self.http, url, self.signing_secret, [pair], {event.id: event}, ACCESS_SECONDS
+                self.http, url, self.signing_secret, [pair], events, ACCESS_SECONDS
             )
         except Unreachable as error:
             since = toast.state.setdefault("unanswered_since", toast.now.timestamp())
@@ -101,5 +107,5 @@ class EventStep(Kind):
             person = await event_toasts.addressee(db, toast.uuid)
             if person is None:
                 raise NotFound("there is no notification with this uuid")
-            event = await notifications.event(db, person.notification_id)
+            event = await notifications.event(db, person.notification_id, person.user_id)
             return person, event, await types.get(db, event.type)

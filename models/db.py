@@ -2,7 +2,7 @@
 
 import asyncio
 import select
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, TypeVar
 
@@ -20,6 +20,11 @@ Row = TypeVar("Row")
 def as_json(value: Any) -> str:
     """Rows travel as one JSON parameter: it is far cheaper than adapting each value."""
     return to_json(value).decode()
+
+
+def in_batches(rows: Sequence[Row], size: int = 2000) -> Iterator[Sequence[Row]]:
+    """So that no one parameter is tens of megabytes."""
+    return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
 def _rows_of(row_type: type[Row]) -> AsyncRowFactory[Row]:

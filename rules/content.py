@@ -1,15 +1,22 @@
 """What an event says to one person."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from functools import lru_cache
+from typing import Any, Protocol, Self
 
 from rules.errors import Invalid
 from rules.events import Event
-from rules.languages import best_language
+from rules.languages import best_language, is_right_to_left, match_language
+from rules.rich.direction import starts_right_to_left
+from rules.rich.prose import Prose, Syntax
+from rules.rich.values import Value
 from rules.sandbox.budget import Exhausted
+from rules.sandbox.formats import Conventions
 from rules.sandbox.optional import optional
-from rules.templates import MissingVariable, render, variables_of
-from rules.types import Template
+from rules.templates import MissingVariable, own_text_of, render, variables_of
+from rules.types import BuiltIn, Variant
+from rules.zones import zone_of
 
 
 class Reader(Protocol):
@@ -25,6 +32,15 @@ class Reader(Protocol):
     def time_zone(self) -> str | None: ...
     @property
     def data(self) -> dict[str, Any] | None: ...
+
+
+class Defaults(Protocol):
+    """The settings that stand in for a reader's language and zone."""
+
+    @property
+    def default_language(self) -> str: ...
+    @property
+    def language_zones(self) -> Mapping[str, str]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,32 +64,80 @@ class Group:
 
 
 ALONE = Group()
+_SAME = Variant()
 
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    title: str
-    body: str
+    heading: Prose
+    prose: Prose
+    # Of the template, which need not be the reader's. None for words that no template gave.
+    language: str | None = None
     # Folded events that the template says nothing of, which Tocsin then mentions itself.
     unmentioned: int = 0
+    # The last three are for email alone, and are empty where the template has none.
+    subject: str = ""
+    button: str = ""
+    html: Prose | None = None
+
+    @classmethod
+    def plain(cls, title: str, body: str = "") -> Self:
+        rtl = starts_right_to_left(title)
+        return cls(Prose([Value(title)], rtl=rtl), Prose([Value(body)], rtl=rtl))
+
+    @property
+    def title(self) -> str:
+        return self.heading.text
+
+    @property
+    def body(self) -> str:
+        return self.prose.text
+
+    @property
+    def direction(self) -> str:
+        return "rtl" if self.heading.rtl else "ltr"
 
 
-def words_for(event: Event, reader: Reader, default_language: str, group: Group = ALONE) -> Words:
-    templates = event.spec.templates
-    template = templates[best_language(reader.language, templates, default_language)]
-    words = _fill(template, event, reader, group)
-    if group.count == 1 or ("group" in variables_of(template.title) and "group" not in event.data):
-        return words
-    return Words(words.title, words.body, group.count - 1)
+def words_for(
+    event: Event, reader: Reader, defaults: Defaults, channel: str, group: Group = ALONE
+) -> Words:
+    spec, default = event.spec, defaults.default_language
+    language = best_language(reader.language, spec.templates, default)
+    template = spec.templates[language]
+    variant = (template.channels or {}).get(channel, _SAME)
+    title = variant.title or template.title
+    body = template.body if variant.body is None else variant.body
+    if event.hidden:
+        if not _reads_only_the_user(title):
+            return Words.plain(spec.name_in(reader.language, default, event.type))
+        body = variant.body if variant.body and _reads_only_the_user(variant.body) else ""
+    fill = Filler(event, reader, defaults, language, group).fill
+    rtl = _runs_right_to_left(language, title, body)
+    heading = Prose(fill(title), rtl=rtl)
+    prose = Prose(fill(body), Syntax(spec.format), rtl=rtl)
+    is_told = group.count == 1 or ("group" in variables_of(title) and "group" not in event.data)
+    unmentioned = 0 if is_told else group.count - 1
+    if channel != BuiltIn.EMAIL or event.hidden:
+        return Words(heading, prose, language, unmentioned)
+    subject, button = variant.subject or template.subject, variant.button or template.button
+    return Words(
+        *(heading, prose, language, unmentioned),
+        subject="".join(fill(subject)).strip() if subject else "",
+        button="".join(fill(button)).strip() if button else "",
+        html=Prose(fill(variant.html), Syntax.HTML, rtl=rtl) if variant.html else None,
+    )
 
 
-def try_templates(event: Event) -> None:
-    """Refuses an event that any of its type's languages cannot word."""
-    for language, template in event.spec.templates.items():
-        try:
-            _fill(template, event, SampleReader(language), ALONE)
-        except Invalid as error:
-            raise Invalid(f"the {language} template failed: {error.detail}", "data") from None
+def _reads_only_the_user(source: str) -> bool:
+    return variables_of(source) <= {"user"}
+
+
+@lru_cache(maxsize=1024)
+def _runs_right_to_left(language: str, title: str, body: str) -> bool:
+    """A type with one template often files it under `en`, whatever it is written in."""
+    return is_right_to_left(language) or starts_right_to_left(
+        own_text_of(title) + own_text_of(body)
+    )
 
 
 class _User(dict[str, Any]):
@@ -86,34 +150,42 @@ class _User(dict[str, Any]):
         return super().__getitem__(key)
 
 
-def _fill(template: Template, event: Event, reader: Reader, group: Group) -> Words:
-    user = _User(
-        id=reader.user_id,
-        name=reader.name,
-        email=reader.email,
-        language=reader.language,
-        time_zone=reader.time_zone,
-        data=optional(reader.data or {}),
-    )
-    variables: dict[str, Any] = {
-        "data": event.data,
-        "actor": event.actor,
-        "url": event.url,
-        "group": {"count": group.count, "others": group.others},
-        **event.data,
-        "user": user,
-    }
+class Filler:
+    """Fills in the texts of one language's template, for one event and reader."""
 
-    def text_of(source: str) -> str:
-        user.data_was_read = False
+    def __init__(
+        self, event: Event, reader: Reader, defaults: Defaults, language: str, group: Group = ALONE
+    ) -> None:
+        self._is_sample = isinstance(reader, SampleReader)
+        self._user = _User(
+            id=reader.user_id,
+            name=reader.name,
+            email=reader.email,
+            language=reader.language,
+            time_zone=reader.time_zone,
+            data=optional(reader.data or {}),
+        )
+        self._variables: dict[str, Any] = {
+            "data": event.data,
+            "actor": event.actor,
+            "url": event.url,
+            "group": {"count": group.count, "others": group.others},
+            **event.data,
+            "user": self._user,
+        }
+        default = defaults.default_language
+        speaks = reader.language or (default if match_language(default, (language,)) else language)
+        zone = zone_of(reader.time_zone, reader.language, defaults.language_zones)
+        self._conventions = Conventions(speaks, zone, language)
+
+    def fill(self, source: str) -> list[str]:
+        self._user.data_was_read = False
         try:
-            return render(source, variables).strip()
+            return render(source, self._variables, self._conventions)
         except (MissingVariable, Exhausted):
             raise
         except Invalid:
             # It may work for everyone who has the fields that a stand-in lacks.
-            if user.data_was_read and isinstance(reader, SampleReader):
-                return source
+            if self._user.data_was_read and self._is_sample:
+                return [Value(source)]
             raise
-
-    return Words(text_of(template.title), text_of(template.body))

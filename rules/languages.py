@@ -22,6 +22,9 @@ _TAG = re.compile(
 )
 _POSIX_SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl"}
 _WINDOWS_TAGS = {"zh-chs": "zh-hans", "zh-cht": "zh-hant"}
+# CLDR puts unrelated languages at 80 or more, and Chinese in its other script at over 50.
+_FARTHEST = 49
+_RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 _NOT_LANGUAGES = {"und", "mul", "mis", "zxx"}
 
 
@@ -37,11 +40,11 @@ def clean_language(text: str) -> str:
     tag = _read(text)
     if tag is None:
         raise Invalid(f"unknown language {text[:MAX_LENGTH]!r}: use a tag such as en or pt-BR")
-    return "-".join(filter(None, tag))
+    return _spelt(tag)
 
 
 def best_language(wanted: str | None, offered: Iterable[str], default: str) -> str:
-    """The match for `wanted`, else for `default`, else for English, else the first offered."""
+    """The match for `wanted` or its closest, else for `default` or English, else the first."""
     return _best(wanted, tuple(offered), default)
 
 
@@ -49,8 +52,33 @@ def best_language(wanted: str | None, offered: Iterable[str], default: str) -> s
 def _best(wanted: str | None, offered: tuple[str, ...], default: str) -> str:
     if not offered:
         raise Invalid("there is no language to choose from")
-    matches = (match_language(choice, offered) for choice in (wanted, default, "en"))
-    return next(filter(None, matches), offered[0])
+    if len(offered) == 1:
+        return offered[0]
+    found = match_language(wanted, offered) or _closest(wanted, offered)
+    return found or match_language(default, offered) or match_language("en", offered) or offered[0]
+
+
+def _closest(wanted: str | None, offered: tuple[str, ...]) -> str | None:
+    """Another language that its readers mostly understand, such as Spanish for Galician."""
+    if (reader := _read(wanted or "")) is None:
+        return None
+    # Babel does not ship CLDR's distances.
+    from langcodes import tag_distance
+
+    tags = {name: tag for name in offered if (tag := _read(name))}
+    distances = {name: tag_distance(_spelt(reader), _spelt(tag)) for name, tag in tags.items()}
+    near = [name for name, distance in distances.items() if distance <= _FARTHEST]
+    return min(near, key=distances.__getitem__, default=None)
+
+
+def _spelt(tag: _Tag) -> str:
+    return "-".join(filter(None, tag))
+
+
+@lru_cache(maxsize=1024)
+def is_right_to_left(language: str | None) -> bool:
+    tag = _read(language or "")
+    return tag is not None and _filled(tag).script in _RIGHT_TO_LEFT_SCRIPTS
 
 
 @lru_cache(maxsize=4096)

@@ -24,6 +24,10 @@ class Switch(NamedTuple):
     def on(self) -> bool:
         return self.mode is not EmailMode.NONE
 
+    def undigested(self) -> "Switch":
+        """For an event with files, which a digest would lose."""
+        return Switch(EmailMode.IMMEDIATE, self.reason) if self.on else self
+
 
 @dataclass(frozen=True, slots=True)
 class TypeRules:
@@ -36,6 +40,8 @@ class TypeRules:
     @property
     def imposed(self) -> Reason | None:
         """Why a user's own choices do not count, if they do not."""
+        if self.spec.transactional:
+            return Reason.TRANSACTIONAL
         if self.spec.mandatory:
             return Reason.MANDATORY
         return Reason.LOCKED if self.policy.locked else None
@@ -43,7 +49,7 @@ class TypeRules:
     @property
     def lane(self) -> str:
         """Its events are routed with other types', unless they must go first or may be slow."""
-        return self.key if self.spec.urgent or self.spec.access_url else ""
+        return self.key if self.spec.goes_first or self.spec.access_url else ""
 
     @property
     def open_channels(self) -> list[str]:
@@ -74,6 +80,8 @@ class TypeRules:
             return EmailMode.NONE, Reason.TYPE_HAS_NO_EMAIL
         if not self.policy.email_enabled:
             return EmailMode.NONE, Reason.EMAIL_DISABLED
+        if self.spec.transactional:
+            return EmailMode.IMMEDIATE, Reason.TRANSACTIONAL
         if chosen is not None and not self.imposed:
             mode, reason = EmailMode(chosen), Reason.USER_CHOICE
         elif self.policy.default_mode is not None:

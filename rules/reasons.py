@@ -27,10 +27,12 @@ class Reason(StrEnum):
     INSTALLATION_DEFAULT = "installation_default", "this is the installation's default"
     TYPE_DEFAULT = "type_default", "this is the type's default"
     MANDATORY = "mandatory", "the type is mandatory"
+    TRANSACTIONAL = "transactional", "the type is transactional"
     LOCKED = "locked", "the installation has locked this choice"
 
     # Why a channel is closed.
     INBOX_OFF = "inbox_off", "they turned the inbox off for this type"
+    NOT_A_USER = "not_a_user", "they were named by address alone, and have no inbox"
     TYPE_HAS_NO_INBOX = "type_has_no_inbox", "this type does not go to the inbox"
     EMAIL_OFF = "email_off", "their email mode for this type is none"
     TYPE_HAS_NO_EMAIL = "type_has_no_email", "this type does not send email"
@@ -49,6 +51,7 @@ class Reason(StrEnum):
     ALREADY_ACTED = "already_acted", "they had already answered"
     ALREADY_QUEUED = "already_queued", "another email or a digest carries it"
     DEADLINE_PASSED = "deadline_passed", "the deadline had passed"
+    EXPIRED = "expired", "it expired before it could reach them"
     MODE_CHANGED = "mode_changed", "their email mode changed"
     ADDRESS_CHANGED = "address_changed", "their address changed after the email was written"
     ITEM_REMOVED = "item_removed", "another item in the same email could no longer be sent"
@@ -87,7 +90,6 @@ class Reason(StrEnum):
     UNEXPECTED_FAILURE = "unexpected_failure", "the script ended in an unknown way"
     NO_RESULT = "no_result", "the laptop fetched the script and reported nothing"
     KIND_ERROR = "kind_error", "the toast's kind failed: the log has the cause"
-    EXPIRED = "expired", "it was not displayed in time"
     TOAST_WAITING = "toast_waiting", "an earlier toast for it still waits for this laptop"
     OWNER_CHANGED = "owner_changed", "the laptop is no longer theirs"
     HOST_DELETED = "host_deleted", "the laptop was deleted"

@@ -36,6 +36,7 @@ class ItemFacts(Protocol):
     unless: str | None
     reminder: bool
     deadline: datetime | None
+    expires_at: datetime | None
 
 
 class ToastFacts(Protocol):
@@ -66,9 +67,13 @@ def recheck_item(item: ItemFacts, switch: Switch, mode: str, now: datetime) -> R
         return Reason.WITHDRAWN
     if not item.has_receipt:
         return Reason.USER_DELETED
+    if item.expires_at and now >= item.expires_at:
+        return Reason.EXPIRED
     if not switch.on:
         return switch.reason
-    if reason := needless(item.unless, read=item.read, seen=item.seen, acted=item.acted):
+    # Its inbox item holds none of its content, so to have read that is to have read nothing.
+    read = item.read and switch.reason is not Reason.TRANSACTIONAL
+    if reason := needless(item.unless, read=read, seen=item.seen, acted=item.acted):
         return reason
     if item.carried:
         return Reason.ALREADY_QUEUED

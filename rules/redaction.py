@@ -49,6 +49,12 @@ def hide(text: str, secrets: Iterable[str]) -> str:
     return re.sub("|".join(map(re.escape, known)), HIDDEN, text) if known else text
 
 
+def quotations(error: str, subject: str, text: str) -> list[str]:
+    """What an error repeats of a message: its subject, and each word that could be a code."""
+    words = set(re.findall(r"[\w-]{4,}", f"{subject} {text}"))
+    return [subject, *(w for w in words if w in error and not (w.isalpha() and w[1:].islower()))]
+
+
 def _hide_url_secrets(match: re.Match[str]) -> str:
     # Up to the last @, because people leave / and # unescaped in passwords.
     credentials, at, rest = match[0].rpartition("@")

@@ -42,6 +42,11 @@ def deadline_of(spec: TypeSpec, starts_at: datetime, given: datetime | None) -> 
     return deadline
 
 
+def check_expiry(starts_at: datetime, expires_at: datetime | None) -> None:
+    if expires_at and not starts_at < expires_at <= starts_at + MAX_WAIT:
+        raise Invalid(f"it must be after the event and within {MAX_WAIT.days} days", "expires_at")
+
+
 def steps_of(event: Event) -> list[PlannedStep]:
     """Every step of an event in the order of time, reminders included."""
     spec = event.spec
@@ -55,7 +60,7 @@ def steps_of(event: Event) -> list[PlannedStep]:
     if spec.acknowledge and (every := spec.acknowledge.remind_every) and event.deadline:
         channels = dict.fromkeys(s.channel for s in steps if s.channel != BuiltIn.INBOX)
         route_ends, at = steps[-1].at, event.starts_at
-        while (at := at + every) < event.deadline:
+        while (at := at + every) < min(event.deadline, event.expires_at or event.deadline):
             for channel in channels if at > route_ends else ():
                 steps.append(PlannedStep(len(steps), channel, at, Unless.ACTED, reminder=True))
     return steps
@@ -91,7 +96,7 @@ def is_overtaken(
 
 
 def admission(
-    *, is_actor: bool, exists: bool, existed: bool, enabled: bool, denied: bool
+    *, is_actor: bool, exists: bool, existed: bool, enabled: bool, denied: bool, expired: bool
 ) -> Reason | None:
     """Why a person gets the event on no channel at all."""
     if not exists:
@@ -100,6 +105,8 @@ def admission(
         return Reason.ACTOR
     if not enabled:
         return Reason.TYPE_DISABLED
+    if expired:
+        return Reason.EXPIRED
     return Reason.ACCESS_DENIED if denied else None
 
 

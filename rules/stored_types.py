@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from rules.modes import EmailMode
-from rules.types import Acknowledge, RouteStep, Template, TypeAction, TypeSpec, Unless
+from rules.types import Acknowledge, RouteStep, Template, TypeAction, TypeSpec, Unless, Variant
 
 _wait = TypeAdapter[timedelta | None](timedelta | None).validate_python
 
@@ -18,7 +18,7 @@ _wait = TypeAdapter[timedelta | None](timedelta | None).validate_python
 def restore_spec(stored: dict[str, Any]) -> TypeSpec:
     """A field that was added since has its default, and one that was removed is passed over."""
     readers: dict[str, Any] = {
-        "templates": lambda texts: {tag: Template.model_construct(**texts[tag]) for tag in texts},
+        "templates": lambda texts: {tag: _template(texts[tag]) for tag in texts},
         "default_mode": EmailMode,
         "route": lambda steps: [_step(step) for step in steps],
         "actions": lambda actions: [TypeAction.model_construct(**action) for action in actions],
@@ -27,6 +27,14 @@ def restore_spec(stored: dict[str, Any]) -> TypeSpec:
     }
     read = {name: readers[name](stored[name]) for name in readers if stored.get(name) is not None}
     return TypeSpec.model_construct(**stored | read)
+
+
+def _template(stored: dict[str, Any]) -> Template:
+    variants = stored.get("channels") and {
+        name: Variant.model_construct(**texts) for name, texts in stored["channels"].items()
+    }
+    read: dict[str, Any] = {"channels": variants}
+    return Template.model_construct(**stored | read)
 
 
 def _step(stored: dict[str, Any]) -> RouteStep:

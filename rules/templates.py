@@ -1,4 +1,4 @@
-"""Users' templates: Jinja that gives plain text, within a fixed budget."""
+"""Users' templates: Jinja that gives text, within a fixed budget."""
 
 import re
 from collections.abc import Mapping
@@ -12,11 +12,13 @@ from rules.errors import Invalid
 from rules.fields import UNSTORABLE
 from rules.sandbox import budget
 from rules.sandbox.environment import MeteredEnvironment, MissingAttribute
+from rules.sandbox.formats import Conventions, conventions
 from rules.sandbox.syntax import confine
 
 MAX_SOURCE = 16_000
 MAX_OUTPUT = 200_000
 
+_ENGLISH = Conventions()
 _ENVIRONMENT = MeteredEnvironment()
 _UNDEFINED_PATH = re.compile(r"'(\w+)[\w.]*' is undefined")
 
@@ -25,24 +27,35 @@ class MissingVariable(Invalid):
     """It is named outright, as `order.total` is, so no other value had a part in the failure."""
 
 
-def check_template(source: str) -> None:
+def check_template(source: str, longest: int = MAX_SOURCE) -> None:
     """Refuse a template that is broken, too large, or uses what is not allowed."""
+    if len(source) > longest:
+        raise Invalid(f"the template is longer than {longest:,} characters")
     _compile(source)
 
 
 @lru_cache(maxsize=1024)
 def variables_of(source: str) -> frozenset[str]:
     """The top-level names that a template reads."""
-    check_template(source)
+    _compile(source)
     return frozenset(meta.find_undeclared_variables(_parse(source)))
 
 
-def render(source: str, variables: Mapping[str, Any]) -> str:
-    """Plain text, not escaped. Variables are JSON values; no error quotes one."""
+def own_text_of(source: str) -> str:
+    """All that is outside its tags."""
+    return "".join(part.data for part in _parse(source).find_all(nodes.TemplateData))
+
+
+def render(source: str, variables: Mapping[str, Any], reader: Conventions = _ENGLISH) -> list[str]:
+    """The text in pieces, not escaped. Each that the template printed is a `Value`.
+
+    Variables are JSON values, and no error quotes one.
+    """
     template = _compile(source)
     token = budget.remaining.set([budget.LIMIT])
+    conventions.set(reader)
     try:
-        text = template.render(variables)
+        pieces = list(template.generate(variables))
     except Invalid:
         raise
     except Exception as error:
@@ -52,11 +65,9 @@ def render(source: str, variables: Mapping[str, Any]) -> str:
         raise (MissingVariable if is_given else Invalid)(_explain(error, source)) from None
     finally:
         budget.remaining.reset(token)
-    if len(text) > MAX_OUTPUT:
+    if sum(map(len, pieces)) > MAX_OUTPUT:
         raise Invalid(f"the template gives more than {MAX_OUTPUT:,} characters")
-    if text.isascii() and "\0" not in text:
-        return text
-    return UNSTORABLE.sub(lambda found: "" if found[0] == "\0" else "\ufffd", text)
+    return pieces
 
 
 def _parse(source: str) -> nodes.Template:
@@ -67,8 +78,6 @@ def _parse(source: str) -> nodes.Template:
 
 @lru_cache(maxsize=1024)
 def _compile(source: str) -> Template:
-    if len(source) > MAX_SOURCE:
-        raise Invalid(f"the template is longer than {MAX_SOURCE:,} characters")
     if UNSTORABLE.search(source):
         raise Invalid("the template holds a NUL character or half of a surrogate pair")
     try:

@@ -45,9 +45,41 @@ def _checked(source: str) -> str:
 Source = Annotated[str, STORABLE, AfterValidator(_checked)]
 
 
+def _unless_given() -> Any:
+    """Most templates have none of these, and read better without them."""
+    return Field(None, exclude_if=lambda value: value is None)
+
+
+class Variant(Body):
+    """What differs on one channel. Only email takes the last three."""
+
+    title: Source | None = _unless_given()
+    body: Source | None = _unless_given()
+    subject: Source | None = _unless_given()
+    button: Source | None = _unless_given()
+    html: Source | None = _unless_given()
+
+
 class Template(Body):
     title: Source = Field(min_length=1)
     body: Source = ""
+    subject: Source | None = _unless_given()
+    button: Source | None = _unless_given()
+    channels: dict[Key, Variant] | None = _unless_given()
+
+    @field_validator("channels")
+    @classmethod
+    def _each_takes_its_fields(cls, channels: dict[str, Variant] | None) -> Any:
+        for name, variant in (channels or {}).items():
+            if name != BuiltIn.EMAIL and (variant.subject or variant.button or variant.html):
+                raise Invalid(f"{name} takes only `title` and `body`")
+        return channels
+
+    @property
+    def sources(self) -> list[str]:
+        """Every text of it, on any channel."""
+        others = (text for variant in (self.channels or {}).values() for _, text in variant)
+        return list(filter(None, [self.title, self.body, self.subject, self.button, *others]))
 
 
 class RouteStep(Body):
@@ -104,6 +136,13 @@ class TypeSpec(Body):
         None, min_length=1, description="What the preferences page calls it."
     )
     templates: dict[Language, Template] = Field(min_length=1, max_length=MAX_LANGUAGES)
+    format: Literal["text", "markdown"] = Field("text", description="Of each body's own text.")
+    layout: Key | None = Field(None, description="For its emails, in place of `default`.")
+    transactional: bool = Field(
+        False,
+        description="Always sent, at once and first. Its content is never shown, and is wiped once"
+        " sent. `email` is then on, and `inbox` off, unless they are given.",
+    )
     email: bool = False
     inbox: bool = True
     default_mode: EmailMode = EmailMode.IMMEDIATE
@@ -114,6 +153,13 @@ class TypeSpec(Body):
     actions: list[TypeAction] = Field([], max_length=4)
     acknowledge: Acknowledge | None = None
     group_window: Wait | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _transactional_defaults(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("transactional") is True:
+            return {"email": True, "inbox": False} | given
+        return given
 
     @field_validator("templates", mode="before")
     @classmethod
@@ -151,7 +197,25 @@ class TypeSpec(Body):
             )
         if len({action.id for action in self.actions}) < len(self.actions):
             raise Invalid("two actions have the same id")
+        if self.transactional:
+            self._check_transactional()
         return self
+
+    def _check_transactional(self) -> None:
+        goes_at_once, is_wiped = "it goes at once", "its content is wiped once it is sent"
+        for what, given, why in (
+            ("`default_mode`", self.default_mode is not EmailMode.IMMEDIATE, goes_at_once),
+            ("`group_window`", self.group_window, goes_at_once),
+            ("`actions` or `acknowledge`", self.answers, is_wiped),
+            ("toast step", self.routes_to(BuiltIn.TOAST), is_wiped),
+        ):
+            if given:
+                raise Invalid(f"a transactional type takes no {what}, since {why}")
+
+    @property
+    def goes_first(self) -> bool:
+        """Also during quiet hours."""
+        return self.urgent or self.transactional
 
     def routes_to(self, channel: str) -> bool:
         return any(step.channel == channel for step in self.route or [])

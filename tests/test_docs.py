@@ -74,7 +74,7 @@ async def test_every_route_that_the_docs_name_exists(stack):
 
 def test_every_link_leads_to_a_file_and_a_heading():
     for page in PAGES:
-        for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        for target, heading in re.findall(r"\]\((?!http|{{)([^)#]*)#?([^)]*)\)", page.read_text()):
             file = page.parent / target if target else page
             assert file.exists(), f"{page.name} links to {target}"
             if heading:

@@ -7,13 +7,14 @@ if TYPE_CHECKING:
     from channels.base import Channel, Letter, Notice, Person, Setup
     from channels.callbacks import Callback, Press, Reply, Report
     from channels.email.message import Email
-    from channels.sending import Content, Message, SendError
+    from channels.sending import Attachment, Content, Message, SendError
     from kinds.base import Drop, Hold, Kind, Outcome, Toast
     from rules.errors import Invalid, Unauthorized
     from rules.views import Action, Item, View
 
 __all__ = [
     "Action",
+    "Attachment",
     "Callback",
     "Channel",
     "Content",

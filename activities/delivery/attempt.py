@@ -10,7 +10,7 @@ import psycopg
 import structlog
 from temporalio import activity
 
-from activities.delivery import endings
+from activities.delivery import endings, files
 from activities.delivery.drafts import Drafts, draft
 from activities.delivery.endings import Tally
 from activities.delivery.failover import Failover
@@ -22,6 +22,7 @@ from activities.delivery.requests import Requests
 from activities.routing.hurrying import hurry
 from activities.services import Services
 from activities.steps import present
+from models.content import hidden
 from models.db import Db
 from models.delivery import claims, delivery_items, messages
 from models.delivery.claims import Ending
@@ -60,7 +61,7 @@ class Attempt:
         self._failover = Failover(lane)
         self._requests = Requests(services.settings.email_key_prefix, batch)
         self._cases: dict[UUID, Case] = {}
-        self._places = 0
+        self._places = self._file_places = 0
         # Done once it has booked its time under a rate limit, or needs none.
         self.booked: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         # Set when the deliveries behind these would only have to wait too.
@@ -74,6 +75,7 @@ class Attempt:
             lease.cancel()
             self.booked.cancel()
             self._lane.in_hand.leave(self._places)
+            self._lane.files_in_hand.leave(self._file_places)
 
     async def _keep_lease(self) -> None:
         seconds = self._services.settings.email_lease_seconds
@@ -119,11 +121,7 @@ class Attempt:
     async def _prepare(self, checked: Recheck, now: datetime) -> list[Request]:
         """Settles every delivery that is not to go now, and stores what the others will send."""
         services, lane = self._services, self._lane
-        if not self._places:
-            # After the access check, so that a slow one keeps no place.
-            places = min(len(checked.cases), CHUNK)
-            await lane.in_hand.enter(self._rank, places)
-            self._places = places
+        await self._take_places(checked.cases)
         async with services.database.connect() as db:
             await self._failover.refresh(db)
             ways = {c.delivery.id: await self._way_of(db, c, now) for c in checked.cases}
@@ -142,6 +140,16 @@ class Attempt:
         self.booked.cancel()
         await services.runs.try_start(db.wakeups)
         return requests
+
+    async def _take_places(self, cases: list[Case]) -> None:
+        """After the access check, so that a slow one keeps none. They serve every round."""
+        # Files first, so that whoever waits for room for those keeps no place from other messages.
+        if not (self._places or self._file_places) and (places := files.mebibytes_for(cases)):
+            await self._lane.files_in_hand.enter(self._rank, places)
+            self._file_places = places
+        if not self._places:
+            await self._lane.in_hand.enter(self._rank, places := min(len(cases), CHUNK))
+            self._places = places
 
     async def _way_of(self, db: Db, case: Case, now: datetime) -> Outlet | Ending:
         delivery = case.delivery
@@ -231,7 +239,7 @@ class Attempt:
                 delivery.maybe_accepted |= maybe_accepted
                 next_ = after_failure(failure, delivery.attempts, delivery.resume_until, False, now)
                 ended.append(endings.failed(delivery, next_, type(fault).__name__))
-            await endings.store(db, ended, self._token, now)
+            await self._store(db, ended, now)
         self._end(ended)
         for id_ in ids:
             self._left.pop(id_, None)
@@ -247,6 +255,9 @@ class Attempt:
         await endings.store(db, ended, self._token, now)
         if unreached := [e.delivery.id for e in ended if is_out_of_reach(e.reason)]:
             await hurry(self._services, db, unreached, now)
+        done = [e.delivery for e in ended if e.delivery.transactional and e.runner is None]
+        await hidden.wipe_messages(db, [delivery.id for delivery in done])
+        await hidden.wipe_events(db, (delivery.notification_id for delivery in done), now)
 
     def _end(self, ended: list[Ending]) -> None:
         self._tally.add(ended)

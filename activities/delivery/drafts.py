@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from activities.delivery import endings
+from activities.delivery import endings, files
 from activities.delivery.lane import Lane
 from activities.delivery.recheck import Case
 from activities.delivery.requests import Going
@@ -15,7 +15,6 @@ from channels.sending import Message, as_message
 from models.delivery import messages
 from models.delivery.claims import Ending
 from models.delivery.delivery_items import DeliveryItem
-from models.events import notifications
 from rules.modes import EmailMode
 from rules.preferences import TypeRules
 from rules.reasons import Reason
@@ -41,6 +40,8 @@ async def draft(
     services: Services, lane: Lane, going: Going, rules: Mapping[str, TypeRules], now: datetime
 ) -> Drafts:
     """A case that has neither a message nor an outcome is left for the next round."""
+    has_files = any(case.files for case, _ in going)
+    going = files.fitting(going) if has_files else going
     drafts, room, written = Drafts(), USUAL_CHARACTERS * len(going), []
     if not (going and lane.channel):
         return drafts
@@ -50,10 +51,9 @@ async def draft(
             written.append(delivery.id)
             room -= delivery.written_size or 0
     unwritten = [case for case, _ in going if not case.delivery.written_to]
-    shown = (item.notification_id for case in unwritten for item in shown_items(case))
     async with services.database.connect() as db:
         rows = await messages.load(db, written)
-        writer = Writer(services, lane.channel, await notifications.events(db, shown), rules)
+        writer = await Writer.of(services, db, lane.channel, unwritten, rules)
     drafts.messages = [as_message(row) for row in rows]
 
     for case in unwritten:
@@ -80,6 +80,9 @@ async def draft(
             room -= len(message.content.html) + len(message.content.text)
             if case.delivery.mode != EmailMode.IMMEDIATE:
                 drafts.counted += case.verdict.keep[len(listed) :]
+    if has_files:
+        async with services.database.connect() as db:
+            drafts.messages = await files.attach(db, going, drafts.messages)
     return drafts
 
 

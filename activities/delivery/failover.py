@@ -11,7 +11,7 @@ from activities.delivery import endings
 from activities.delivery.lane import Lane
 from activities.delivery.outlets import Outlet, Request
 from activities.delivery.recheck import Case, Wait
-from channels.sending import SendError
+from channels.sending import Message, SendError
 from models.db import Db
 from models.delivery import bounces, deliveries, providers
 from models.delivery.claims import Ending
@@ -120,7 +120,7 @@ class Failover:
             refused = any(isinstance(a, SendError) for request in own for a in request.answers)
             if own and (refused or not known.is_well):
                 heard = [
-                    self._answer(request, cases[message.id], answer, now)
+                    self._answer(request, cases[message.id], message, answer, now)
                     for request in own
                     for message, answer in zip(request.messages, request.answers, strict=True)
                 ]
@@ -128,13 +128,16 @@ class Failover:
                 answers |= {answer.delivery_id: answer for answer in heard}
         return answers
 
-    def _answer(self, request: Request, case: Case, error: object, now: datetime) -> Reply:
+    def _answer(
+        self, request: Request, case: Case, message: Message, error: object, now: datetime
+    ) -> Reply:
         delivery = case.delivery
         assert request.began
         answer = Reply(delivery.id, delivery.link_handle, case.type, request.began, Reason.ACCEPTED)
         if not isinstance(error, SendError):
             return answer
-        answer.reason, answer.cause = _reason_of(error), self._lane.describe(error)
+        hidden = message.content if delivery.transactional else None
+        answer.reason, answer.cause = _reason_of(error), self._lane.describe(error, hidden)
         answer.specific, answer.crowded = error.specific, error.outage and error.slow_down
         if error.retry_after is not None:
             answer.until = now + timedelta(seconds=error.retry_after)

@@ -10,8 +10,9 @@ from activities.delivery.connections import Connections
 from activities.delivery.gate import Gate
 from activities.delivery.outlets import Outlet
 from channels.base import Channel
+from channels.sending import Content
 from config.settings import Settings
-from rules.redaction import redact
+from rules.redaction import quotations, redact
 from rules.runs import Queue, Rank, Share
 
 # The most messages that a worker has sent and not recorded, and so the most that its crash can
@@ -24,6 +25,8 @@ PART = (IN_FLIGHT - KEPT_FREE[Rank.LAST]) // 2
 CHUNK = 2 * PART
 # The most messages that a worker holds in memory.
 IN_HAND = 3 * CHUNK + KEPT_FREE[Rank.LAST]
+# And the most mebibytes of files. One round takes up to ten.
+FILES_IN_HAND = 30
 # The loops that a backlog is worked on with, and those that a share may have when each new
 # event brings its own, lest it wait behind one that hangs.
 LOOPS_FOR_BACKLOG = 3
@@ -43,6 +46,7 @@ class Lane:
         # The outlet that took the latest message, which will most likely take the next.
         self.likely = next(iter(self.outlets.values()), None)
         self.in_hand = Gate(IN_HAND, KEPT_FREE)
+        self.files_in_hand = Gate(FILES_IN_HAND, KEPT_FREE)
         self.in_flight = Gate(IN_FLIGHT, KEPT_FREE)
         # Under a rate limit, one loop at a time waits for the next slot.
         self.next_slot = Gate(1)
@@ -104,8 +108,11 @@ class Lane:
         while self.loops[share] and time.monotonic() < ends:
             await asyncio.sleep(min(0.25, seconds / 20))
 
-    def describe(self, error: Exception) -> str:
-        return redact(str(error), self._secrets)
+    def describe(self, error: Exception, hidden: Content | None = None) -> str:
+        """`hidden` is a transactional message, which a provider's refusal may quote."""
+        text = str(error)
+        quoted = quotations(text, hidden.subject, hidden.text) if hidden else []
+        return redact(text, [*self._secrets, *quoted])
 
 
 class Lanes(Mapping[str, Lane]):

@@ -38,10 +38,12 @@ class Occasion(Protocol):
 
 
 class Planner:
-    def __init__(self, services: Services, rules: TypeRules, *, large: bool) -> None:
+    def __init__(
+        self, services: Services, rules: TypeRules, *, large: bool, has_files: bool
+    ) -> None:
         self._channels, self._zones = services.channels, services.settings.language_zones
-        self._rules = rules
-        self._share = Share.of_event(rules.key, urgent=rules.spec.urgent, large=large)
+        self._rules, self._has_files = rules, has_files
+        self._share = Share.of_event(rules.key, urgent=rules.spec.goes_first, large=large)
 
     def plan(
         self,
@@ -53,10 +55,12 @@ class Planner:
         address: str | None,
     ) -> Plan:
         rules, name = self._rules, occasion.channel
-        mode, reason = rules.choice(name, chosen)
+        switch = rules.choice(name, chosen)
+        # An email with files is its event's alone.
+        (mode, reason), group = (switch.undigested(), None) if self._has_files else (switch, group)
         plan = Plan(
             *(event_id, person.user_id, name, mode, self._share),
-            *(occasion.index, occasion.unless, occasion.reminder),
+            *(occasion.index, occasion.unless, occasion.reminder, rules.spec.transactional),
         )
         channel = self._channels.get(name)
         if mode is EmailMode.NONE:
@@ -89,7 +93,7 @@ async def apply_verdicts(
 
     moving = [entry for *_, verdict in verdicts for entry in verdict.replan]
     plans = [
-        Planner(services, rules[item.type], large=False).plan(
+        Planner(services, rules[item.type], large=False, has_files=bool(item.attached_bytes)).plan(
             item.notification_id, item.group_key, item, person, item.chosen, address
         )
         for person, address, verdict in verdicts

@@ -45,6 +45,8 @@ class Case:
     verdict: Verdict[DeliveryItem]
     wait: Wait | None = None
     in_batch: bool = False
+    # The event whose files it carries, and their size.
+    files: tuple[UUID, int] | None = None
 
     @property
     def type(self) -> str:
@@ -103,6 +105,7 @@ async def recheck(
         case.verdict.skip = _blocked(lane, delivery) or case.verdict.skip
         if not case.verdict.skip:
             case.wait = _wait(services, case, rules, access, now)
+            case.files = _files(lane, case)
         cases.append(case)
     if wait := next((case.wait for case in cases if case.wait and _is_bound(case.delivery)), None):
         for case in cases:
@@ -125,9 +128,17 @@ def _judge_items(
     for item in items:
         if item.delivery_id and (delivery := by_id.get(item.delivery_id)):
             switch = rules[item.type].choice(lane.name, item.chosen)
+            switch = switch.undigested() if item.attached_bytes else switch
             own = recheck_item(item, switch, delivery.mode, now)
             judged[delivery.id].append((item, blocked[delivery.id] or own))
     return judged
+
+
+def _files(lane: Lane, case: Case) -> tuple[UUID, int] | None:
+    for item in case.verdict.keep[:1]:
+        if item.attached_bytes and lane.channel and lane.channel.takes_attachments:
+            return item.notification_id, item.attached_bytes
+    return None
 
 
 def _is_bound(delivery: Claimed) -> bool:
@@ -171,7 +182,7 @@ def _wait(
     delivery, items = case.delivery, case.verdict.keep
     # A batch whose outcome is unknown goes whole, and its members' hours may never agree.
     if delivery.quiet_start is not None and not (delivery.by_hand or _is_bound(delivery)):
-        urgent = delivery.mode == EmailMode.IMMEDIATE and rules[items[0].type].spec.urgent
+        urgent = delivery.mode == EmailMode.IMMEDIATE and rules[items[0].type].spec.goes_first
         until = Clock.of(delivery, services.settings.language_zones).quiet_until(now)
         if until and not urgent:
             return Wait(Reason.QUIET_HOURS, until)

@@ -59,8 +59,10 @@ class Requests:
         members = [
             (case, outlet)
             for case, _ in own
+            # Resend drops a batch's files without a word.
+            if not case.files
             # One that may have gone under its own key keeps that, and so does one that was refused.
-            if not (
+            and not (
                 case.delivery.maybe_accepted or case.delivery.reason == Reason.TEMPORARY_REFUSAL
             )
         ]

@@ -1,15 +1,21 @@
 """Has a channel write a delivery's message, once. Every attempt then sends what was stored."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Any, Self
 from uuid import UUID
 
 from activities.delivery.recheck import Case
 from activities.services import Services
 from channels.base import Channel, Letter, Notice, Person
 from channels.sending import Message
-from channels.wording.events import buttons_for, folded_title
+from channels.wording.events import buttons_for, folded
+from models.content import brands, hidden, layouts, recipient_data
+from models.db import Db
 from models.delivery.delivery_items import DeliveryItem
+from models.events import notifications
+from rules.brand import DEFAULT_LAYOUT, Brand, Layout
 from rules.content import ALONE, Group, words_for
 from rules.errors import Invalid
 from rules.events import Event
@@ -32,30 +38,58 @@ def shown_items(case: Case) -> list[DeliveryItem]:
     return case.verdict.keep[: 1 if case.delivery.mode == EmailMode.IMMEDIATE else DIGEST_ENTRIES]
 
 
+@dataclass(frozen=True)
 class Writer:
-    def __init__(
-        self,
+    services: Services
+    channel: Channel
+    rules: Mapping[str, TypeRules]
+    events: Mapping[UUID, Event]
+    # By event and user.
+    own_data: Mapping[tuple[UUID, str], dict[str, Any]]
+    brand: Brand
+    # By version, and today's default for a message that is not one event's.
+    layouts: Mapping[UUID | None, Layout]
+    default_layout: Layout | None
+
+    @classmethod
+    async def of(
+        cls,
         services: Services,
+        db: Db,
         channel: Channel,
-        events: Mapping[UUID, Event],
+        cases: list[Case],
         rules: Mapping[str, TypeRules],
-    ) -> None:
-        self._settings, self._links = services.settings, services.links
-        self._channel, self._events, self._rules = channel, events, rules
+    ) -> Self:
+        """With all that these cases need."""
+        shown = [item for case in cases for item in shown_items(case)]
+        events = await notifications.events(db, (item.notification_id for item in shown))
+        pairs = [
+            (i.notification_id, i.user_id) for i in shown if events[i.notification_id].personal
+        ]
+        any_digest = any(case.delivery.mode != EmailMode.IMMEDIATE for case in cases)
+        return cls(
+            *(services, channel, rules, await hidden.revealed(db, events)),
+            own_data=await recipient_data.load(db, pairs),
+            brand=await brands.in_effect(db, services.settings),
+            layouts=await layouts.versions(db, (event.layout_id for event in events.values())),
+            default_layout=await layouts.find(db, DEFAULT_LAYOUT) if any_digest else None,
+        )
 
     def write(self, case: Case, now: datetime) -> Message:
         delivery = case.delivery
         assert delivery.address and delivery.link_handle, "the recheck skips anyone with no address"
-        content = self._channel.write(self._letter(case, delivery.link_handle))
-        key = self._settings.email_key_prefix + delivery.key
+        content = self.channel.write(self._letter(case, delivery.link_handle))
+        key = self.services.settings.email_key_prefix + delivery.key
         return Message(delivery.id, key, delivery.address, now, content)
 
     def _letter(self, case: Case, handle: UUID) -> Letter:
         delivery, items, shown = case.delivery, case.verdict.keep, shown_items(case)
-        group = ALONE
-        if delivery.mode == EmailMode.IMMEDIATE and len(items) > 1:
-            actors = {item.actor or item.notification_id for item in items}
-            group = Group(len(items), len(actors) - 1)
+        group, layout = ALONE, self.default_layout
+        if delivery.mode == EmailMode.IMMEDIATE:
+            layout = self.layouts.get(self.events[items[0].notification_id].layout_id)
+            if len(items) > 1:
+                actors = {item.actor or item.notification_id for item in items}
+                group = Group(len(items), len(actors) - 1)
         types = frozenset([item.type for item in items])
         return Letter(
             id=delivery.id,
@@ -66,29 +100,33 @@ class Writer:
                 *(delivery.language, delivery.time_zone, delivery.data or {}),
                 delivery.addresses or {},
             ),
-            language=delivery.language or self._settings.default_language,
+            language=delivery.language or self.services.settings.default_language,
             notices=[self._notice(case, item, handle, group) for item in shown],
             more=len(items) - len(shown),
             types=types,
-            optional=any(not self._rules[key].imposed for key in types),
+            optional=any(not self.rules[key].imposed for key in types),
             link_handle=handle,
+            brand=self.brand,
+            layout=layout,
+            transactional=delivery.transactional,
         )
 
     def _notice(self, case: Case, item: DeliveryItem, handle: UUID, group: Group) -> Notice:
-        event, default = self._events[item.notification_id], self._settings.default_language
-        language, asks = case.delivery.language, bool(event.spec.answers)
+        event, settings = self.events[item.notification_id], self.services.settings
+        language, default, channel = case.delivery.language, settings.default_language, self.channel
+        if event.hidden or (event.spec.transactional and not case.delivery.transactional):
+            raise Unwritable(item, Invalid("its transactional content is not to be had any more"))
+        if event.personal:
+            event = event.with_data(self.own_data.get((event.id, item.user_id)))
         try:
-            words = words_for(event, case.delivery, default, group)
+            words = words_for(event, case.delivery, settings, channel.name, group)
         except Invalid as error:
             raise Unwritable(item, error) from None
-        return Notice(
-            id=event.id,
-            type=event.type,
-            title=folded_title(words, language or default),
-            body=words.body,
-            url=event.url,
-            buttons=buttons_for(event.spec, language, default) if asks else (),
-            answer_url=self._links.confirm(handle, event.id, self._channel.name) if asks else None,
-            deadline=item.deadline,
+        asks = bool(event.spec.answers)
+        return Notice.of(
+            event,
+            folded(words, language or default),
+            buttons_for(event.spec, language, default) if asks else (),
+            self.services.links.confirm(handle, event.id, channel.name) if asks else None,
             reminder=item.reminder,
         )

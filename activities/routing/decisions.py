@@ -48,7 +48,7 @@ class Decider:
     ) -> None:
         self._event, self._rules, self._steps, self._stage = event, rules, steps, stage
         self._now = now
-        self._planner = Planner(services, rules, large=large)
+        self._planner = Planner(services, rules, large=large, has_files=bool(event.attached_bytes))
         # A question that was folded behind another could be neither seen nor answered.
         self._group = None if event.spec.answers else event.group
         self._decisions = Decisions(event)
@@ -65,16 +65,19 @@ class Decider:
 
     def hurry(self, people: list[Recipient]) -> Decisions:
         """For those whom the stage's one step has turned out not to reach."""
-        self._fall_back(self._stage[0], people, self._now)
+        if not self._event.has_expired(self._now):
+            self._fall_back(self._stage[0], people, self._now)
         return self._decisions
 
     def _left_out(self, person: Recipient, *, denied: bool) -> Reason | None:
         return admission(
-            is_actor=person.user_id == self._event.actor,
+            # People ask for their own password resets.
+            is_actor=person.user_id == self._event.actor and not self._rules.spec.transactional,
             exists=person.handle is not None,
             existed=self._stage[0].index > 0 or person.left_out == Reason.USER_DELETED,
             enabled=self._rules.policy.enabled,
             denied=denied,
+            expired=self._event.has_expired(self._now),
         )
 
     def _admit(self, person: Recipient, denied: bool) -> bool:
@@ -109,7 +112,8 @@ class Decider:
             switch = self._rules.choice(BuiltIn.INBOX, person.chosen)
             if person.inbox_at:
                 continue
-            if closed := _needless(step, person) if switch.on else switch.reason:
+            closed = self._needless(step, person) if switch.on else switch.reason
+            if closed := closed or (Reason.NOT_A_USER if person.is_guest else None):
                 self._note(person, BuiltIn.INBOX, "skipped", closed)
                 continue
             person.item_id = uuid5(person.handle, group) if group and person.handle else new_id()
@@ -133,7 +137,7 @@ class Decider:
             )
             if step.channel in person.suppressed_on:
                 plan.dropped = plan.dropped or Reason.SUPPRESSED
-            plan.first, unneeded = first, _needless(step, person)
+            plan.first, unneeded = first, self._needless(step, person)
             if plan.dropped and not unneeded and is_out_of_reach(plan.dropped):
                 unreachable.append(person)
             plan.dropped = plan.dropped or unneeded
@@ -144,7 +148,7 @@ class Decider:
         laptops, unreachable = {}, []
         for person in people:
             switch = self._rules.choice(BuiltIn.TOAST, person.chosen)
-            if reason := _needless(step, person):
+            if reason := self._needless(step, person):
                 self._note(person, BuiltIn.TOAST, "skipped", reason)
             elif switch.on and person.laptops:
                 laptops[person.user_id] = person.laptops
@@ -160,6 +164,7 @@ class Decider:
         entry = Entry(self._event.id, person.user_id, self._now, channel, event, reason)
         self._decisions.made.append(entry)
 
-
-def _needless(step: PlannedStep, person: Recipient) -> Reason | None:
-    return needless(step.unless, read=person.read, seen=person.seen, acted=person.acted)
+    def _needless(self, step: PlannedStep, person: Recipient) -> Reason | None:
+        # A transactional inbox item holds none of the content.
+        read = person.read and not self._rules.spec.transactional
+        return needless(step.unless, read=read, seen=person.seen, acted=person.acted)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import AsyncGenerator, AsyncIterator
 from datetime import datetime
+from uuid import uuid4
 
 from activities.access import check_access
 from activities.routing.decisions import Decider, Decisions, ToastPlan
@@ -12,10 +13,11 @@ from models.delivery import suppressions
 from models.delivery.delivery_plans import Plan
 from models.events import audience, types
 from models.events.audience import PAGE, Recipient
+from models.events.posting import Draft
 from models.events.timeline import Entry
 from rules.clocks import Clock
-from rules.events import Event, NewEvent
 from rules.reasons import Reason
+from rules.recipients import Audience
 from rules.routes import PlannedStep, stage_from, steps_of
 from rules.types import BuiltIn
 
@@ -23,9 +25,10 @@ ACCESS_SECONDS = 5
 
 
 async def rehearse(
-    services: Services, new: NewEvent, event: Event
+    services: Services, draft: Draft, topic: str | None
 ) -> AsyncGenerator[list[Entry], None]:
     """The timeline of each page of recipients, if nobody reacted. Reminders are left out."""
+    event = draft.event.without_content()
     steps = steps_of(event)
     starts = {step.at: step.index for step in reversed(steps) if not step.reminder}
     stages = [stage_from(steps, index) for index in sorted(starts.values())]
@@ -35,7 +38,7 @@ async def rehearse(
     def decider(stage: list[PlannedStep]) -> Decider:
         return Decider(services, event, rules, steps, stage, stage[0].at, large=False)
 
-    async for people in _audience(services, new, event, steps):
+    async for people in _audience(services, draft, topic, steps):
         url = rules.spec.access_url
         questions = [(url, (event.id, p.user_id)) for p in decider(stages[0]).to_check(people)]
         access = await check_access(services, questions, ACCESS_SECONDS, drafts={event.id: event})
@@ -48,7 +51,7 @@ async def rehearse(
         for stage in stages:
             people = [person for person in people if not person.left_out]
             told = _entries(decider(stage).decide(people, denied), people, stage[0].at)
-            if not rules.spec.urgent:
+            if not rules.spec.goes_first:
                 _note_quiet_hours(services, told, people, stage[0].at)
             entries += told
         yield entries
@@ -86,21 +89,32 @@ def _note_quiet_hours(
 
 
 async def _audience(
-    services: Services, new: NewEvent, event: Event, steps: list[PlannedStep]
+    services: Services, draft: Draft, topic: str | None, steps: list[PlannedStep]
 ) -> AsyncIterator[list[Recipient]]:
-    named, after = sorted(set(new.to or [])), ""
+    event, named, after = draft.event, sorted(draft.audience.ids), ""
     while True:
         start = bisect_right(named, after)
         async with services.database.connect() as db:
-            [subscribed] = await audience.addressed(db, [(event.id, new.topic, after, PAGE)])
+            [subscribed] = await audience.addressed(db, [(event.id, topic, after, PAGE)])
             ids = sorted({*subscribed, *named[start : start + PAGE]})[:PAGE]
             [people] = await audience.newcomers(db, [(event, ids)])
+            _add_profiles(people, draft.audience)
             await audience.add_ways(db, [(steps, people)])
             await _add_suppressions(db, steps, people)
         if not people:
             return
         yield people
         after = ids[-1]
+
+
+def _add_profiles(people: list[Recipient], named: Audience) -> None:
+    """As if the event had stored them."""
+    for person in people:
+        person.is_guest = person.user_id in named.guests
+        if profile := named.profiles.get(person.user_id) or named.guests.get(person.user_id):
+            person.handle = person.handle or uuid4()
+            for name in profile.keys() - {"name"}:
+                setattr(person, name, profile[name])
 
 
 async def _add_suppressions(db: Db, steps: list[PlannedStep], people: list[Recipient]) -> None:

@@ -9,6 +9,7 @@ from activities.access import Access, check_access
 from activities.routing.decisions import Decider
 from activities.routing.storing import store
 from activities.services import Services
+from models.content import hidden
 from models.db import Db
 from models.events import audience, fence, routes, timeline
 from models.events.audience import PAGE, Recipient
@@ -125,6 +126,8 @@ async def take_pages(
         decided = [deciders[p.id].decide(p.people, denied.get(p.id, set())) for p in pages]
         routed.channels = await store(services, db, decided, now)
         await audience.discard(db, [p.id for p in pages if p.routing.step == 0 != p.following.step])
+        ended = (p.id for p in pages if p.routing.event.hidden and p.following.step is None)
+        await hidden.wipe_events(db, ended, now)
     routed.events, routed.people = len(pages), sum(len(page.people) for page in pages)
     return routed
 

@@ -30,7 +30,7 @@ async def plan_toasts(
     shared = {
         "kind": kind,
         "payload": payload,
-        "expires_at": event.deadline,
+        "expires_at": min(filter(None, [event.deadline, event.expires_at]), default=None),
         "notification_id": event.id,
     }
     wanted = [(new_id(), user, *host) for user, owned in laptops.items() for host in owned]

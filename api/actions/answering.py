@@ -24,7 +24,7 @@ async def open_event(services: Services, event_id: UUID, user_id: str) -> tuple[
         standing = await receipts.standing(db, *pair)
         if standing is None or standing.withdrawn:
             raise NotFound("this user has no such notification, or it was withdrawn")
-        event = await notifications.event(db, event_id)
+        event = await notifications.event(db, event_id, user_id)
         rules = await types.get(db, event.type)
     access = await check_access(services, [(rules.spec.access_url, pair)], ACCESS_SECONDS)
     if access.unanswered:

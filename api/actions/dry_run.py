@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 
 from activities.routing.dry_run import rehearse
 from activities.services import Services
-from models.events import notifications
+from api.actions.notifications import check_files
+from models.events import posting
 from models.operations import keys
 from rules.events import MAX_RECIPIENTS, NewEvent
 from rules.reasons import Reason, explain
@@ -40,11 +41,12 @@ class DryRun(BaseModel):
 
 
 async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime) -> DryRun:
+    check_files(app, event)
     async with app.database.connect() as db:
-        draft = (await notifications.draft(db, event, now)).event
-    run = DryRun(starts_at=draft.starts_at)
+        draft = await posting.draft(db, event, app.settings, now)
+    run = DryRun(starts_at=draft.event.starts_at)
     found: dict[tuple[object, ...], Prospect] = {}
-    async with aclosing(rehearse(app, event, draft)) as pages:
+    async with aclosing(rehearse(app, draft, event.topic)) as pages:
         async for entries in pages:
             if run.recipients >= MAX_RECIPIENTS:
                 run.complete = False

@@ -9,12 +9,12 @@ from activities.access import check_access
 from activities.services import Services
 from api.actions.wording import words_or_name
 from api.paging import Page, split_page
-from channels.wording.events import Button, buttons_for, folded_title
+from channels.wording.events import Button, buttons_for, folded
 from models.events import notifications, types
 from models.people import inbox
 from models.people.inbox import InboxRow
 from models.tables.people import User
-from rules.content import Group, Words
+from rules.content import Defaults, Group, Words
 from rules.events import Event
 
 # A person is waiting for the page.
@@ -29,6 +29,10 @@ class InboxItem(BaseModel):
     type: str
     title: str
     body: str
+    title_html: str = Field(description="The same as safe HTML, with each value's direction.")
+    body_html: str = Field(description="The same as safe HTML, with its Markdown and links.")
+    language: str = Field(description="Of the template, which need not be the user's.")
+    direction: str = Field(description="`ltr` or `rtl`.", examples=["ltr"])
     url: str | None
     created_at: datetime
     read_at: datetime | None
@@ -60,7 +64,9 @@ async def read_inbox(
                 await inbox.set_denied(db, user.id, changed, now)
             found = await inbox.list_page(db, user.id, cursor, limit + 1)
             items, next_ = split_page(found, limit, lambda item: item.notification_id)
-            events = await notifications.events(db, (item.notification_id for item in items))
+            events = await notifications.events(
+                db, (item.notification_id for item in items), user.id
+            )
             rules = await types.load(db, {event.type for event in events.values()})
             unread = await inbox.unread(db, user.id)
         urls = {id_: rules[event.type].spec.access_url for id_, event in events.items()}
@@ -80,7 +86,11 @@ async def read_inbox(
     default = services.settings.default_language
     shown = [
         await _word(
-            item, events[item.notification_id], user, default, allowed.get(item.notification_id)
+            item,
+            events[item.notification_id],
+            user,
+            services.settings,
+            allowed.get(item.notification_id),
         )
         for item in items
         if not item.denied
@@ -101,16 +111,21 @@ async def _ask(
 
 
 async def _word(
-    item: InboxRow, event: Event, user: User, default: str, allowed: bool | None
+    item: InboxRow, event: Event, user: User, defaults: Defaults, allowed: bool | None
 ) -> InboxItem:
-    group = Group(item.count, item.others)
-    words = await words_or_name(event, user, default, group) if allowed else Words("", "")
+    group, default = Group(item.count, item.others), defaults.default_language
+    words = await words_or_name(event, user, defaults, group) if allowed else Words.plain("")
+    words = folded(words, user.language or default)
     return InboxItem(
         id=item.id,
         notification_id=event.id,
         type=event.type,
-        title=folded_title(words, user.language or default),
+        title=words.title,
         body=words.body,
+        title_html=words.heading.line(),
+        body_html=words.prose.html(),
+        language=words.language or user.language or default,
+        direction=words.direction,
         url=event.url if allowed else None,
         created_at=item.created_at,
         read_at=item.read_at,

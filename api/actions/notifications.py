@@ -1,25 +1,44 @@
-"""Events that an operator sends or withdraws. Unlike an application's, these are audited."""
+"""Posting and withdrawing events. An operator's are audited, and an application's are not."""
 
 from datetime import datetime
 from uuid import UUID
 
+from activities.services import Services
 from api.actions.audit import Auditor
 from models.db import Db
-from models.events import notifications
+from models.events import notifications, posting
+from rules.errors import Invalid
 from rules.events import NewEvent
+from rules.types import BuiltIn
 
 
-async def send_notice(db: Db, new: NewEvent, once: str, now: datetime, audit: Auditor) -> UUID:
+def check_files(app: Services, new: NewEvent) -> None:
+    """An adapter that knows nothing of files would send the email without them."""
+    for outlet in app.lanes[BuiltIn.EMAIL].outlets.values() if new.attachments else ():
+        if not outlet.provider.takes_attachments:
+            cause = f"the {outlet.name} email provider's adapter does not send attachments"
+            raise Invalid(cause, "attachments")
+
+
+async def post(app: Services, new: NewEvent, key: str | None, now: datetime) -> UUID:
+    check_files(app, new)
+    async with app.user_transaction() if new.describes_people else app.transaction() as db:
+        return await posting.accept(db, new, key, app.settings, now)
+
+
+async def send_notice(
+    app: Services, db: Db, new: NewEvent, once: str, now: datetime, audit: Auditor
+) -> UUID:
     """With the same `once`, it is sent and audited one time."""
-    event_id = await notifications.accept(db, new, f"console:{once}", now)
+    event_id = await posting.accept(db, new, f"console:{once}", app.settings, now)
     if (await notifications.get(db, event_id)).created_at == now:
         to = f"the topic {new.topic}" if new.topic else "chosen people"
         await audit("event.sent", f"Sent a notice of type {new.type} to {to}")
     return event_id
 
 
-async def send_sample(db: Db, new: NewEvent, now: datetime, audit: Auditor) -> UUID:
-    event_id = await notifications.accept(db, new, None, now)
+async def send_sample(app: Services, db: Db, new: NewEvent, now: datetime, audit: Auditor) -> UUID:
+    event_id = await posting.accept(db, new, None, app.settings, now)
     await audit("type.tested", f"Sent a test of {new.type} to {', '.join(new.to or ())}")
     return event_id
 

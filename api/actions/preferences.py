@@ -32,7 +32,10 @@ class Preference(BaseModel):
         return bool(dict(self)[channel])
 
 
-async def preferences_of(app: Services, db: Db, user: User) -> list[Preference]:
+async def preferences_of(
+    app: Services, db: Db, user: User, *, only: str | None = None
+) -> list[Preference]:
+    """A transactional type leaves nothing to choose, and is listed only if it is asked for."""
     others, default = channels.others(app), app.settings.default_language
     switches = (BuiltIn.INBOX.value, BuiltIn.TOAST.value, *others)
     return [
@@ -45,8 +48,9 @@ async def preferences_of(app: Services, db: Db, user: User) -> list[Preference]:
             **{name: rules.choice(name, chosen).on for name in switches},
         )
         for rules, chosen in await preferences.of_user(db, user.id)
+        if (rules.key == only if only else not rules.spec.transactional)
     ]
 
 
 async def preference_of(app: Services, db: Db, user: User, type_key: str) -> Preference:
-    return next(p for p in await preferences_of(app, db, user) if p.type == type_key)
+    return (await preferences_of(app, db, user, only=type_key))[0]

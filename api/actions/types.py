@@ -6,8 +6,11 @@ from pydantic import ConfigDict, model_validator
 
 from activities.services import Services
 from api.actions.audit import Auditor, given_values
+from models.content import hidden, layouts
 from models.db import Db
 from models.events import types
+from rules.brand import DEFAULT_LAYOUT
+from rules.errors import Conflict, Invalid
 from rules.preferences import TypeRules
 from rules.types import Policy, TypeSpec
 
@@ -30,8 +33,14 @@ class TypeOut(TypeSpec):
 
 
 async def save(app: Services, db: Db, key: str, spec: TypeSpec, audit: Auditor) -> TypeOut:
-    app.channels.check_route(spec)
+    app.channels.check_type(spec)
+    if spec.layout not in (None, DEFAULT_LAYOUT) and not await layouts.find(db, spec.layout):
+        raise Invalid(f"there is no layout {spec.layout!r}: create it first", "layout")
     before = (await types.load(db, [key])).get(key)
+    was_transactional = before and before.spec.transactional and not spec.transactional
+    if was_transactional and (count := await hidden.unwiped_of_type(db, key)):
+        cause = f"it must stay on until its events are sent or withdrawn, and {count:,} are not"
+        raise Conflict(cause, "transactional")
     if before is None:
         await audit("type.created", f"Created the type {key}")
     elif changed := [name for name, value in spec if value != getattr(before.spec, name)]:

@@ -16,7 +16,7 @@ from api.console.preview import Preview, data_names, preview_policy
 from api.console.rendering import go_to, show
 from api.console.session import COMPOSE, Composer
 from api.deps import App, Now
-from models.events import notifications, types
+from models.events import posting, types
 from models.operations import search
 from models.operations.keys import Scope
 from rules.events import NewEvent
@@ -68,7 +68,7 @@ async def send(
     with fields.checking():
         if new := _event_from(fields):
             async with app.transaction() as db:
-                event_id = await send_notice(db, new, once, now, await auditor(request, db))
+                event_id = await send_notice(app, db, new, once, now, await auditor(request, db))
             if key.allows(Scope.READ):
                 return go_to(request, f"/events/{event_id}?everyone=1", "The notice is on its way.")
             return go_to(request, "/compose", f"The notice is on its way, as event {event_id}.")
@@ -89,7 +89,7 @@ def _event_from(fields: Fields) -> NewEvent | None:
 
 async def _preview(app: Services, new: NewEvent, now: datetime) -> Preview:
     async with app.database.connect() as db:
-        event = (await notifications.draft(db, new, now)).event
+        event = (await posting.draft(db, new, app.settings, now)).event
     language = best_language(None, event.spec.templates, app.settings.default_language)
     return Preview.of(app, event, language, {})
 

@@ -127,7 +127,8 @@ async def retry(request: Request, delivery_id: UUID, db: Write, now: Now, audit:
 
 
 async def _message(db: Db, delivery_id: UUID) -> Message | None:
-    return next(map(as_message, await messages.load(db, [delivery_id])), None)
+    row = await messages.shown(db, delivery_id)
+    return as_message(row) if row else None
 
 
 def _shown(message: Message) -> dict[str, object]:

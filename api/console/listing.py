@@ -35,7 +35,7 @@ async def headings(app: Services, rows: Sequence[Notification]) -> list[Heading]
     anyone = SampleReader(language, "[user]", "[name]", "[address]")
     found = []
     for row in rows:
-        words = await words_or_none(events[row.id], anyone, language) or Words("", "")
+        words = await words_or_none(events[row.id], anyone, app.settings) or Words.plain("")
         run = app.runs.url_of(notification_workflow_id(row.id))
         found.append(Heading(row, events[row.id], words.title or row.type, words.body, run))
     return found

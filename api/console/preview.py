@@ -18,17 +18,18 @@ from api.console.rendering import FRAMING_POLICY
 from api.console.words import pretty
 from api.pages import templates
 from channels.base import Channel, Letter, Notice, Person
-from channels.email.layout import Entry, Links, digest_email, single_email
+from channels.email.compose import Entry, Links, Look, digest_email, single_email
 from channels.links import without_tokens
 from channels.sending import Content
 from channels.wording import wording_language
 from channels.wording.events import Button, buttons_for, toast_view
+from rules.brand import Brand
 from rules.content import SampleReader, Words, words_for
 from rules.errors import Invalid
 from rules.events import Event
 from rules.modes import EmailMode
 from rules.templates import variables_of
-from rules.types import TypeSpec
+from rules.types import BuiltIn, TypeSpec
 
 log = structlog.get_logger()
 
@@ -40,7 +41,7 @@ _STYLES = re.compile(r'<style>([^<]*)</style>| style="([^"]*)"')
 
 def data_names(spec: TypeSpec) -> list[str]:
     """The names in `data` that the type's templates read, in the order of their first use."""
-    sources = [text for t in spec.templates.values() for text in (t.title, t.body)]
+    sources = [text for t in spec.templates.values() for text in t.sources]
     names: set[str] = set()
     for source in sources:
         # A stored template that this release refuses must still open in the editor.
@@ -123,9 +124,9 @@ class Preview:
     def of(cls, app: Services, event: Event, language: str, user_data: dict[str, Any]) -> Self:
         settings, reader = app.settings, SampleReader(language, data=user_data)
         default = settings.default_language
-        words = words_for(event, reader, default)
+        words = words_for(event, reader, settings, BuiltIn.EMAIL)
         buttons = buttons_for(event.spec, language, default)
-        entry = Entry(words.title, words.body, event.url, SAMPLE_URL if buttons else None)
+        entry = Entry(words, event.url, SAMPLE_URL if buttons else None)
         links = Links(SAMPLE_URL, None if event.spec.mandatory else SAMPLE_URL)
         brand, day = settings.brand, event.starts_at.date()
         toast = templates.get_template("console/toast_preview.html").render(
@@ -141,8 +142,8 @@ class Preview:
             language,
             words,
             buttons,
-            single_email(entry, links, language, brand=brand, deadline=event.deadline),
-            digest_email([entry], 0, EmailMode.DAILY, day, links, language, brand=brand),
+            single_email(entry, links, language, Look(Brand(brand)), deadline=event.deadline),
+            digest_email([entry], 0, EmailMode.DAILY, day, links, language, Look(Brand(brand))),
             toast,
             {name: Written.by(channel, letter) for name, channel in others.items()},
         )
@@ -152,10 +153,10 @@ class Preview:
 def preview_policy() -> str:
     """A preview's frame inherits the page's policy, so it allows an email's styles by hash."""
     now, links = datetime.now(UTC), Links(SAMPLE_URL, SAMPLE_URL)
-    entry = Entry("title", "body", SAMPLE_URL, SAMPLE_URL)
+    entry = Entry(Words.plain("title", "body"), SAMPLE_URL, SAMPLE_URL)
     with_every_part = (
-        single_email(entry, links, "en", brand="", deadline=now).html
-        + digest_email([entry], 1, EmailMode.DAILY, now.date(), links, "en", brand="").html
+        single_email(entry, links, "en", Look(Brand("")), deadline=now).html
+        + digest_email([entry], 1, EmailMode.DAILY, now.date(), links, "en", Look(Brand(""))).html
     )
     styles = sorted({sheet or inline for sheet, inline in _STYLES.findall(with_every_part)})
     digests = (base64.b64encode(hashlib.sha256(style.encode()).digest()) for style in styles)

@@ -89,6 +89,6 @@ def spec_from(fields: Fields, channels: Channels) -> TypeSpec | None:
             places |= {f"{name}.{number}.{column}": f"{name}.{place}.{column}" for column in row}
     with fields.checking(places):
         spec = TypeSpec.model_validate(given)
-        channels.check_route(spec)
+        channels.check_type(spec)
         return spec
     return None

@@ -108,7 +108,7 @@ async def test_type(
         new = {"type": key, "to": [user], "data": sample.data, "deadline": sample.deadline}
         if not fields.errors:
             event = NewEvent.model_validate(new | {"url": sample.url})
-            event_id = await send_sample(db, event, now, audit)
+            event_id = await send_sample(app, db, event, now, audit)
             place = with_query(f"/events/{event_id}/timeline", user=user)
             return go_to(request, place, "The test is on its way.")
     return _editor(request, app, fields, rules, now)

@@ -36,7 +36,8 @@ async def show_more(
     async with app.database.connect() as db:
         found = await emailed.events_after(db, delivery_id, user.id, last_shown, PAGE + 1)
         page = dict(found[:PAGE])
-        events = await notifications.events(db, (id_ for id_ in page if not page[id_].withdrawn))
+        standing_ids = (id_ for id_ in page if not page[id_].withdrawn)
+        events = await notifications.events(db, standing_ids, user.id)
         rules = await types.load(db, {event.type for event in events.values()})
     questions = [(rules[e.type].spec.access_url, (e.id, user.id)) for e in events.values()]
     access = await check_access(app, questions, ACCESS_SECONDS)

@@ -39,7 +39,7 @@ class ShownEvent:
             return ShownTime.of(at, zone, visitor.language)
 
         return cls(
-            words=await words_or_name(event, user, default),
+            words=await words_or_name(event, user, settings),
             url=event.url,
             buttons=buttons,
             at=shown(event.starts_at),

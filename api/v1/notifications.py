@@ -7,10 +7,13 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from api.actions import notifications as actions
 from api.auth import READ, SEND
 from api.deps import App, Now, Read, Write
 from api.parameters import IdempotencyKey
 from api.problems import refusals
+from models.content import attachments
+from models.content.attachments import AttachedFile
 from models.events import notifications
 from rules.events import NewEvent
 from rules.runs import notification_workflow_id
@@ -33,6 +36,11 @@ class NotificationOut(Accepted):
     created_at: datetime
     send_at: datetime
     deadline: datetime | None
+    expires_at: datetime | None
+    reply_to: str | None
+    headers: dict[str, str] | None
+    attachments: list[AttachedFile]
+    transactional: bool = Field(description="If so, its data, URL, headers and files are blank.")
     withdrawn_at: datetime | None
     routing: bool = Field(description="Whether any step of its route is still to be taken.")
     counts: dict[str, dict[str, int]] = Field(
@@ -48,10 +56,10 @@ class NotificationOut(Accepted):
     responses=refusals({409: "The Idempotency-Key was used with another body."}),
 )
 async def post_notification(
-    event: NewEvent, app: App, db: Write, now: Now, idempotency_key: IdempotencyKey = None
+    event: NewEvent, app: App, now: Now, idempotency_key: IdempotencyKey = None
 ) -> Accepted:
     """Accepts one event. Once this has answered, the event is sent even if Temporal is down."""
-    id_ = await notifications.accept(db, event, idempotency_key, now)
+    id_ = await actions.post(app, event, idempotency_key, now)
     return Accepted(id=id_, workflow_url=app.runs.url_of(notification_workflow_id(id_)))
 
 
@@ -59,8 +67,13 @@ async def post_notification(
 async def get_notification(notification_id: UUID, app: App, db: Read) -> NotificationOut:
     """The event as it was posted, with its counts by channel and status."""
     row = await notifications.get(db, notification_id)
+    hidden = (await notifications.event(db, row.id)).hidden
     return NotificationOut(
         **row.model_dump(),
+        attachments=await attachments.listed(db, row.id)
+        if row.attached_bytes and not hidden
+        else [],
+        transactional=hidden,
         workflow_url=app.runs.url_of(notification_workflow_id(row.id)),
         group=row.group_key,
         send_at=row.starts_at,

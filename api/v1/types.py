@@ -11,6 +11,7 @@ from api.audit import Audit
 from api.auth import ADMIN, READ
 from api.deps import App, PathKey, Read, Write
 from api.paging import Page
+from api.problems import refusals
 from models.events import types
 from rules.errors import Invalid
 from rules.fields import Key
@@ -20,6 +21,7 @@ router = APIRouter(tags=["Types"])
 
 MAX_TYPES_AT_ONCE = 500
 _EXAMPLE = {"comment": {"templates": {"en": {"title": "{{ who }} replied"}}, "email": True}}
+_STILL_HIDDEN = refusals({409: "It would stop being transactional while events of it wait."})
 
 
 class TypeIn(TypeSpec):
@@ -35,7 +37,7 @@ async def list_types(db: Read) -> Page[TypeOut]:
     return Page(items=[TypeOut.of(rules) for rules in await types.list_all(db)])
 
 
-@router.put("/v1/types", dependencies=[ADMIN])
+@router.put("/v1/types", dependencies=[ADMIN], responses=_STILL_HIDDEN)
 async def put_types(
     given: Annotated[dict[Key, TypeIn], Body(max_length=MAX_TYPES_AT_ONCE, examples=[_EXAMPLE])],
     app: App,
@@ -47,7 +49,7 @@ async def put_types(
     return Page(items=[await put_type(key, given[key], app, db, audit) for key in sorted(given)])
 
 
-@router.put("/v1/types/{key}", dependencies=[ADMIN])
+@router.put("/v1/types/{key}", dependencies=[ADMIN], responses=_STILL_HIDDEN)
 async def put_type(key: PathKey, given: TypeIn, app: App, db: Write, audit: Audit) -> TypeOut:
     """Creates or replaces a type. Events in flight keep their templates and their route."""
     if given.key not in (None, key):

@@ -1,6 +1,7 @@
 """Users, their topics and their tokens."""
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -11,7 +12,7 @@ from api.as_sent import as_sent, or_as_sent
 from api.auth import READ, SEND, SEND_AND_READ, MayRead
 from api.deps import App, ChangeUser, Now, PathName, Read, Write
 from api.paging import Limit, Page, split_page
-from models.people import users
+from models.people import guests, users
 from rules.errors import Invalid
 from rules.fields import Name, UserId
 from rules.people import Address, Profile
@@ -27,6 +28,13 @@ class UserIn(Profile):
 
 class Subscriber(BaseModel):
     id: str
+
+
+class GuestOut(BaseModel, from_attributes=True):
+    id: str = Field(examples=["guest:019b76daa8007c3e9f415d2c8e0b7a16"])
+    notification_id: UUID
+    email: str
+    name: str | None
 
 
 class UserToken(BaseModel):
@@ -78,6 +86,19 @@ async def create_user_token(user_id: PathName, app: App, db: Read, now: Now) -> 
     return UserToken(
         token=app.tokens.make_user_token(user.handle, expires_at), expires_at=expires_at
     )
+
+
+@router.get("/v1/guests", dependencies=[READ])
+async def list_guests(
+    email: Address, db: Read, cursor: Name | None = None, limit: Limit = 100
+) -> Page[GuestOut]:
+    """Each time that an event named this address with no id, newest first.
+
+    The id takes a user's place in timelines, deliveries, export and erasure.
+    """
+    found = await guests.with_address(db, email, cursor, limit + 1)
+    rows, next_ = split_page(found, limit, lambda guest: guest.id)
+    return Page(items=[GuestOut.model_validate(row) for row in rows], next=next_)
 
 
 @router.get("/v1/topics/{topic}/users", dependencies=[READ])

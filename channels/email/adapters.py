@@ -22,6 +22,9 @@ class Adapter(Protocol):
     secrets: tuple[str, ...]
     """What to give `redact` along with the text of this adapter's errors."""
 
+    takes_attachments: bool
+    """Whether it sends `email.attachments`. One that does not is given no email that has any."""
+
     async def send(self, email: Email) -> str | None:
         """Returns the provider's id, if any. Raises only SendError, and ends in bounded time."""
 

@@ -7,10 +7,12 @@ from channels.base import Channel, Letter, Notice
 from channels.callbacks import Callback, Heard
 from channels.email import resend_events
 from channels.email.adapters import Adapter, open_adapter
-from channels.email.layout import Entry, Links, digest_email, single_email, trial_email
+from channels.email.compose import Entry, Links, Look, digest_email, single_email, trial_email
+from channels.email.headers import thread_root
 from channels.email.message import Email
 from channels.sending import Content, Message, Provider, SendError
 from rules.addresses import clean_address
+from rules.content import Words
 from rules.digests import date_of
 from rules.errors import Forbidden
 from rules.modes import TEST_MODE, EmailMode
@@ -22,6 +24,7 @@ class EmailChannel(Channel):
     name = "email"
     setting = "TOCSIN_EMAIL_URL"
     gathers = True
+    takes_attachments = True
 
     @property
     def is_set_up(self) -> bool:
@@ -55,15 +58,18 @@ class EmailChannel(Channel):
         return [report] if report else []
 
     def write(self, letter: Letter) -> Content:
-        own, sender = self._content(letter), self.setup.settings.email_from or ""
-        return Content(own.subject, own.text, None, sender, own.html, own.headers)
+        own, brand = self._content(letter), letter.brand
+        headers = own.headers | ({"Reply-To": brand.reply_to} if brand.reply_to else {})
+        if letter.mode == EmailMode.IMMEDIATE:
+            headers = _with_those_of(letter.notices[0], headers, brand.sender)
+        return Content(own.subject, own.text, None, brand.sender, own.html, headers)
 
     def _content(self, letter: Letter) -> Content:
         settings, signed, handle = self.setup.settings, self.setup.links, letter.link_handle
-        language, brand = letter.language, settings.brand
-        preferences = signed.preferences(handle)
+        language, look = letter.language, Look(letter.brand, letter.layout)
+        preferences = None if letter.transactional else signed.preferences(handle)
         if letter.mode == TEST_MODE:
-            return trial_email(Links(preferences, None), language, brand=brand)
+            return trial_email(Links(preferences), language, look)
 
         rest = signed.more(handle, letter.id, letter.notices[-1].id) if letter.more else None
         mode = EmailMode(letter.mode)
@@ -73,8 +79,8 @@ class EmailChannel(Channel):
                 signed.unsubscribe_digest(handle, mode, letter.types) if letter.optional else None
             )
             entries, day = [_entry(notice) for notice in letter.notices], date_of(letter.key)
-            links = Links(preferences, leave, rest)
-            return digest_email(entries, letter.more, mode, day, links, language, brand=brand)
+            links = Links(preferences, leave, rest, signed.more(handle, letter.id))
+            return digest_email(entries, letter.more, mode, day, links, language, look)
 
         [notice], user = letter.notices, letter.user
         leave = signed.unsubscribe_type(handle, notice.type) if letter.optional else None
@@ -82,7 +88,7 @@ class EmailChannel(Channel):
             _entry(notice),
             Links(preferences, leave, rest),
             language,
-            brand=brand,
+            look,
             more=letter.more,
             reminder=notice.reminder,
             deadline=notice.deadline
@@ -93,7 +99,20 @@ class EmailChannel(Channel):
 
 
 def _entry(notice: Notice) -> Entry:
-    return Entry(notice.title, notice.body, notice.url, notice.answer_url)
+    words = notice.words or Words.plain(notice.title, notice.body)
+    return Entry(words, notice.url, notice.answer_url)
+
+
+def _with_those_of(notice: Notice, headers: dict[str, str], sender: str) -> dict[str, str]:
+    if notice.headers:
+        given = {name.lower() for name in notice.headers}
+        headers = {name: headers[name] for name in headers if name.lower() not in given}
+        headers |= notice.headers
+    if notice.reply_to:
+        headers["Reply-To"] = notice.reply_to
+    if notice.group:
+        headers["References"] = headers["In-Reply-To"] = thread_root(notice.group, sender)
+    return headers
 
 
 class _EmailProvider:
@@ -103,9 +122,13 @@ class _EmailProvider:
         self._adapter: Any = adapter
         self.rate = rate or adapter.rate
         self.idempotent, self.secrets = adapter.idempotent, adapter.secrets
+        self.takes_attachments = adapter.takes_attachments
         self.batch_size: int = getattr(adapter, "batch_size", 1)
 
     async def send(self, message: Message) -> str | None:
+        if message.attachments and not self.takes_attachments:
+            # The event was checked when it was posted, and the provider has been changed since.
+            raise SendError("This email adapter does not send attachments.", specific=True)
         provider_id: str | None = await self._adapter.send(_as_email(message))
         return provider_id
 
@@ -128,4 +151,5 @@ def _as_email(message: Message) -> Email:
         content.text,
         content.headers,
         message.date,
+        message.attachments,
     )

@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 from email.utils import quote as escape_quotes
-from email.utils import unquote as strip_quotes
 from functools import lru_cache
+from hashlib import sha256
 from string import punctuation
 from urllib.parse import quote
 
 from channels.sending import SendError
-from rules.addresses import clean_address, with_ascii_domain
+from rules.addresses import with_ascii_domain
 from rules.errors import Invalid
+from rules.mail import split_mailbox
 
 _MAX_LINE = 998
 _BREAKS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
@@ -37,13 +38,19 @@ def one_line(text: str) -> str:
 @lru_cache(maxsize=16)
 def parse_sender(text: str) -> Sender:
     """Reads `address` or `Name <address>`, where the name may be quoted or hold commas."""
-    name, _, rest = one_line(text).rpartition("<")
     try:
-        address = with_ascii_domain(clean_address(rest.removesuffix(">")))
+        name, address = split_mailbox(one_line(text))
+        address = with_ascii_domain(address)
     except Invalid as error:
         # It hits every email until an operator mends it, and none of them should be lost.
         raise SendError(f"The sender is wrong. {error}", outage=True) from None
-    return Sender(strip_quotes(name.strip()), address, address.rpartition("@")[2])
+    return Sender(name, address, address.rpartition("@")[2])
+
+
+def thread_root(group: str, sender: str) -> str:
+    """The id that all emails of a group refer to. None has it, since providers replace an id."""
+    domain = parse_sender(sender).domain if sender else "localhost"
+    return f"<group.{sha256(group.encode()).hexdigest()[:32]}@{domain}>"
 
 
 def wire_address(address: str) -> str:

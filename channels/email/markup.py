@@ -1,103 +1,89 @@
-"""The HTML of an email, piece by piece. Each piece takes plain text and escapes it once.
+"""The HTML that Tocsin puts into a layout, piece by piece. Each escapes its plain text once.
 
-Styles are inline and layout is by tables, because many mail clients take nothing else.
+Styles are inline, because many mail clients take nothing else.
 """
 
 from collections.abc import Sequence
 from html import escape
-from importlib.resources import files
-from string import Formatter
 
-# Split once, since `str.format` would read the whole frame again for each email.
-_FRAME = [
-    (literal, name or "")
-    for literal, name, _, _ in Formatter().parse(
-        (files(__package__) / "templates" / "frame.html").read_text(encoding="utf-8")
-    )
-]
+from channels.email.frames import Frame
+from rules.rich.links import linked
+from rules.rich.mould import inline_text
 
 Link = tuple[str, str]  # A label and its URL.
 
 
-def page(
-    *,
-    language: str,
-    brand: str,
-    subject: str,
-    preview: str,
-    heading: str,
-    pieces: Sequence[str],
-    footer: Sequence[Link],
-) -> str:
-    """The whole document, around pieces that the functions below have made."""
-    slots = {
-        "": "",
-        "language": language,
-        "brand": escape(brand),
-        "subject": escape(subject),
-        "preview": escape(preview),
-        "heading": _lines(heading),
-        "content": "\n".join(pieces),
-        "footer": "\n".join([_footer_link(*link) for link in footer]),
-    }
-    return "".join([literal + slots[name] for literal, name in _FRAME])
+class Markup:
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self._css, self._rtl = frame, frame.styles.by_tag, frame.rtl
 
+    def page(
+        self, *, subject: str, preview: str, pieces: Sequence[str], note: str, links: Sequence[Link]
+    ) -> str:
+        """The whole document, around pieces that the methods below have made."""
+        content = "\n".join(pieces)
+        if self._rtl and not self._frame.is_built_in:
+            # Few layouts think of it, and MJML aligns all text to the left.
+            content = f'<div dir="rtl" style="text-align:right;text-align:start">{content}</div>'
+        footer = self._footer(note, links)
+        return self._frame.around(content, footer, escape(subject), escape(preview))
 
-def paragraph(text: str) -> str:
-    return f'<p dir="auto" style="margin:12px 0 0;text-align:start">{_lines(text)}</p>'
+    def title(self, html: str) -> str:
+        return f'<h1 class="title" style="{self._css[".title"]}">{html}</h1>'
 
+    def notice(self, text: str) -> str:
+        return f'<p style="{self._css["p"]}"><strong>{self.text(text)}</strong></p>'
 
-def notice(text: str) -> str:
-    return f'<p style="margin:16px 0 0;font-weight:600">{escape(text)}</p>'
+    def caption(self, text: str) -> str:
+        return f'<p class="soft" style="{self._css[".soft"]}">{self.text(text)}</p>'
 
+    def actions(self, links: Sequence[Link]) -> str:
+        """The first as a button, any other as a plain link beside it."""
+        (label, url), *others = links
+        beside = "".join(f" &nbsp; &nbsp;{self._link(self.text(n), to)}" for n, to in others)
+        # Outlook for Windows pads no link, only a cell.
+        return (
+            '<div style="margin-top:20px"><!--[if mso]><table role="presentation"><tr>'
+            f'<td bgcolor="{self._frame.color}" style="padding:10px 24px"><![endif]-->\n'
+            f'<a class="button" href="{escape(url)}" style="{self._css[".button"]}">'
+            f"{self.text(label)}</a>\n<!--[if mso]></td></tr></table><![endif]-->{beside}</div>"
+        )
 
-def caption(text: str) -> str:
-    return f'<p class="soft" style="margin:4px 0 0;color:#59616d">{escape(text)}</p>'
+    def item(
+        self, title_html: str, url: str | None, body: str, action: Link | None, *, rtl: bool
+    ) -> str:
+        """One entry of a digest, which may run another way than the rest."""
+        heading = self._link(title_html, url) if url else title_html
+        parts = [f'<h2 style="{self._css[".item-title"]}">{heading}</h2>']
+        style = self._css[".item-text"]
+        if body:
+            turn = "" if rtl else ' dir="auto"'
+            parts.append(f'<p{turn} style="{style}">{escape(body)}</p>'.replace("\n", "<br>\n"))
+        if action:
+            link = self._link(self.text(f"{action[0]} ›"), action[1])
+            parts.append(f'<p style="{style}">{link}</p>')
+        return self._ruled("\n".join(parts), rtl)
 
+    def closing(self, text: str, url: str | None) -> str:
+        html = f"<strong>{self._link(self.text(text), url)}</strong>" if url else self.caption(text)
+        return self._ruled(html, self._rtl)
 
-def actions(links: Sequence[Link]) -> str:
-    """The first as a button, any other as a plain link beside it."""
-    (label, url), *others = links
-    beside = "".join(f'<td style="padding:0 20px">{_link(*link)}</td>' for link in others)
-    return (
-        '<table role="presentation" cellpadding="0" cellspacing="0" style="margin-top:20px"><tr>'
-        '<td bgcolor="#2459d6" style="border-radius:8px;mso-padding-alt:11px 24px">'
-        f'<a href="{escape(url)}" style="display:block;padding:11px 24px;color:#fff;'
-        f'font-weight:600;text-decoration:none">{escape(label)}</a></td>{beside}</tr></table>'
-    )
+    def text(self, text: str) -> str:
+        return inline_text(text, self._rtl)
 
+    def _ruled(self, html: str, rtl: bool) -> str:
+        side, direction = ("right", "rtl") if rtl else ("left", "ltr")
+        turn = f';text-align:{side}" dir="{direction}' if rtl != self._rtl else ""
+        return f'<div class="item" style="{self._css[".item"]}{turn}">{html}</div>'
 
-def item(title: str, url: str | None, body: str, action: Link | None) -> str:
-    """One entry of a digest."""
-    heading = _link(title, url) if url else escape(title)
-    parts = [f'<h2 dir="auto" style="margin:0;font-size:16px;text-align:start">{heading}</h2>']
-    if body:
-        style = "margin:2px 0 0;font-size:15px;text-align:start"
-        parts.append(f'<p dir="auto" style="{style}">{_lines(body)}</p>')
-    if action:
-        link = _link(f"{action[0]} ›", action[1])
-        parts.append(f'<p style="margin:6px 0 0;font-size:15px">{link}</p>')
-    return _ruled("".join(parts))
+    def _link(self, html: str, url: str) -> str:
+        return f'<a href="{escape(url)}" style="{self._css["a"]};text-decoration:none">{html}</a>'
 
-
-def closing(text: str, url: str | None) -> str:
-    return _ruled(f"<strong>{_link(text, url)}</strong>" if url else caption(text))
-
-
-def _ruled(html: str) -> str:
-    style = "margin-top:16px;padding-top:16px;border-top:1px solid #dfe2e7"
-    return f'<div class="item" style="{style}">{html}</div>'
-
-
-def _link(label: str, url: str) -> str:
-    style = "color:#2459d6;text-decoration:none"
-    return f'<a class="link" href="{escape(url)}" style="{style}">{escape(label)}</a>'
-
-
-def _footer_link(label: str, url: str) -> str:
-    style = "display:inline-block;padding:4px 12px 4px 0;color:#59616d"
-    return f'<a class="soft" href="{escape(url)}" style="{style}">{escape(label)}</a>'
-
-
-def _lines(text: str) -> str:
-    return escape(text).replace("\n", "<br>\n")
+    def _footer(self, note: str, links: Sequence[Link]) -> str:
+        """With no block in it, so that a layout can put it into a paragraph."""
+        start = f'<a style="{self._css[".footer-link"]}" '
+        lines = [
+            note and f'<span dir="auto">{linked(note).replace("<a ", start)}</span>',
+            " &nbsp;\n".join([f'{start}href="{escape(to)}">{self.text(n)}</a>' for n, to in links]),
+        ]
+        return "<br>\n".join(filter(None, lines))

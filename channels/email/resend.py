@@ -26,7 +26,7 @@ from channels.email.urls import (
     read_timeout,
     split_url,
 )
-from channels.sending import SendError, positive_number, provider_id
+from channels.sending import SendError, positive_number, provider_id, upload_seconds
 
 _API_URL = "https://api.resend.com"
 _MAX_KEY_LENGTH = 256
@@ -35,7 +35,7 @@ _NO_CONNECTION = "no_connection"
 _CHANGED_BODY = "invalid_idempotent_request"
 # Resend calls nearly every fault a validation_error, so only its words tell whose it is.
 _ABOUT_ACCOUNT = re.compile(r"(?i)api.key|not verified|`from`|invalid_from")
-_ABOUT_MESSAGE = re.compile(r"`(to|subject)`|idempotency")
+_ABOUT_MESSAGE = re.compile(r"`(to|subject|reply_to)`|idempotency|attachment")
 _ENCODED_WORD_START = re.compile(r"=\?(?=[^?]*\?[BbQq]\?)")
 
 
@@ -85,6 +85,7 @@ class _AccountClient(HTTPXClient):
 class ResendAdapter:
     rate: float | None = 2.0
     idempotent = True
+    takes_attachments = True
     batch_size = 100
 
     def __init__(self, url: str) -> None:
@@ -104,7 +105,7 @@ class ResendAdapter:
 
     async def send(self, email: Email) -> str | None:
         request, key = _request(email), header_safe_key(email.idempotency_key)
-        async with self._asking():
+        async with self._asking(upload_seconds(email.attachments)):
             answer = await resend.Emails.send_async(request, {"idempotency_key": key})
             return provider_id(answer["id"])
 
@@ -132,10 +133,10 @@ class ResendAdapter:
             ]
 
     @asynccontextmanager
-    async def _asking(self) -> AsyncIterator[None]:
+    async def _asking(self, extra_seconds: float = 0) -> AsyncIterator[None]:
         token = _account.set(self._account)
         try:
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(self._timeout + extra_seconds):
                 yield
         except ResendError as error:
             raise _refusal(error) from error
@@ -162,16 +163,30 @@ def header_safe_key(key: str) -> str:
 
 
 def _request(email: Email) -> resend.Emails.SendParams:
-    sender = parse_sender(email.sender)
-    return {
-        "from": str(replace(sender, name=_not_encoded(sender.name))),
+    headers = extra_headers(email.headers)
+    reply_to = headers.pop("Reply-To", None)
+    request: resend.Emails.SendParams = {
+        "from": _mailbox(email.sender),
         "to": [wire_address(email.to)],
         "subject": _not_encoded(one_line(email.subject)),
         "html": email.html,
         "text": email.text,
-        "headers": extra_headers(email.headers),
+        "headers": headers,
         "tags": [{"name": "delivery", "value": str(email.id)}],
     }
+    if reply_to:
+        request["reply_to"] = _mailbox(reply_to)
+    if email.attachments:
+        request["attachments"] = [
+            {"filename": file.filename, "content_type": file.content_type, "content": file.base64}
+            for file in email.attachments
+        ]
+    return request
+
+
+def _mailbox(text: str) -> str:
+    mailbox = parse_sender(text)
+    return str(replace(mailbox, name=_not_encoded(mailbox.name)))
 
 
 def _not_encoded(text: str) -> str:

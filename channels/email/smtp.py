@@ -16,16 +16,17 @@ from aiosmtplib.protocol import SMTPProtocol
 
 from channels.email.headers import parse_sender, wire_address
 from channels.email.message import Email
-from channels.email.mime import to_bytes
+from channels.email.mime import to_parts
 from channels.email.smtp_oauth import AccessTokens
 from channels.email.smtp_replies import Phase, may_be_session_limit, refusal
 from channels.email.smtp_session import open_session
 from channels.email.smtp_url import parse_smtp_url
 from channels.email.urls import split_url
-from channels.sending import SendError
+from channels.sending import SendError, upload_seconds
 from config.settings import Settings
 
 IDLE_SECONDS = 20.0
+_PIECE = 256 * 1024
 
 
 class _Spent(Exception):
@@ -44,14 +45,17 @@ class _Connection:
         self.awaiting_verdict = False
         self.idle_since = 0.0
 
-    async def send(self, sender: str, recipient: str, message: bytes) -> None:
+    async def send(self, sender: str, recipient: str, message: list[bytes]) -> None:
         option = self._utf8_option(sender, recipient)
         self.ready = False
         try:
             await self._ask(Phase.MAIL, f"MAIL FROM:<{sender}>{option}\r\n".encode(), 2)
             await self._ask(Phase.RCPT, f"RCPT TO:<{recipient}>\r\n".encode(), 2)
             await self._ask(Phase.DATA, b"DATA\r\n", 3)
-            protocol = self._write(message.replace(b"\n.", b"\n..") + b".\r\n")
+            *first, last = message[0].replace(b"\n.", b"\n.."), *message[1:]
+            for part in first:
+                await self._stream(part)
+            protocol = self._write(last + b".\r\n")
         except SMTPServerDisconnected:
             if self.reused:
                 raise _Spent from None
@@ -105,6 +109,11 @@ class _Connection:
                 self.ready = (await self._client.execute_command(b"RSET", timeout=1)).code == 250
         return error
 
+    async def _stream(self, data: bytes) -> None:
+        """By pieces, since TLS would otherwise hold a copy of a whole file for each connection."""
+        for start in range(0, len(data), _PIECE):
+            await self._write(data[start : start + _PIECE])._drain_helper()
+
     def _write(self, data: bytes) -> SMTPProtocol:
         protocol = self._client.protocol
         if protocol is None:
@@ -116,6 +125,7 @@ class _Connection:
 class SmtpAdapter:
     rate: float | None = None
     idempotent = False
+    takes_attachments = True
 
     def __init__(
         self, url: str, settings: Settings | None = None, idle_seconds: float = IDLE_SECONDS
@@ -136,10 +146,10 @@ class SmtpAdapter:
         self.secrets = tuple(sorted(filter(None, spellings)))
 
     async def send(self, email: Email) -> str | None:
-        envelope = parse_sender(email.sender).address, wire_address(email.to), to_bytes(email)
+        envelope = parse_sender(email.sender).address, wire_address(email.to), to_parts(email)
         connection = self._idle.pop() if self._idle else None
         try:
-            async with asyncio.timeout(self._server.timeout):
+            async with asyncio.timeout(self._server.timeout + upload_seconds(email.attachments)):
                 if connection:
                     try:
                         await connection.send(*envelope)

@@ -1,6 +1,6 @@
 """Where Tocsin's own words join an event's, the same on every channel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from channels.wording import say
@@ -17,10 +17,12 @@ class Button:
     style: Literal["primary", "secondary"]
 
 
-def folded_title(words: Words, language: str | None) -> str:
+def folded(words: Words, language: str | None) -> Words:
+    """With a title that mentions the rest of its group."""
     if not words.unmentioned:
-        return words.title
-    return say(language, "email.folded", title=words.title, count=words.unmentioned)
+        return words
+    before, after = say(language, "email.folded", title="\0", count=words.unmentioned).split("\0")
+    return replace(words, heading=words.heading.between(before, after), unmentioned=0)
 
 
 def buttons_for(spec: TypeSpec, language: str | None, default: str) -> list[Button]:

@@ -11,6 +11,7 @@ from models.events import timeline
 from models.hooks import webhooks
 from models.laptops import event_toasts
 from models.people.addresses import address_on
+from models.people.guests import PEOPLE
 from rules.bounces import Fate
 from rules.reasons import Reason
 
@@ -76,7 +77,7 @@ async def find(
 
 
 async def is_still_theirs(db: Db, sent: Reported) -> bool:
-    query = f"SELECT {address_on('%(channel)s::text', 'u')} FROM users u WHERE id = %(id)s"
+    query = f"SELECT {address_on('%(channel)s::text', 'u')} FROM {PEOPLE} u WHERE id = %(id)s"
     return bool(await db.value(query, channel=sent.channel, id=sent.user_id) == sent.recipient)
 
 

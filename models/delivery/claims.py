@@ -12,6 +12,7 @@ from uuid import UUID
 from models.db import Db, as_json
 from models.delivery.lanes import IN_LANE, UNCLAIMED
 from models.people.addresses import address_on
+from models.people.guests import PEOPLE
 from rules.reasons import Reason
 from rules.retries import Status
 from rules.runs import Share
@@ -42,6 +43,7 @@ class Claimed:
     maybe_accepted: bool
     resume_until: datetime | None
     created_at: datetime
+    transactional: bool
     # Where the message goes, if it has been written.
     written_to: str | None
     written_size: int | None
@@ -207,7 +209,7 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
         f"""
         SELECT d.id, d.key, d.user_id, d.notification_id, d.channel, d.mode, d.attempts, d.reason,
                d.error, d.by_hand, d.runner, d.runner_id, d.provider, d.batch, d.maybe_accepted,
-               d.resume_until, d.created_at, m.recipient AS written_to,
+               d.resume_until, d.created_at, d.transactional, m.recipient AS written_to,
                octet_length(m.html) + octet_length(m.text) AS written_size,
                u.link_handle, u.email, u.name, u.language, u.time_zone, u.quiet_start, u.quiet_end,
                nullif(u.data, '{{}}') AS data, u.address,
@@ -221,8 +223,8 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
             ON d.claim = %(token)s
         LEFT JOIN LATERAL (SELECT * FROM messages WHERE id = d.id LIMIT 1) m ON true
         LEFT JOIN LATERAL (
-            SELECT *, {address_on("d.channel", "users")} AS address
-            FROM users WHERE id = d.user_id LIMIT 1
+            SELECT *, {address_on("d.channel", "anyone")} AS address
+            FROM {PEOPLE} anyone WHERE id = d.user_id LIMIT 1
         ) u ON true
         """,
         ids=ids,

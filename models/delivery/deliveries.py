@@ -12,7 +12,7 @@ from models.tables.email import Delivery
 from rules.errors import Conflict, NotFound
 from rules.ids import new_id
 from rules.reasons import Reason
-from rules.retries import Runner
+from rules.retries import Runner, Status
 from rules.runs import (
     Run,
     delivery_run,
@@ -23,6 +23,8 @@ from rules.runs import (
 )
 from rules.types import BuiltIn
 
+# It has failed, and its message has not been wiped.
+_RETRIABLE = "status = 'failed' AND (runner IS NOT NULL OR NOT transactional)"
 _AFRESH = """
     status = 'pending', attempts = 0, error = NULL, resume_until = NULL,
     reason = 'retry_requested', next_attempt_at = %(now)s
@@ -101,13 +103,15 @@ async def retry(db: Db, delivery_id: UUID, now: datetime) -> Delivery:
         Delivery,
         f"""
         UPDATE deliveries SET {_AFRESH}, runner = 'delivery', runner_id = id
-        WHERE id = %(id)s AND status = 'failed' RETURNING *
+        WHERE id = %(id)s AND {_RETRIABLE} RETURNING *
         """,
         id=delivery_id,
         now=now,
     )
     if row is None:
         status = (await get(db, delivery_id)).status
+        if status == Status.FAILED:
+            raise Conflict("it was transactional, so its content is wiped: post the event again")
         raise Conflict(f"only a failed delivery can be retried, and this one is {status}")
     # The operator is overruling the refusal of this very email, so it must not block the retry.
     await db.run(
@@ -134,7 +138,7 @@ async def retry_many(
 ) -> int:
     """Hands failed deliveries to the Provider workflow, which sends them at a safe rate.
 
-    Those whose user has no address, or a suppressed one, stay failed.
+    Those whose user has no address, or a suppressed one, stay failed, and so do wiped ones.
     """
     count = 0
     for channel in await db.values(
@@ -144,7 +148,7 @@ async def retry_many(
             f"""
             WITH retried AS (
                 UPDATE deliveries d SET {_AFRESH}, runner = 'provider', runner_id = %(provider)s
-                WHERE status = 'failed' AND channel = %(channel)s
+                WHERE {_RETRIABLE} AND channel = %(channel)s
                   AND (%(user)s::text IS NULL OR user_id = %(user)s)
                   AND (%(since)s::timestamptz IS NULL OR created_at >= %(since)s)
                   AND (%(event)s::uuid IS NULL OR EXISTS (
@@ -182,10 +186,10 @@ async def hold_refused(db: Db, channel: str, ids: list[UUID], now: datetime) -> 
     if not ids:
         return
     held = await db.values(
-        """
+        f"""
         UPDATE deliveries SET status = 'pending', reason = 'provider_held', attempts = attempts - 1,
             runner = 'provider', runner_id = %(provider)s, next_attempt_at = %(now)s
-        WHERE id = ANY(%(ids)s) AND status = 'failed' AND reason = 'permanent_refusal' RETURNING id
+        WHERE id = ANY(%(ids)s) AND {_RETRIABLE} AND reason = 'permanent_refusal' RETURNING id
         """,
         ids=ids,
         provider=provider_id(channel),
@@ -193,46 +197,6 @@ async def hold_refused(db: Db, channel: str, ids: list[UUID], now: datetime) -> 
     )
     await timeline.add_for_deliveries(db, held, now, "waiting", Reason.PROVIDER_HELD)
     await wake(db, [provider_run(channel)] if held else [])
-
-
-async def withdraw(db: Db, notification_id: UUID, now: datetime) -> None:
-    """Skips the emails that wait with nothing else to carry, whatever they wait for."""
-    carrying = """
-        SELECT id FROM deliveries WHERE runner IS NOT NULL AND status <> 'sending' AND id IN (
-            SELECT delivery_id FROM email_items WHERE notification_id = %(id)s AND dropped IS NULL
-        ) FOR UPDATE SKIP LOCKED
-    """
-    await db.run(
-        f"""
-        WITH skipped AS (
-            UPDATE deliveries d SET status = 'skipped', reason = 'withdrawn', open_group = NULL,
-                runner = NULL, runner_id = NULL, next_attempt_at = NULL, resume_until = NULL,
-                batch = NULL
-            WHERE id = ANY(ARRAY({carrying})) AND NOT EXISTS (
-                SELECT FROM email_items i WHERE delivery_id = d.id AND dropped IS NULL
-                  AND (SELECT withdrawn_at IS NULL FROM notifications WHERE id = i.notification_id)
-                OFFSET 0
-            ) RETURNING id
-        ), taken AS (
-            UPDATE email_items SET dropped = 'withdrawn'
-            WHERE delivery_id = ANY(ARRAY(SELECT id FROM skipped)) AND dropped IS NULL
-            RETURNING notification_id, user_id, channel
-        )
-        INSERT INTO timeline (notification_id, user_id, at, channel, event, reason)
-        SELECT notification_id, user_id, %(now)s, channel, 'skipped', 'withdrawn' FROM taken
-        """,
-        id=notification_id,
-        now=now,
-    )
-    # One that carries others too is rechecked now, by the workflow that the withdrawal wakes.
-    await db.run(
-        f"""
-        UPDATE deliveries SET runner = 'event', runner_id = %(id)s, next_attempt_at = %(now)s
-        WHERE id = ANY(ARRAY({carrying})) AND open_group IS NULL
-        """,
-        id=notification_id,
-        now=now,
-    )
 
 
 async def recheck_quiet(db: Db, user_ids: list[str], now: datetime) -> None:

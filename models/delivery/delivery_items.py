@@ -38,6 +38,8 @@ class DeliveryItem:
     actor: str | None
     group_key: str | None
     deadline: datetime | None
+    expires_at: datetime | None
+    attached_bytes: int | None
     withdrawn: bool
     has_receipt: bool
     read: bool
@@ -55,7 +57,8 @@ async def _load(db: Db, column: str, ids: list[UUID]) -> list[DeliveryItem]:
         f"""
         SELECT i.notification_id, i.user_id, i.number, i.channel, i.step AS index, i.delivery_id,
                i.unless, i.reminder,
-               n.type, n.actor, n.group_key, n.deadline, n.withdrawn_at IS NOT NULL AS withdrawn,
+               n.type, n.actor, n.group_key, n.deadline, n.expires_at, n.attached_bytes,
+               n.withdrawn_at IS NOT NULL AS withdrawn,
                r.left_out IS NULL AS has_receipt,
                coalesce(r.read_at, r.archived_at) IS NOT NULL AS read,
                r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted,

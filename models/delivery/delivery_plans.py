@@ -21,7 +21,7 @@ from rules.types import BuiltIn
 
 _DELIVERY_COLUMNS = (
     "id, key, user_id, notification_id, channel, mode, rank, share, reason, open_group,"
-    " provider, runner, runner_id, next_attempt_at, created_at"
+    " provider, runner, runner_id, next_attempt_at, created_at, transactional"
 )
 
 
@@ -37,6 +37,7 @@ class Plan:
     step: int | None
     unless: str | None = None
     reminder: bool = False
+    transactional: bool = False
     # Nothing can have been planned of this event for this user before.
     first: bool = False
     dropped: Reason | None = None
@@ -170,6 +171,7 @@ def _delivery(plan: Plan, now: datetime) -> dict[str, Any]:
         "runner_id": plan.notification_id,
         "next_attempt_at": now + plan.group[1] if plan.group else now,
         "created_at": now,
+        "transactional": plan.transactional,
     }
 
 

@@ -7,6 +7,18 @@ from uuid import UUID
 from models.db import Db
 
 _CONTENT = "subject, text, payload, sender, html, headers"
+# SQL for the table as anyone but a provider may read it: a transactional message is blank.
+SHOWN = """(
+    SELECT id, idempotency_key, recipient, date, sender,
+           coalesce(subject, '') AS subject, coalesce(text, '') AS text, payload,
+           coalesce(html, '') AS html, coalesce(headers, '{}') AS headers
+    FROM (SELECT id, idempotency_key, recipient, date, sender FROM messages) envelope
+    LEFT JOIN LATERAL (
+        SELECT subject, text, payload, html, headers FROM messages
+        WHERE id = envelope.id AND NOT (SELECT transactional FROM deliveries WHERE id = envelope.id)
+        LIMIT 1
+    ) content ON true
+)"""
 
 
 async def store(db: Db, messages: Iterable[Any]) -> None:
@@ -40,6 +52,14 @@ async def load(db: Db, delivery_ids: list[UUID]) -> list[tuple[Any, ...]]:
     )
 
 
+async def shown(db: Db, delivery_id: UUID) -> tuple[Any, ...] | None:
+    """The same, for anyone but its recipient."""
+    query = (
+        f"SELECT id, idempotency_key, recipient, date, {_CONTENT} FROM {SHOWN} m WHERE id = %(id)s"
+    )
+    return next(iter(await db.tuples(query, id=delivery_id)), None)
+
+
 async def subjects(db: Db, delivery_ids: list[UUID]) -> dict[UUID, str]:
-    query = "SELECT id, subject FROM messages WHERE id = ANY(%(ids)s)"
+    query = f"SELECT id, subject FROM {SHOWN} m WHERE id = ANY(%(ids)s)"
     return dict(await db.tuples(query, ids=delivery_ids))

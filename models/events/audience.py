@@ -1,14 +1,15 @@
 """An event's recipients, a page at a time, with the facts that decide their channels."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, time
 from uuid import UUID
 
-from models.db import Db, as_json
+from models.db import Db, as_json, in_batches
 from models.laptops import event_toasts
 from models.people import addresses
 from models.people.choices import CHOSEN
+from models.people.guests import PEOPLE
 from rules.events import Event
 from rules.preferences import Chosen
 from rules.routes import PlannedStep
@@ -28,6 +29,7 @@ class Recipient:
     quiet_start: time | None
     quiet_end: time | None
     chosen: Chosen | None
+    is_guest: bool = False
     # Their receipt, as the route changes it.
     left_out: str | None = None
     next_step: int = 0
@@ -45,13 +47,15 @@ class Recipient:
         return self.email if channel == BuiltIn.EMAIL else (self.addresses or {}).get(channel)
 
 
-_PERSON = f"u.handle, u.email, u.language, u.time_zone, u.quiet_start, u.quiet_end, {CHOSEN}"
+_PERSON = f"""
+    u.handle, u.email, u.language, u.time_zone, u.quiet_start, u.quiet_end, {CHOSEN},
+    u.guest_of IS NOT NULL
+"""
 
 
-async def store(db: Db, notification_id: UUID, user_ids: list[str]) -> None:
+async def store(db: Db, notification_id: UUID, user_ids: Iterable[str]) -> None:
     # Python's order of code points is the byte order of the user id columns.
-    ids = sorted(set(user_ids))
-    pages = (ids[start : start + PAGE] for start in range(0, len(ids), PAGE))
+    pages = in_batches(sorted(user_ids), PAGE)
     await db.insert(
         "audience_pages",
         "notification_id, last_user, user_ids",
@@ -143,7 +147,9 @@ async def newcomers(db: Db, wanted: list[tuple[Event, list[str]]]) -> list[list[
             ) AS gone FROM deleted_users d WHERE d.id = wanted.user_id LIMIT 1
         ) deleted ON true
         LEFT JOIN LATERAL (
-            SELECT * FROM users WHERE id = wanted.user_id AND gone IS NOT TRUE LIMIT 1
+            SELECT * FROM {PEOPLE} anyone
+            WHERE id = wanted.user_id AND gone IS NOT TRUE AND coalesce(guest_of, e.id) = e.id
+            LIMIT 1
         ) u ON true
         LEFT JOIN LATERAL (
             SELECT * FROM preferences WHERE user_id = u.id AND type = e.type LIMIT 1
@@ -175,7 +181,7 @@ async def holders(
             ORDER BY user_id LIMIT %(page)s
         ) r
         LEFT JOIN LATERAL (
-            SELECT * FROM users WHERE id = r.user_id AND r.left_out IS NULL LIMIT 1
+            SELECT * FROM {PEOPLE} anyone WHERE id = r.user_id AND r.left_out IS NULL LIMIT 1
         ) u ON true
         LEFT JOIN LATERAL (
             SELECT * FROM preferences WHERE user_id = u.id

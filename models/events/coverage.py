@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import UUID
 
 from models.db import Db, as_json
+from models.people.guests import PEOPLE
 from rules.coverage import Facts, Obstacle, Reach, obstacles
 from rules.events import Event
 from rules.routes import steps_of
@@ -87,7 +88,7 @@ async def people(
             ) everyone WHERE status = ANY(%(statuses)s) ORDER BY user_id LIMIT %(limit)s
         ) r
         LEFT JOIN LATERAL (
-            SELECT name, email FROM users
+            SELECT name, email FROM {PEOPLE} anyone
             WHERE id = r.user_id AND r.left_out IS DISTINCT FROM 'user_deleted' LIMIT 1
         ) u ON true
         CROSS JOIN LATERAL (

@@ -16,13 +16,13 @@ _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
 
 async def hold(db: Db, pages: list[tuple[UUID, list[Recipient]]]) -> bool:
     """Whether they are all still who they were. If so, they stay until the transaction ends."""
-    handles = {person.handle for _, people in pages for person in people if person.handle}
+    handles = {p.handle for _, people in pages for p in people if p.handle and not p.is_guest}
     if not await _hold_users(db, list(handles)):
         return False
     # An id with no user has no row to lock. After the rows, in the order that an erasure has.
     await db.run(f"SELECT pg_advisory_xact_lock_shared({_ERASURE})")
     for notification_id, people in pages:
-        userless = [person.user_id for person in people if not person.handle]
+        userless = [person.user_id for person in people if person.is_guest or not person.handle]
         if userless and await _any_erased(db, notification_id, userless):
             return False
     return True

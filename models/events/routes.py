@@ -6,13 +6,11 @@ from typing import Any
 from uuid import UUID
 
 from models.db import Db, as_json
-from models.events.types import parse_spec
+from models.events.rows import EVENT_COLUMNS, event_of
 from rules.events import Event
 
-_COLUMNS = """
-    n.step, n.after_user, coalesce(n.step_due_at, n.starts_at), n.topic, n.alone, n.id, n.type,
-    (SELECT spec::text FROM type_versions WHERE id = n.version_id),
-    n.data, n.url, n.actor, n.group_key, n.starts_at, n.deadline
+_COLUMNS = f"""
+    n.step, n.after_user, coalesce(n.step_due_at, n.starts_at), n.topic, n.alone, {EVENT_COLUMNS}
 """
 # Any workflow may take the first steps of these.
 IN_LANE = "step = 0 AND NOT alone"
@@ -40,13 +38,27 @@ class Place:
 
 
 def _routing(row: Any) -> Routing:
-    step, after_user, due_at, topic, alone, id_, key, spec, *rest = row
-    return Routing(step, after_user, due_at, topic, alone, Event(id_, key, parse_spec(spec), *rest))
+    step, after_user, due_at, topic, alone, *event = row
+    return Routing(step, after_user, due_at, topic, alone, event_of(event))
 
 
 async def find(db: Db, event_id: UUID) -> Routing | None:
     query = f"SELECT {_COLUMNS} FROM notifications n WHERE id = %(id)s AND step IS NOT NULL"
     return next(map(_routing, await db.tuples(query, id=event_id)), None)
+
+
+async def standing(db: Db, event_id: UUID) -> tuple[Routing | None, datetime | None]:
+    """Its routing, if that goes on, and when it expires."""
+    for expires_at, *row in await db.tuples(
+        f"""
+        SELECT n.expires_at, own.* FROM notifications n
+        LEFT JOIN LATERAL (SELECT {_COLUMNS} WHERE n.step IS NOT NULL) own ON true
+        WHERE n.id = %(id)s
+        """,
+        id=event_id,
+    ):
+        return None if row[0] is None else _routing(row), expires_at
+    return None, None
 
 
 async def survey(

@@ -74,6 +74,8 @@ SWEEPS = (
             ("email_items", "notification_id"),
             ("receipts", "notification_id"),
             ("timeline", "notification_id"),
+            ("recipient_data", "notification_id"),
+            ("guests", "notification_id"),
         ),
     ),
     Sweep(
@@ -98,6 +100,13 @@ SWEEPS = (
         """
         id NOT IN (SELECT version_id FROM types)
         AND NOT EXISTS (SELECT FROM notifications WHERE version_id = t.id OFFSET 0)
+        """,
+    ),
+    Sweep(
+        "layout_versions",
+        """
+        id NOT IN (SELECT version_id FROM layouts)
+        AND NOT EXISTS (SELECT FROM notifications WHERE layout_id = t.id OFFSET 0)
         """,
     ),
     Sweep(

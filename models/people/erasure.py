@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
+from datetime import UTC, datetime
 from uuid import UUID
 
+from models.content import hidden
 from models.db import Db, as_json
 from models.events import audience, fence
 from models.laptops import toasts
 from models.people import inbox
 from models.people.export import ADDRESSES
 from models.runs.wakeups import wake
+from models.tables.columns import folded_start
 from rules.errors import Conflict
 from rules.retries import Runner
 from rules.runs import USER_ATTRIBUTE, Run, delivery_run, digest_run, public_user, toast_run
@@ -21,6 +24,21 @@ class StillSending(Conflict):
 
 async def erase(db: Db, user_id: str) -> Counter[str]:
     """The rows removed or changed, by table. In a transaction, so that a refusal undoes it."""
+    as_guest = await db.values(
+        f"""
+        SELECT id FROM guests WHERE {folded_start("email")} = ANY(ARRAY(
+            SELECT address FROM ({ADDRESSES}) theirs(channel, address) WHERE channel = 'email'
+        )) AND id <> %(id)s
+        """,
+        id=user_id,
+    )
+    erased = await _erase(db, user_id)
+    for guest_id in as_guest:
+        erased += await _erase(db, guest_id)
+    return erased
+
+
+async def _erase(db: Db, user_id: str) -> Counter[str]:
     erased = Counter[str]()
     # These three read whole tables, so they come before the lock for which every fan-out waits.
     acting = await db.values("SELECT id FROM notifications WHERE actor = %(id)s", id=user_id)
@@ -36,6 +54,7 @@ async def erase(db: Db, user_id: str) -> Counter[str]:
     )
     addresses = set(await db.tuples(ADDRESSES, id=user_id)) - set(shared)
     erased["users"] = await db.run("DELETE FROM users WHERE id = %(id)s", id=user_id)
+    erased["guests"] = await db.run("DELETE FROM guests WHERE id = %(id)s", id=user_id)
     await db.run("DELETE FROM deleted_users WHERE id = %(id)s", id=user_id)
     erased["audience_pages"] = await audience.remove(db, user_id)
     events = await db.values(
@@ -60,6 +79,7 @@ async def erase(db: Db, user_id: str) -> Counter[str]:
     # They find no row and end. One that slept on would take the signals of a new user with this id.
     await wake(db, ending)
     await inbox.announce(db, [user_id])
+    await hidden.wipe_events(db, events, datetime.now(UTC))
     return +erased
 
 
@@ -76,7 +96,7 @@ async def _blank_in_audit_log(db: Db, user_id: str) -> int:
         """
         UPDATE audit_log SET summary = regexp_replace(summary, %(name)s, '[erased]', 'g')
         WHERE summary ~ %(name)s
-          AND action !~ '^(key|policy|webhook)[.]|^type[.](created|changed)'
+          AND action !~ '^(key|policy|webhook|brand|layout)[.]|^type[.](created|changed)'
         """,
         name=rf"(?<=[ :(]){re.escape(user_id)}(?=$|[ :,)])",
     )
@@ -113,7 +133,8 @@ async def _remove_rows(db: Db, user_id: str, events: list[UUID], ending: list[Ru
             f"DELETE FROM {table} WHERE notification_id = ANY(%(events)s) AND user_id = %(id)s",
             **names,
         )
-    removed["timeline"] = await db.run("DELETE FROM timeline WHERE user_id = %(id)s", **names)
+    for table in ("timeline", "recipient_data"):
+        removed[table] = await db.run(f"DELETE FROM {table} WHERE user_id = %(id)s", **names)
     return +removed
 
 

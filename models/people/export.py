@@ -1,11 +1,14 @@
 """All that is stored about one user."""
 
 from models.db import Db
+from models.delivery.messages import SHOWN
+from models.tables.columns import same_folded
 from rules.errors import NotFound
 
 # By channel: those that they have, those that they were sent to, and their id where it served.
 ADDRESSES = """
     SELECT 'email', lower(email) FROM users WHERE id = %(id)s
+    UNION SELECT 'email', lower(email) FROM guests WHERE id = %(id)s
     UNION SELECT channel, lower(address) FROM addresses WHERE user_id = %(id)s
     UNION SELECT channel, lower(recipient) FROM deliveries JOIN messages USING (id)
         WHERE user_id = %(id)s
@@ -14,13 +17,20 @@ ADDRESSES = """
 """
 _DELIVERY = """id, key, mode, status, attempts, reason, error, created_at, sent_at, bounced_at,
     recipient, subject, text"""
-_THEIR_DELIVERIES = "deliveries LEFT JOIN messages USING (id) WHERE user_id = %(id)s"
+_THEIR_DELIVERIES = f"""deliveries LEFT JOIN LATERAL (
+    SELECT recipient, subject, text, payload FROM {SHOWN} shown WHERE id = deliveries.id LIMIT 1
+) m ON true WHERE user_id = %(id)s"""
 _THEIR_EVENTS = "notification_id IN (SELECT notification_id FROM receipts WHERE user_id = %(id)s)"
 
 _SECTIONS = {
     "profile": """
         SELECT id, email, name, language, time_zone, quiet_start, quiet_end, data, created_at
         FROM users WHERE id = %(id)s
+    """,
+    "as_guest": f"""
+        SELECT id, notification_id, email, name, language, time_zone FROM guests
+        WHERE id = %(id)s OR {same_folded("email", "(SELECT email FROM users WHERE id = %(id)s)")}
+        ORDER BY id
     """,
     "addresses": """
         SELECT channel, address, created_at FROM addresses WHERE user_id = %(id)s
@@ -36,6 +46,11 @@ _SECTIONS = {
                r.seen_at, r.read_at, r.archived_at, r.acted_at, r.action
         FROM receipts r JOIN notifications n ON n.id = r.notification_id
         WHERE r.user_id = %(id)s ORDER BY n.id
+    """,
+    "own_data": """
+        SELECT notification_id, data FROM recipient_data own WHERE user_id = %(id)s
+          AND NOT EXISTS (SELECT FROM hidden_contents WHERE notification_id = own.notification_id)
+        ORDER BY notification_id
     """,
     "notifications_caused": """
         SELECT id, type, created_at FROM notifications WHERE actor = %(id)s ORDER BY id

@@ -1,11 +1,12 @@
 """Users and their topics."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from models.db import Db
+from models.db import Db, as_json, in_batches
 from models.delivery import deliveries, digests
 from models.laptops import event_toasts
 from models.people import addresses, inbox
@@ -71,6 +72,33 @@ async def save(
     if CLOCK_COLUMNS & given.keys():
         await follow_clocks(db, [user_id], language_zones, now)
     return await get(db, user_id)
+
+
+async def save_profiles(
+    db: Db, profiles: Mapping[str, dict[str, Any]], language_zones: Mapping[str, str], now: datetime
+) -> None:
+    """Those that an event gives, by id. A user who would stay the same is not even locked."""
+    for ids in in_batches(sorted(profiles)):
+        differing = await db.tuples(
+            """
+            SELECT given.key, was IS NOT NULL AND NOT was @> (given.value - 'email' - 'name')
+            FROM jsonb_each(%(profiles)s) given LEFT JOIN LATERAL (
+                SELECT jsonb_build_object(
+                    'email', email, 'name', name, 'language', language, 'time_zone', time_zone
+                ) AS was FROM users WHERE id = given.key LIMIT 1
+            ) u ON true WHERE was IS NULL OR NOT was @> given.value
+            """,
+            profiles=as_json({id_: profiles[id_] for id_ in ids}),
+        )
+        by_columns = defaultdict(list)
+        for id_, _ in sorted(differing):
+            by_columns[tuple(sorted(profiles[id_]))].append({"id": id_} | profiles[id_])
+        for columns, rows in by_columns.items():
+            changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+            then = f"ON CONFLICT (id) DO UPDATE SET {changes}"
+            await db.insert("users", ", ".join(["id", *columns]), rows, then)
+        if moved := [id_ for id_, has_moved in differing if has_moved]:
+            await follow_clocks(db, moved, language_zones, now)
 
 
 async def follow_clocks(

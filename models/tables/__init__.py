@@ -2,6 +2,16 @@
 
 from sqlmodel import SQLModel
 
-from models.tables import console, email, events, people, system, toasts, webhooks
+from models.tables import console, content, email, events, people, system, toasts, webhooks
 
-__all__ = ["SQLModel", "console", "email", "events", "people", "system", "toasts", "webhooks"]
+__all__ = [
+    "SQLModel",
+    "console",
+    "content",
+    "email",
+    "events",
+    "people",
+    "system",
+    "toasts",
+    "webhooks",
+]

@@ -77,6 +77,11 @@ class Delivery(SQLModel, table=True):
         ),
         index("deliveries_by_batch", "batch", where="batch IS NOT NULL"),
         index(
+            "deliveries_holding_content",
+            "notification_id",
+            where="transactional AND runner IS NOT NULL",
+        ),
+        index(
             "deliveries_open_group",
             "user_id",
             "open_group",
@@ -120,10 +125,12 @@ class Delivery(SQLModel, table=True):
     created_at: datetime
     sent_at: datetime | None
     bounced_at: datetime | None
+    # Its message is shown to nobody, and is wiped when it ends.
+    transactional: bool = default("false")
 
 
 class StoredMessage(SQLModel, table=True):
-    """An email as it was written before its first attempt. Never changed."""
+    """An email as it was written before its first attempt. Never changed, but to be wiped."""
 
     __tablename__ = "messages"
 

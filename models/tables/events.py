@@ -24,6 +24,7 @@ class Notification(SQLModel, table=True):
             where="step IS NOT NULL",
         ),
         index("notifications_in_lane", "type", "starts_at", where="step = 0 AND NOT alone"),
+        index("notifications_by_layout", "layout_id", where="layout_id IS NOT NULL"),
     )
 
     id: UUID = Field(primary_key=True)
@@ -49,6 +50,13 @@ class Notification(SQLModel, table=True):
     alone: bool = default("false")
     # By the database's clock, which also times the deletion of a user.
     stored_at: datetime = default("now()")
+    # `rules.events.Event` says what these are.
+    expires_at: datetime | None
+    layout_id: UUID | None = Field(foreign_key="layout_versions.id")
+    reply_to: str | None
+    headers: dict[str, str] | None = document()
+    attached_bytes: int | None
+    personal: bool = default("false")
 
 
 class AudiencePage(SQLModel, table=True):

@@ -10,9 +10,11 @@ from jinja2.filters import do_round, do_striptags, make_attrgetter
 from jinja2.tests import TESTS as JINJA_TESTS
 
 from rules.errors import Invalid
+from rules.rich.markdown import MOST_MARKUP, as_typed, markup_in, others_markdown
 from rules.sandbox import operations
 from rules.sandbox.budget import STEP, spend, spend_on
-from rules.sandbox.operations import show
+from rules.sandbox.formats import FORMATS
+from rules.sandbox.operations import show, storable
 from rules.sandbox.optional import Absent
 
 Function = Callable[..., Any]
@@ -52,6 +54,12 @@ def _text(value: Any, options: list[Any]) -> str:
 def _words(value: Any, options: list[Any]) -> str:
     text = show(value)
     spend(len(text) * STEP)
+    return text
+
+
+def _parsed(value: Any, options: list[Any]) -> str:
+    text = storable(show(value))
+    spend(4 * len(text) + (20 + min(markup_in(text), MOST_MARKUP)) * 16 * STEP)
     return text
 
 
@@ -131,29 +139,35 @@ def _table(functions: dict[str, Any], prices: dict[Function, str]) -> dict[str, 
     }
 
 
-FILTERS = _table(
-    {
-        **JINJA_FILTERS,
-        "d": _default,
-        "default": _default,
-        "format": _format,
-        "join": _join,
-        "replace": operations.replace,
-        "round": _round,
-        "striptags": _striptags,
-        "trim": _trim,
-    },
-    {
-        _glance: "count d default first last length replace",
-        _read: "abs filesizeformat float int round",
-        _text: "capitalize format lower string trim truncate upper",
-        _words: "striptags title wordcount",
-        _members: "items join list map reject rejectattr reverse select selectattr",
-        _compared: "dictsort groupby max min sort",
-        _hashed: "unique",
-        _summed: "sum",
-        _quoted: "urlencode",
-    },
+FILTERS = (
+    _table(
+        {
+            **JINJA_FILTERS,
+            "d": _default,
+            "default": _default,
+            "format": _format,
+            "join": _join,
+            "markdown": others_markdown,
+            "replace": operations.replace,
+            "round": _round,
+            "striptags": _striptags,
+            "trim": _trim,
+            "urlize": as_typed,
+        },
+        {
+            _glance: "count d default first last length replace",
+            _read: "abs filesizeformat float int round",
+            _text: "capitalize format lower string trim truncate upper",
+            _words: "striptags title wordcount",
+            _members: "items join list map reject rejectattr reverse select selectattr",
+            _compared: "dictsort groupby max min sort",
+            _hashed: "unique",
+            _summed: "sum",
+            _quoted: "urlencode",
+            _parsed: "markdown urlize",
+        },
+    )
+    | FORMATS
 )
 
 TESTS = _table(

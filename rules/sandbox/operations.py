@@ -10,6 +10,8 @@ from jinja2 import StrictUndefined, Undefined
 from jinja2.runtime import LoopContext
 
 from rules.errors import Invalid
+from rules.fields import UNSTORABLE
+from rules.rich.values import Address, Rich, Value
 from rules.sandbox.budget import STEP, spend, spend_on
 from rules.sandbox.optional import Absent, OptionalFields
 
@@ -47,6 +49,20 @@ def show(value: object) -> str:
     text = str(value)
     spend(len(text))
     return text
+
+
+def printed(value: object, is_address: bool) -> Value:
+    """What `{{ }}` gives. It is told apart from the template's own text, which may be markup."""
+    if isinstance(value, Rich):
+        spend(4 * len(value.html))
+        return value
+    return (Address if is_address else Value)(storable(show(value)))
+
+
+def storable(text: str) -> str:
+    if text.isascii() and "\0" not in text:
+        return text
+    return UNSTORABLE.sub(lambda found: "" if found[0] == "\0" else "\ufffd", text)
 
 
 def concat(*values: object) -> str:

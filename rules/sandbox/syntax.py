@@ -1,5 +1,6 @@
 """Checks a parsed template against what is allowed, and routes its work through `operations`."""
 
+import re
 from collections.abc import Callable, Container
 from typing import Any, NoReturn
 
@@ -9,6 +10,7 @@ from jinja2.visitor import NodeTransformer
 from rules.sandbox import operations
 from rules.sandbox.budget import STEP
 from rules.sandbox.filters import FILTERS, TESTS
+from rules.sandbox.formats import FORMATS
 
 MAX_PARTS = 2_000
 MAX_DEPTH = 40
@@ -37,6 +39,7 @@ _BY_NAME = {
     "selectattr": (1, "test", TESTS),
     "rejectattr": (1, "test", TESTS),
 }
+_NAMES_AN_ADDRESS = re.compile(r"(?i)(url|link)('\])?$")
 
 
 def confine(template: nodes.Template) -> nodes.Template:
@@ -103,6 +106,12 @@ def _label(node: nodes.Node) -> str:
     return "(...)"
 
 
+def _is_address(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.Filter) and node.name in ("default", "d") and node.node:
+        return _is_address(node.node)
+    return _NAMES_AN_ADDRESS.search(_label(node)) is not None
+
+
 def _cost(node: nodes.Node) -> int:
     text = len(node.data) if isinstance(node, nodes.TemplateData) else 0
     return STEP + text + sum(map(_cost, node.iter_child_nodes()))
@@ -147,6 +156,11 @@ class _Meter(NodeTransformer):
 
     def _meter_parts(self, node: nodes.Node) -> nodes.Node:
         cost = _cost(node) if isinstance(node, nodes.For) else 0
+        # Both are read from the names, which metering turns into calls.
+        addresses = list(map(_is_address, node.nodes)) if isinstance(node, nodes.Output) else []
+        if isinstance(node, nodes.Filter) and node.name in FORMATS and node.node:
+            named: Any = nodes.Keyword("named", nodes.Const(_label(node.node)))
+            node.kwargs.append(named)
         self.generic_visit(node)
         match node:
             case nodes.For():
@@ -154,7 +168,7 @@ class _Meter(NodeTransformer):
             case nodes.Output():
                 for at, part in enumerate(node.nodes):
                     if not isinstance(part, nodes.TemplateData):
-                        node.nodes[at] = _call(operations.show, part)
+                        node.nodes[at] = _call(operations.printed, part, nodes.Const(addresses[at]))
                         node.nodes[at].lineno = part.lineno
             case nodes.Compare() | nodes.Operand():
                 node.expr = _call(operations.weighed, node.expr)

@@ -95,15 +95,15 @@ async def test_what_is_just_within_the_limits_is_accepted(forum):
 
 async def test_a_body_that_cannot_be_read_is_refused(forum):
     async def endless():
-        for _ in range(17):
+        for _ in range(33):
             yield b" " * 2**20
 
     for body, status, cause in [
         (b"{", 422, "not JSON"),
         (b'{"type": "\xff"}', 422, "UTF-8"),
         (b"[" * 100_000, 422, "nested too deep"),
-        (b" " * (16 * 2**20 + 1), 413, "16 MiB"),
-        (endless(), 413, "16 MiB"),
+        (b" " * (32 * 2**20 + 1), 413, "32 MiB"),
+        (endless(), 413, "32 MiB"),
     ]:
         headers = {"Content-Type": "application/json"}
         answer = await forum.api.post("/v1/notifications", content=body, headers=headers)

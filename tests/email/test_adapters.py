@@ -137,3 +137,11 @@ def test_a_bad_url_is_refused_with_the_cause_and_without_the_secret(url, cause):
     with pytest.raises(Invalid, match=cause) as caught:
         open_adapter(url)
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.settings(worker=False, email_url="blocking://")
+async def test_an_adapter_that_knows_nothing_of_files_is_given_no_event_with_any(forum):
+    event = {"type": "comment", "to": ["ada"], "data": {"who": "Bo"}}
+    files = [{"filename": "a.txt", "content": "YQ=="}]
+    reply = await forum.api.post("/v1/notifications", json=event | {"attachments": files})
+    assert (reply.status_code, reply.json()["errors"][0]["field"]) == (422, "attachments")

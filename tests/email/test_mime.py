@@ -6,9 +6,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from channels.email.mime import to_bytes
 from channels.sending import SendError
-from tests.support.emails import an_email, flags
+from tests.support.emails import an_email, flags, to_bytes
 from tests.support.mailbox import Message
 
 TRAPS = ["\r\n", "\r", "\n", "\n.\n", " \n", "\0", "\x85", "\u2028", "=?utf-8?q?a=0Ab?=", "=", "🔔"]

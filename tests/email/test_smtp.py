@@ -7,10 +7,9 @@ import pytest
 import trustme
 
 from channels.email.adapters import open_adapter
-from channels.email.mime import to_bytes
 from channels.email.smtp import SmtpAdapter
 from channels.email.smtp_url import parse_smtp_url
-from tests.support.emails import an_email, failure, verdict
+from tests.support.emails import an_email, failure, to_bytes, verdict
 from tests.support.mailbox import Mailbox
 from tests.support.waiting import eventually
 

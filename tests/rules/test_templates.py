@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules import templates
 from rules.errors import Invalid
 from rules.sandbox.filters import FILTERS, TESTS
 from rules.sandbox.operations import METHODS
-from rules.templates import check_template, render, variables_of
+from rules.templates import check_template, variables_of
 
 SECRET = "ada@example.org"
 VARIABLES = {
@@ -19,6 +20,10 @@ VARIABLES = {
     "big": "word " * 13_000,
     "nothing": None,
 }
+
+
+def render(source, variables):
+    return "".join(templates.render(source, variables))
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,12 @@ from uuid import uuid4
 
 import pytest
 
-from rules.content import try_templates, words_for
+from rules.content import words_for
 from rules.errors import Invalid
 from rules.events import Event
+from rules.trials import try_templates
 from rules.types import TypeSpec
+from tests.support.words import DEFAULTS
 
 FULL = {"plan": "pro", "seats": 9, "team": {"name": "Ops"}, "tags": ["a", "b"]}
 
@@ -23,7 +25,7 @@ def title_for(event, data):
         user_id="ada", name=None, email=None, language=None, time_zone=None, data=data
     )
     try:
-        return words_for(event, reader, "en").title
+        return words_for(event, reader, DEFAULTS, "inbox").title
     except Invalid:
         return Invalid
 
@@ -51,7 +53,7 @@ def title_for(event, data):
 )
 def test_a_field_may_be_missing_and_never_refuses_an_event(source, with_fields, without):
     event = event_with(source)
-    try_templates(event)
+    try_templates(event, DEFAULTS)
     assert title_for(event, FULL) == with_fields
     assert title_for(event, {}) == title_for(event, dict.fromkeys(FULL)) == without
 
@@ -68,4 +70,4 @@ def test_a_field_may_be_missing_and_never_refuses_an_event(source, with_fields, 
 )
 def test_the_event_is_still_refused_for_its_own_faults(source):
     with pytest.raises(Invalid):
-        try_templates(event_with(source))
+        try_templates(event_with(source), DEFAULTS)

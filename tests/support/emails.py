@@ -7,6 +7,7 @@ from uuid import UUID
 import pytest
 
 from channels.email.message import Email
+from channels.email.mime import to_parts
 from channels.sending import SendError
 
 _EMAIL = Email(
@@ -24,6 +25,10 @@ _EMAIL = Email(
 
 def an_email(**changes):
     return replace(_EMAIL, **changes)
+
+
+def to_bytes(email):
+    return b"".join(to_parts(email))
 
 
 async def failure(adapter, **changes):

@@ -15,6 +15,8 @@ import h11
 TAG = re.compile(r"[A-Za-z0-9_-]{1,256}")
 ADDRESS = re.compile(r"(?:[^<>]*<)?[!-?A-~]+@([a-z0-9-]+(?:\.[a-z0-9-]+)+)>?", re.IGNORECASE)
 BATCH = "/emails/batch"
+# A batch takes none, and is reported to drop them without a word.
+NO_FILES = {"attachments": ()}
 FAILED = "The request failed"
 FORMAT = "The email address needs to follow the `email@example.com` format."
 
@@ -41,6 +43,8 @@ class AcceptedEmail:
     html: str
     headers: dict
     tags: dict
+    reply_to: str | None = None
+    attachments: tuple | list = ()
 
 
 class ResendFake:
@@ -198,7 +202,7 @@ class ResendFake:
             return {"id": self._accept(key, request.body)}
         faults = [_invalid_email(body, self.domains) for body in request.body]
         taken = [body for body, fault in zip(request.body, faults, strict=True) if not fault]
-        answer = {"data": [{"id": self._accept(key, body)} for body in taken]}
+        answer = {"data": [{"id": self._accept(key, body | NO_FILES)} for body in taken]}
         errors = [{"index": n, "message": f[1]["message"]} for n, f in enumerate(faults) if f]
         return answer | ({"errors": errors} if errors else {})
 
@@ -213,6 +217,8 @@ class ResendFake:
             html=body.get("html"),
             headers=body.get("headers", {}),
             tags={tag["name"]: tag["value"] for tag in body.get("tags", [])},
+            reply_to=body.get("reply_to"),
+            attachments=body.get("attachments", ()),
         )
         self.emails.append(email)
         return email.id
@@ -246,6 +252,12 @@ def _invalid_email(body, domains):
         return _error(403, "validation_error", f"The {sender[1]} domain is not verified.")
     if not all(map(ADDRESS.fullmatch, [body["to"]] if isinstance(body["to"], str) else body["to"])):
         return _error(422, "validation_error", f"Invalid `to` field. {FORMAT}")
+    if "reply_to" in body and not ADDRESS.fullmatch(body["reply_to"]):
+        return _error(422, "validation_error", f"Invalid `reply_to` field. {FORMAT}")
+    if not all(file.get("content") or file.get("path") for file in body.get("attachments", ())):
+        return _error(
+            422, "invalid_attachment", "Attachment must have either a `content` or `path`."
+        )
     if not all(TAG.fullmatch(text) for tag in body.get("tags", []) for text in tag.values()):
         return _error(422, "validation_error", "Tags take only ASCII letters, digits, _ and -")
     return None

@@ -9,7 +9,13 @@ from rules.types import TypeSpec
 
 EVERY_FIELD = {
     "name": {"en": "Comments"},
-    "templates": {"en": {"title": "{{ who }} replied", "body": "Hi"}},
+    "templates": {
+        "en": {"title": "{{ who }} replied", "body": "Hi"},
+        "de": {"title": "A", "subject": "B", "button": "C", "channels": {"email": {"html": "D"}}},
+    },
+    "format": "markdown",
+    "layout": "plain",
+    "transactional": False,
     "email": True,
     "inbox": False,
     "default_mode": "weekly",

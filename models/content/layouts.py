@@ -1,0 +1,75 @@
+"""Layouts by their keys, and the versions that events keep."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from models.db import Db
+from rules.brand import DEFAULT_LAYOUT, Layout
+from rules.errors import Conflict, NotFound
+
+_CURRENT = """
+    SELECT l.key, v.id, v.source, v.is_mjml
+    FROM layouts l JOIN layout_versions v ON v.id = version_id
+"""
+
+
+def version_for(key: str) -> str:
+    """SQL for the version that a type gets, given SQL for the key that it names."""
+    return f"""(
+        SELECT version_id FROM layouts WHERE key IN ({key}, '{DEFAULT_LAYOUT}')
+        ORDER BY key = '{DEFAULT_LAYOUT}' LIMIT 1
+    )"""
+
+
+async def list_all(db: Db) -> dict[str, Layout]:
+    return {key: Layout(*rest) for key, *rest in await db.tuples(f"{_CURRENT} ORDER BY l.key")}
+
+
+async def find(db: Db, key: str) -> Layout | None:
+    found = await db.tuples(f"{_CURRENT} WHERE l.key = %(key)s", key=key)
+    return Layout(*found[0][1:]) if found else None
+
+
+async def get(db: Db, key: str) -> Layout:
+    if layout := await find(db, key):
+        return layout
+    raise NotFound(f"there is no layout {key!r}", "key")
+
+
+async def versions(db: Db, ids: Iterable[UUID | None]) -> dict[UUID | None, Layout]:
+    if not (wanted := list(set(filter(None, ids)))):
+        return {}
+    query = "SELECT id, source, is_mjml FROM layout_versions WHERE id = ANY(%(ids)s)"
+    return {layout.id: layout for layout in await db.all(Layout, query, ids=wanted)}
+
+
+async def save(db: Db, key: str, layout: Layout) -> None:
+    await db.run(
+        """
+        WITH version AS (INSERT INTO layout_versions VALUES (%(id)s, %(source)s, %(is_mjml)s))
+        INSERT INTO layouts VALUES (%(key)s, %(id)s)
+        ON CONFLICT (key) DO UPDATE SET version_id = excluded.version_id
+        """,
+        key=key,
+        id=layout.id,
+        source=layout.source,
+        is_mjml=layout.is_mjml,
+    )
+
+
+async def types_naming(db: Db, key: str) -> list[str]:
+    return await db.values(
+        """
+        SELECT key FROM types JOIN type_versions v ON v.id = version_id
+        WHERE v.spec->>'layout' = %(key)s ORDER BY key
+        """,
+        key=key,
+    )
+
+
+async def delete(db: Db, key: str) -> None:
+    """Events that were posted under it keep it."""
+    await get(db, key)
+    if key != DEFAULT_LAYOUT and (users := await types_naming(db, key)):
+        raise Conflict(f"these types name it: {', '.join(users)}", "key")
+    await db.run("DELETE FROM layouts WHERE key = %(key)s", key=key)

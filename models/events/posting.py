@@ -1,0 +1,143 @@
+"""Checks a new event, and stores it."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from datetime import datetime
+from uuid import UUID
+
+from models.content import attachments, hidden, layouts, recipient_data
+from models.db import Db, as_json
+from models.events import audience, timeline
+from models.events.types import parse_spec
+from models.people import guests, users
+from models.runs.wakeups import wake
+from rules.content import Defaults
+from rules.errors import Conflict, Invalid
+from rules.events import Event, NewEvent
+from rules.ids import new_id
+from rules.reasons import Reason
+from rules.recipients import Audience, read_audience
+from rules.routes import check_expiry, deadline_of, steps_of
+from rules.runs import SMALL_AUDIENCE, Rank, Run, notification_run
+from rules.trials import try_templates
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """An event that has passed every check and is not stored."""
+
+    event: Event
+    version_id: UUID
+    audience: Audience
+
+
+async def draft(db: Db, new: NewEvent, defaults: Defaults, now: datetime) -> Draft:
+    found = await db.tuples(
+        f"""
+        SELECT v.id, v.spec::text, {layouts.version_for("v.spec->>'layout'")}
+        FROM types t JOIN type_versions v ON v.id = t.version_id WHERE t.key = %(key)s
+        """,
+        key=new.type,
+    )
+    if not found:
+        raise Invalid(f"there is no type {new.type!r}: create it with PUT /v1/types/…", "type")
+    [(version_id, stored, layout_id)] = found
+    spec, starts_at = parse_spec(stored), max(new.send_at or now, now)
+    check_expiry(starts_at, new.expires_at)
+    if new.attachments and not spec.email:
+        raise Invalid("only email carries files, and this type sends none", "attachments")
+    event = Event(
+        *(new_id(), new.type, spec, new.data, new.url, new.actor, new.group, starts_at),
+        deadline=deadline_of(spec, starts_at, new.deadline),
+        expires_at=new.expires_at,
+        layout_id=layout_id,
+        reply_to=new.reply_to,
+        headers=new.headers or None,
+        attached_bytes=sum(len(file.content) for file in new.attachments or ()) or None,
+    )
+
+    def check() -> Audience:
+        named = read_audience(new.to or (), spec)
+        try_templates(event, defaults, named, has_topic=new.topic is not None)
+        return named
+
+    named = await asyncio.to_thread(check) if _is_large(new) else check()
+    return Draft(replace(event, personal=bool(named.data)), version_id, named)
+
+
+async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now: datetime) -> UUID:
+    """Stores an event and has its workflow started. The same key gives the same id."""
+    fingerprint = new.fingerprint() if key else None
+    # Before the checks: a repeat gets its id even if the type has changed since.
+    if key and (earlier := await _posted_before(db, key, fingerprint)):
+        return earlier
+    checked = await draft(db, new, defaults, now)
+    event, steps = checked.event.without_content(), steps_of(checked.event)
+    alone = _is_large(new) or steps[0].at > event.starts_at
+    row = {name: getattr(event, name) for name in _SAME_NAMES} | {
+        "version_id": checked.version_id,
+        "data": as_json(event.data),
+        "headers": event.headers and as_json(event.headers),
+        "topic": new.topic,
+        "group_key": event.group,
+        "idempotency_key": key,
+        "fingerprint": fingerprint,
+        "created_at": now,
+        "alone": alone,
+    }
+    if not await db.run(
+        f"INSERT INTO notifications ({', '.join(row)})"
+        f" VALUES ({', '.join(f'%({name})s' for name in row)})"
+        " ON CONFLICT (idempotency_key) DO NOTHING",
+        **row,
+    ):
+        return await accept(db, new, key, defaults, now)
+    if event.hidden:
+        await hidden.store(db, checked.event)
+    await attachments.store(db, event.id, new.attachments or ())
+    await _store_audience(db, event.id, checked.audience, defaults, now)
+    if event.starts_at > now:
+        until = f"until {event.starts_at:%Y-%m-%d %H:%M} UTC"
+        entry = timeline.Entry(event.id, None, now, None, "waiting", Reason.SCHEDULED, until)
+        await timeline.add(db, [entry])
+    await wake(db, [_first_run(event, needed=alone or steps[-1].at > now)])
+    return event.id
+
+
+_SAME_NAMES = (
+    *("id", "type", "url", "actor", "starts_at", "deadline", "expires_at"),
+    *("layout_id", "reply_to", "attached_bytes", "personal"),
+)
+
+
+def _is_large(new: NewEvent) -> bool:
+    return len(new.to or ()) > SMALL_AUDIENCE
+
+
+async def _store_audience(
+    db: Db, event_id: UUID, named: Audience, defaults: Defaults, now: datetime
+) -> None:
+    await audience.store(db, event_id, named.ids)
+    await guests.store(db, event_id, named.guests)
+    await recipient_data.store(db, event_id, named.data)
+    # Last, since the users that it changes stay locked until the commit.
+    await users.save_profiles(db, named.profiles, defaults.language_zones, now)
+
+
+def _first_run(event: Event, *, needed: bool) -> Run:
+    """Unless it is `needed`, for a timer or its size, another run may do all of its work."""
+    run = notification_run(event.id, event.type)
+    if event.spec.goes_first:
+        return replace(run, rank=Rank.URGENT, lane=event.type)
+    if event.spec.access_url:
+        return replace(run, lane=event.type)
+    return replace(run, rank=Rank.USUAL if needed else Rank.LAST, lane="")
+
+
+async def _posted_before(db: Db, key: str, fingerprint: bytes | None) -> UUID | None:
+    found: list[tuple[UUID, bytes]] = await db.tuples(
+        "SELECT id, fingerprint FROM notifications WHERE idempotency_key = %(key)s", key=key
+    )
+    if found and found[0][1] != fingerprint:
+        raise Conflict("this Idempotency-Key was used with another body", "Idempotency-Key")
+    return found[0][0] if found else None

@@ -1,0 +1,62 @@
+"""Tries an event's templates before it is accepted, so that its sender hears of a fault."""
+
+import re
+import time
+from typing import Any
+
+from rules.content import Defaults, Filler, SampleReader, words_for
+from rules.errors import Invalid
+from rules.events import Event
+from rules.recipients import Audience
+from rules.sandbox.formats import BadValue
+from rules.templates import variables_of
+from rules.types import BuiltIn
+
+# For recipients' own data. A fault in what is left after this fails only that person's message.
+LONGEST_SECONDS = 10
+
+
+def try_templates(
+    event: Event, defaults: Defaults, audience: Audience | None = None, *, has_topic: bool = False
+) -> None:
+    """Refuses an event that any of its type's languages cannot word, on any channel."""
+    own = audience.data if audience else {}
+    if has_topic or not (audience and own and len(own) == len(audience.ids)):
+        _try_whole(event, defaults, None, {})
+    else:
+        _try_whole(event, defaults, *next(iter(own.values())))
+    differing = {"data", *(name for _, data in own.values() for name in data)}
+    give_up_at = time.monotonic() + LONGEST_SECONDS
+    for language, template in event.spec.templates.items() if own else ():
+        reader = SampleReader(language)
+        sources = [source for source in template.sources if variables_of(source) & differing]
+        for place, data in own.values() if sources else ():
+            if time.monotonic() > give_up_at:
+                return
+            filler = Filler(event.with_data(data), reader, defaults, language)
+            try:
+                for source in sources:
+                    filler.fill(source)
+            except Invalid as error:
+                raise _refusal(error, language, place, data) from None
+
+
+def _try_whole(event: Event, defaults: Defaults, place: int | None, own: dict[str, Any]) -> None:
+    event = event.with_data(own)
+    for language, template in event.spec.templates.items():
+        variants = template.channels or {}
+        # Email reads every field that has no variant. Any other name finds those that have.
+        for channel in dict.fromkeys([BuiltIn.EMAIL, *variants, *([""] if variants else [])]):
+            try:
+                if html := words_for(event, SampleReader(language), defaults, channel).html:
+                    html.html()
+            except Invalid as error:
+                raise _refusal(error, language, place, own) from None
+
+
+def _refusal(error: Invalid, language: str, place: int | None, own: dict[str, Any]) -> Invalid:
+    field = "data" if place is None else f"to.{place}.data"
+    if isinstance(error, BadValue) and re.fullmatch(r"[\w.]+", error.name):
+        path = error.name.removeprefix("data.")
+        field = f"{field if path.partition('.')[0] in own else 'data'}.{path}"
+    return Invalid(f"the {language} template failed: {error.detail}", field)
