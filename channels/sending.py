@@ -1,7 +1,7 @@
 """What a provider is handed, and how it says no. It is the same on every channel."""
 
 import math
-from base64 import b64encode
+from base64 import b64encode, encodebytes
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -45,8 +45,10 @@ class Attachment:
     @cached_property
     def mime_body(self) -> bytes:
         """In base64, in lines that end in CRLF."""
-        text = b64encode(self.content)
-        return b"\r\n".join([text[at : at + 76] for at in range(0, len(text) + 76, 76)])
+        # By whole lines, of 57 bytes each, and so few that little else is held meanwhile.
+        step = 57 * 1024
+        pieces = (self.content[at : at + step] for at in range(0, len(self.content), step))
+        return b"".join([encodebytes(piece).replace(b"\n", b"\r\n") for piece in pieces])
 
 
 @dataclass(frozen=True, slots=True)

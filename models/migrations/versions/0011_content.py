@@ -61,6 +61,8 @@ def upgrade() -> None:
         sa.Column("content_type", sa.String(), nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
     )
+    # Uncompressed, so that a piece of a file can be read without the rest.
+    op.execute("ALTER TABLE attachments ALTER content SET STORAGE EXTERNAL")
     op.create_table(
         "recipient_data",
         sa.Column("notification_id", sa.Uuid(), primary_key=True),
