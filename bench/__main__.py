@@ -15,6 +15,8 @@ from tocsin.local.postgres import LocalPostgres
 
 BENCHMARKS = [
     "emails",
+    "branded",
+    "large_events",
     "burst",
     "resend",
     "streams",

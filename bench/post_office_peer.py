@@ -1,10 +1,11 @@
 """django-post_office, from queueing templated emails to the last one sent. Prints the seconds.
 
-usage: post_office_peer.py DATABASE_URL SMTP_PORT COUNT [singly]
+usage: post_office_peer.py DATABASE_URL SMTP_PORT COUNT [singly] < TEMPLATE_AS_JSON
 
 With `singly`, each email is queued by a call of its own, as separate events would be.
 """
 
+import json
 import logging
 import sys
 import time
@@ -33,17 +34,16 @@ def main(database_url: str, port: int, count: int, singly: bool) -> None:
     # Its models can be imported only once Django is set up.
     from post_office import mail, models
 
-    template = models.EmailTemplate.objects.create(
-        name="comment",
-        subject="{{ who }} replied",
-        content="Hi {{ name }}\n" + "text\n" * 60,
-        html_content="<p>Hi {{ name }}</p>" + "<p style='margin:0'>text</p>\n" * 120,
-    )
+    fields = json.load(sys.stdin)
+    template = models.EmailTemplate.objects.create(name="comment", **fields)
+    own = [name for name in ("seats", "total", "due") if f"{{{{ {name} }}}}" in fields["content"]]
     shared = {"sender": "tocsin@example.org", "template": template}
 
     began = time.perf_counter()
     emails = [
-        shared | {"recipients": [f"u{n}@example.org"], "context": {"who": "Bo", "name": f"u{n}"}}
+        shared
+        | {"recipients": [f"u{n}@example.org"]}
+        | {"context": {"who": "Bo", "name": f"u{n}"} | dict.fromkeys(own, str(n))}
         for n in range(count)
     ]
     if singly:

@@ -49,6 +49,9 @@ class Session(asyncio.Protocol):
                 loop.call_later(delay, self.sink.accept, self.transport, self.address)
             else:
                 self.sink.accept(self.transport, self.address)
+        if self.in_data:
+            # Only a message's end matters, and a file makes one long.
+            self.buffer = self.buffer[-4:]
 
     def command(self, verb: bytes, rest: bytes) -> None:
         verb, reply = verb.upper(), b"250 ok\r\n"
