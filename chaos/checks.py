@@ -49,7 +49,7 @@ def nothing_is_lost(record: Record) -> Iterator[str]:
     for event, pair in record.pairs():
         if (ban := record.bans.get(pair)) and not ban.email_only:
             continue
-        if not record.inbox[pair]:
+        if event.in_inbox and not record.inbox[pair]:
             yield f"{pair} is not in the inbox"
         if event.toasts and not displayed[pair]:
             yield f"{pair} was never displayed"

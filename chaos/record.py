@@ -23,6 +23,7 @@ class Event:
     email_from: float
     toasts: bool = False
     relayed: bool = False
+    in_inbox: bool = True
 
 
 @dataclass(frozen=True)

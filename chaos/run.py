@@ -114,6 +114,16 @@ async def _inspect_parts(cluster: Cluster, laptops: list[Laptop], record: Record
     for part in cluster.parts:
         if not (part.process.running and await asyncio.to_thread(part.answers)):
             record.troubles.append(f"{part.process.name} does not answer after the faults")
+    [(unwiped,)] = await cluster.sql(
+        """
+        SELECT (SELECT count(*) FROM hidden_contents) + (SELECT count(*) FROM attachments)
+             + (SELECT count(*) FROM recipient_data)
+             + (SELECT count(*) FROM deliveries JOIN messages USING (id)
+                WHERE transactional AND subject <> '')
+        """
+    )
+    if unwiped:
+        record.troubles.append(f"{unwiped} rows of transactional content were not wiped")
     secrets = [cluster.secret, cluster.enroll_secret, cluster.signing_secret, cluster.api_key]
     secrets.append(httpx.URL(cluster.postgres.url).password)
     secrets += [secret for laptop in laptops for secret in (laptop.token, laptop.node_key)]

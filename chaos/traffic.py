@@ -27,6 +27,8 @@ TYPES: dict[str, dict[str, Any]] = {
     # With no access check, these share a lane, in which one event's step works for the others.
     "ping": {"access_url": None, "route": [{"channel": "email"}, {"channel": "relay"}]},
     "code": {"access_url": None, "urgent": True},
+    # Its mark is each recipient's own data, and it has a file.
+    "receipt": {"access_url": None, "transactional": True, "format": "markdown"},
     "news": {"default_mode": "daily"},
     "alert": {
         "route": [
@@ -69,6 +71,7 @@ class Traffic:
         """Each action has a generator of its own, so its choices do not depend on timing."""
         actions = [
             *[self._comment, self._news, self._alert] * 2,
+            self._receipt,
             self._ban_scheduled,
             self._ban_in_digest,
             self._ban_on_route,
@@ -94,13 +97,17 @@ class Traffic:
 
     async def post(self, type_: str, users: list[str], delay: float = 0) -> Event:
         mark, starts = next(self._marks), time.time() + delay
-        body = {"type": type_, "to": users, "data": {"mark": mark}}
+        body: dict[str, Any] = {"type": type_, "to": users, "data": {"mark": mark}}
+        if type_ == "receipt":
+            body |= {"to": [{"id": user, "data": body["data"]} for user in users], "data": {}}
+            body["attachments"] = [{"filename": "receipt.txt", "content": "UGFpZC4K"}]
         if delay:
             body["send_at"] = datetime.fromtimestamp(starts, UTC).isoformat()
         accepted = await self._client.call("POST", "/v1/notifications", body, key=mark)
         routed = type_ == "alert"
         event = Event(mark, accepted["id"], type_, users, starts + routed * ROUTE_WAIT, routed)
         event.relayed = type_ in ("comment", "ping")
+        event.in_inbox = type_ != "receipt"
         self._record.events.append(event)
         return event
 
@@ -144,6 +151,11 @@ class Traffic:
 
     async def _comment(self, random: Random) -> None:
         await self.post("comment", random.sample(CROWD, 2) + random.sample(READERS, 2))
+
+    async def _receipt(self, random: Random) -> None:
+        event = await self.post("receipt", random.sample(CROWD, 3))
+        if random.random() < 0.2:
+            await self._withdraw(event)
 
     async def _news(self, random: Random) -> Event:
         return await self.post("news", random.sample(READERS + TRAVELLERS, 6))
