@@ -14,6 +14,7 @@ import pytest
 import tocsin_client
 from tocsin_client import Tocsin, inputs, results
 from tocsin_client.calls import listing, operation
+from tocsin_client.wire import api_names
 
 from api.reference.glossary import resolved
 from tests.support.openapi import operations
@@ -56,7 +57,7 @@ def hold(shape, schema, schemas, place):
     shape = get_args(shape)[0] if isinstance(shape, UnionType) else shape
     schema = resolved(options[0], schemas)
     if is_dataclass(shape):
-        fields, apart = get_type_hints(shape), APART.get(shape, set())
+        fields, apart = api_names(get_type_hints(shape)), APART.get(shape, set())
         assert fields.keys() - apart == schema["properties"].keys() - apart, place
         for name in fields.keys() - apart:
             hold(fields[name], schema["properties"][name], schemas, f"{place}.{name}")
@@ -99,12 +100,16 @@ def test_inputs_have_the_fields_of_their_requests(document):
     actions = schemas["TypeIn"]["properties"]["actions"]["items"]
     others = {"EventDetails": schemas["NewEvent"], "Action": resolved(actions, schemas)}
     others |= {"TypeSpec": schemas["TypeIn"], "Profile": schemas["UserIn"]}
+    others |= {"LayoutFields": schemas["LayoutIn"]}
     # What a method takes by position, or sets by another method.
     elsewhere = {"EventDetails": {"type", "to"}, "TypeSpec": {"key", "policy"}, "Profile": {"id"}}
+    elsewhere |= {"LayoutFields": {"key"}}
     for name, given in inspect.getmembers(inputs, is_typeddict):
         schema = others.get(name) or schemas[name]
         positional = elsewhere.get(name, set())
-        assert given.__annotations__.keys() | positional == schema["properties"].keys(), name
+        assert (
+            api_names(given.__annotations__).keys() | positional == schema["properties"].keys()
+        ), name
         assert given.__required_keys__ == set(schema.get("required", [])) - positional, name
 
 

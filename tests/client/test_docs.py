@@ -37,7 +37,7 @@ def run(stack, monkeypatch):
 
 async def test_client_page_runs_and_names_every_method(stack, run):
     (await run("client.md"))["tocsin"].close()
-    assert await stack.sql("SELECT count(*) FROM notifications") == [(3,)]
+    assert await stack.sql("SELECT count(*) FROM notifications") == [(5,)]
     methods = {name for name, _ in inspect.getmembers(Tocsin) if not name.startswith("_")}
     table = (DOCS / "client.md").read_text("utf-8").partition("| area |")[2].partition("\n\n")[0]
     assert set(re.findall(r"`(\w+)`", table)) == methods - {"close"}

@@ -121,3 +121,22 @@ def test_answer_of_another_server_is_never_a_result(response):
 def test_fields_of_a_newer_server_are_passed_over():
     body = json.dumps({"id": "1", "workflow_url": "/1", "priority": {"new": True}})
     assert answered_by(httpx.Response(202, content=body)).notify("comment", "ada").id == "1"
+
+
+def test_large_event_is_waited_for_and_repeated_with_the_same_bytes(tmp_path):
+    file, requests = tmp_path / "report.pdf", []
+    file.write_bytes(b"%PDF" * 40_000)
+
+    def lose_the_first(request):
+        requests.append(request)
+        if len(requests) == 1:
+            file.unlink()
+            raise httpx.ReadError("lost")
+        return httpx.Response(202, json={"id": "1", "workflow_url": "/1"})
+
+    tocsin = Tocsin("http://127.0.0.1", "key", transport=httpx.MockTransport(lose_the_first))
+    tocsin.notify("report", "ada", attachments=[file])
+    tocsin.notify("report", range(100_000))
+    tocsin.notify("report", "ada")
+    assert requests[0].content == requests[1].content
+    assert [request.extensions["timeout"]["read"] for request in requests] == [600, 600, 600, 30]

@@ -19,6 +19,8 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 8.0
 LONGEST_RETRY_AFTER = 60.0
 SLOW_TIMEOUT = httpx.Timeout(600, connect=10)
+# The server takes larger bodies in turns, and 100,000 recipients can need half a minute.
+LARGE_BODY = 128 * 1024
 
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 _PASSING = (500, 502, 503, 504)
@@ -39,13 +41,14 @@ class Exchange(Generic[Result]):
         """The arguments of httpx's `request`."""
         call = self._call
         kind = {"Content-Type": "application/json"} if self._json else {}
+        slow = call.slow or len(self._json or b"") > LARGE_BODY
         return {
             "method": call.method,
             "url": call.path,
             "params": query(call.query),
             "headers": {**kind, **call.headers},
             "content": self._json or upload,
-            "timeout": SLOW_TIMEOUT if call.slow else httpx.USE_CLIENT_DEFAULT,
+            "timeout": SLOW_TIMEOUT if slow else httpx.USE_CLIENT_DEFAULT,
         }
 
     def wait_after(self, outcome: httpx.Response | httpx.RequestError) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
+from os import PathLike
 from typing import Any, Literal, NotRequired, Required, TypedDict
 from uuid import UUID
 
@@ -15,6 +16,27 @@ Wait = timedelta | str
 Label = str | Mapping[str, str]
 
 
+class InlineRecipient(TypedDict, total=False):
+    """Profile fields are saved to the user. Only a transactional type needs no `id`."""
+
+    id: UserId | None
+    email: str | None
+    name: str | None
+    language: str | None
+    time_zone: str | None
+    data: Mapping[str, Any] | None
+
+
+class NewAttachment(TypedDict):
+    filename: str
+    content: bytes | PathLike[str]
+    content_type: NotRequired[str | None]
+
+
+#: A file's path, or its name with its content.
+File = str | PathLike[str] | NewAttachment
+
+
 class EventDetails(TypedDict, total=False):
     topic: str | None
     data: Mapping[str, Any]
@@ -23,6 +45,10 @@ class EventDetails(TypedDict, total=False):
     group: str | None
     send_at: datetime | None
     deadline: datetime | None
+    expires_at: datetime | None
+    reply_to: str | None
+    headers: Mapping[str, str] | None
+    attachments: File | Sequence[File] | None
 
 
 class QuietHours(TypedDict):
@@ -46,9 +72,36 @@ class Choice(TypedDict, total=False):
     toast: bool | None
 
 
+class BrandFields(TypedDict, total=False):
+    name: str | None
+    logo_url: str | None
+    color: str | None
+    footer: Label | None
+    from_: str | None
+    reply_to: str | None
+
+
+class LayoutFields(TypedDict, total=False):
+    html: str | None
+    mjml: str | None
+
+
+class Variant(TypedDict, total=False):
+    """What differs on one channel. Only email takes the last three."""
+
+    title: str | None
+    body: str | None
+    subject: str | None
+    button: str | None
+    html: str | None
+
+
 class Template(TypedDict):
     title: str
     body: NotRequired[str]
+    subject: NotRequired[str | None]
+    button: NotRequired[str | None]
+    channels: NotRequired[Mapping[str, Variant] | None]
 
 
 class RouteStep(TypedDict, total=False):
@@ -71,6 +124,9 @@ class Acknowledge(TypedDict, total=False):
 class TypeSpec(TypedDict, total=False):
     templates: Required[Mapping[str, Template]]
     name: Label | None
+    format: Literal["text", "markdown"]
+    layout: str | None
+    transactional: bool
     email: bool
     inbox: bool
     default_mode: EmailMode

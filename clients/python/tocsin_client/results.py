@@ -26,6 +26,13 @@ class Accepted:
 
 
 @dataclass(frozen=True)
+class AttachedFile:
+    filename: str
+    content_type: str
+    size: int
+
+
+@dataclass(frozen=True)
 class Notification:
     id: str
     workflow_url: str
@@ -41,6 +48,12 @@ class Notification:
     withdrawn_at: datetime | None
     routing: bool
     counts: dict[str, dict[str, int]]
+    expires_at: datetime | None = None
+    reply_to: str | None = None
+    headers: dict[str, str] | None = None
+    attachments: list[AttachedFile] = field(default_factory=list)
+    #: If so, its data, URL, headers and files are blank.
+    transactional: bool = False
 
 
 @dataclass(frozen=True)
@@ -141,6 +154,14 @@ class User:
 
 
 @dataclass(frozen=True)
+class Guest:
+    id: str
+    notification_id: str
+    email: str
+    name: str | None
+
+
+@dataclass(frozen=True)
 class Subscriber:
     id: str
 
@@ -180,7 +201,7 @@ class Policy:
 class NotificationType:
     key: str
     name: Any
-    templates: dict[str, dict[str, str]]
+    templates: dict[str, dict[str, Any]]
     email: bool
     inbox: bool
     default_mode: str
@@ -192,6 +213,27 @@ class NotificationType:
     acknowledge: dict[str, Any] | None
     group_window: str | None
     policy: Policy
+    format: str = "text"
+    layout: str | None = None
+    transactional: bool = False
+
+
+@dataclass(frozen=True)
+class Brand:
+    name: str
+    logo_url: str | None
+    color: str
+    #: One text, one for each language, or None.
+    footer: Any
+    from_: str | None
+    reply_to: str | None
+
+
+@dataclass(frozen=True)
+class Layout:
+    key: str
+    html: str | None
+    mjml: str | None
 
 
 @dataclass(frozen=True)
@@ -230,6 +272,10 @@ class InboxItem:
     acted_at: datetime | None
     deadline: datetime | None
     unavailable: bool
+    title_html: str = ""
+    body_html: str = ""
+    language: str = ""
+    direction: str = "ltr"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Set
 from dataclasses import is_dataclass
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from functools import cache
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -34,9 +35,22 @@ def query(values: Mapping[str, object]) -> dict[str, Any]:
     }
 
 
+def api_name(name: str) -> str:
+    """A field whose name Python reserves has an underscore after it here, as `from_` does."""
+    return name.removesuffix("_")
+
+
+def api_names(fields: Mapping[str, object]) -> dict[str, object]:
+    return {api_name(name): value for name, value in fields.items()}
+
+
 def encode(body: object) -> bytes:
     try:
-        return json.dumps(body, default=_plain, allow_nan=False).encode()
+        # Spaces and escapes would count against the server's limit on a request's size.
+        text = json.dumps(
+            body, default=_plain, allow_nan=False, ensure_ascii=False, separators=(",", ":")
+        )
+        return text.encode(errors="backslashreplace")
     except (TypeError, ValueError) as error:
         raise Misuse(f"the request cannot be written as JSON: {error}") from None
 
@@ -47,6 +61,11 @@ def _plain(value: object) -> object:
     if isinstance(value, timedelta):
         seconds = f"{abs(value).total_seconds():f}".rstrip("0").rstrip(".")
         return f"{'-' if value < timedelta(0) else ''}PT{seconds}S"
+    if isinstance(value, Decimal):
+        if not value.is_finite():
+            raise ValueError(f"it holds the Decimal {value}")
+        # As text, since a JSON number would be read as a float and lose digits.
+        return f"{value:f}"
     if isinstance(value, UUID):
         return str(value)
     if isinstance(value, Mapping):
@@ -67,7 +86,11 @@ def decode(shape: Any, value: Any) -> Any:
         return shape.fromisoformat(value)
     if isinstance(shape, type) and is_dataclass(shape):
         fields = _fields_of(shape)
-        given = {name: decode(kind, value[name]) for name, kind in fields.items() if name in value}
+        given = {
+            name: decode(kind, value[api_name(name)])
+            for name, kind in fields.items()
+            if api_name(name) in value
+        }
         if shape is Preference:
             others = value.keys() - fields.keys()
             given["switches"] = {name: value[name] for name in others if type(value[name]) is bool}

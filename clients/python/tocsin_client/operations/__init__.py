@@ -1,5 +1,6 @@
 """Every method of both clients, by area."""
 
+from tocsin_client.operations.brand import Branding
 from tocsin_client.operations.email import Email
 from tocsin_client.operations.events import Events
 from tocsin_client.operations.inboxes import Inboxes
@@ -8,5 +9,5 @@ from tocsin_client.operations.types import Types
 from tocsin_client.operations.users import Users
 
 
-class Operations(Events, Users, Types, Inboxes, Email, Laptops):
+class Operations(Events, Users, Types, Branding, Inboxes, Email, Laptops):
     pass

@@ -1,11 +1,12 @@
 """Events: post one, follow it, withdraw it."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from types import NoneType
 from typing import Literal, Unpack
 
+from tocsin_client.attachments import attached
 from tocsin_client.calls import Call, listing, once, operation, path
-from tocsin_client.inputs import EventDetails, Id, UserId
+from tocsin_client.inputs import EventDetails, Id, InlineRecipient, UserId
 from tocsin_client.results import (
     Accepted,
     Coverage,
@@ -17,7 +18,7 @@ from tocsin_client.results import (
 )
 
 Reach = Literal["acted", "seen", "emailed", "sent", "not_reached"]
-Audience = UserId | Iterable[UserId] | None
+Audience = UserId | InlineRecipient | Iterable[UserId | InlineRecipient] | None
 
 
 class Events:
@@ -82,9 +83,12 @@ class Events:
 
 
 def _event(type: str, to: Audience, details: EventDetails) -> dict[str, object]:
+    event: dict[str, object] = {"type": type, **details}
+    if (files := details.get("attachments")) is not None:
+        event["attachments"] = attached(files)
     if to is None:
-        return {"type": type, **details}
-    # A string is iterable too, and would go to one user for each letter.
-    users = [to] if isinstance(to, str) or not isinstance(to, Iterable) else to
+        return event
+    # A string or a mapping is iterable too, and would go to one user for each letter or key.
+    users = [to] if isinstance(to, str | Mapping) or not isinstance(to, Iterable) else to
     # A set's order differs between processes, and the same key must come with the same body.
-    return {"type": type, "to": users if isinstance(users, Set) else list(users), **details}
+    return event | {"to": users if isinstance(users, Set) else list(users)}

@@ -9,7 +9,7 @@ from typing import Any, Literal, Unpack
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.errors import Misuse
 from tocsin_client.inputs import Choice, Profile, UserId
-from tocsin_client.results import Imported, Preference, Subscriber, User, UserToken
+from tocsin_client.results import Guest, Imported, Preference, Subscriber, User, UserToken
 
 _MEDIA_TYPES = {
     "csv": "text/csv",
@@ -49,6 +49,11 @@ class Users:
     def users(self, *, email: str | None = None) -> Call[User]:
         """Everyone, or those who have this address, in any letter case."""
         return Call("GET", "/v1/users", User, {"email": email, "limit": 1000})
+
+    @listing
+    def guests(self, email: str) -> Call[Guest]:
+        """Each time that an event named this address with no id, newest first."""
+        return Call("GET", "/v1/guests", Guest, {"email": email, "limit": 1000})
 
     @operation
     def import_users(
