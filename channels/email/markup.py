@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from html import escape
 
 from channels.email.frames import Frame
+from rules.rich.direction import needs_isolating
 from rules.rich.links import linked
 from rules.rich.mould import inline_text
 
@@ -57,8 +58,9 @@ class Markup:
         parts = [f'<h2 style="{self._css[".item-title"]}">{heading}</h2>']
         style = self._css[".item-text"]
         if body:
-            turn = "" if rtl else ' dir="auto"'
-            parts.append(f'<p{turn} style="{style}">{escape(body)}</p>'.replace("\n", "<br>\n"))
+            turn, line = ("", _kept_left_to_right) if rtl else (' dir="auto"', escape)
+            lines = "<br>\n".join(map(line, body.split("\n")))
+            parts.append(f'<p{turn} style="{style}">{lines}</p>')
         if action:
             link = self._link(self.text(f"{action[0]} ›"), action[1])
             parts.append(f'<p style="{style}">{link}</p>')
@@ -87,3 +89,9 @@ class Markup:
             " &nbsp;\n".join([f'{start}href="{escape(to)}">{self.text(n)}</a>' for n, to in links]),
         ]
         return "<br>\n".join(filter(None, lines))
+
+
+def _kept_left_to_right(line: str) -> str:
+    """Among right-to-left text, a line with none would get its full stop at its start."""
+    html = escape(line)
+    return html if needs_isolating(line, rtl=False) else f'<span dir="ltr">{html}</span>'

@@ -6,11 +6,11 @@ The CSS is inlined once, into one sample of each element. Each email then gets t
 from html import escape
 from html.parser import HTMLParser
 
-from rules.colors import ink_on, readable
+from rules.colors import contrast, ink_on, readable
 from rules.errors import Invalid
 
 _SOFT, _LINE = "#59616d", "#dfe2e7"
-_CODE = "font-family:Menlo,Consolas,monospace;font-size:14px;background:#f3f4f6;color:#1b1f24"
+_CODE = "font-family:Menlo,Consolas,monospace;font-size:13px;background:#f3f4f6;color:#1b1f24"
 # A template's own tables are for layout, and must not get these.
 _MARKDOWN_ONLY = ("table", "th", "td")
 _START, _END = "<!--tocsin-start-->", "<!--tocsin-end-->"
@@ -33,15 +33,18 @@ _FOOTER_SAMPLE = '<a role=".footer-link" href="#"></a>'
 def base_styles(color: str, *, rtl: bool) -> dict[str, str]:
     """By tag or class."""
     side, link = "right" if rtl else "left", readable(color, "#ffffff")
-    cell = f"padding:6px 8px;border-bottom:1px solid {_LINE};text-align:{side}"
+    # A pale button would have no outline on the white card.
+    edge = color if contrast(color, "#ffffff") >= 1.5 else link
+    cell = f"padding:8px;border-bottom:1px solid {_LINE};text-align:{side}"
     return {
         "h1": "margin:20px 0 0;font-size:19px;line-height:1.3",
         "h2": "margin:20px 0 0;font-size:18px;line-height:1.3",
         **dict.fromkeys(("h3", "h4", "h5", "h6"), "margin:16px 0 0;font-size:16px"),
         "p": "margin:12px 0 0",
         "a": f"color:{link}",
-        # On both sides, since a comment may run the other way than its email.
-        **dict.fromkeys(("ul", "ol"), "margin:12px 0 0;padding:0 24px"),
+        # On both sides, since a comment may run the other way than its email. As a margin, since
+        # Outlook for Windows pads only cells.
+        **dict.fromkeys(("ul", "ol"), "margin:12px 24px 0;padding:0"),
         "blockquote": f"margin:12px 0 0;padding:0 14px;color:{_SOFT};"
         f"border-{side}:3px solid {_LINE}",
         "code": f"{_CODE};padding:1px 4px;border-radius:4px",
@@ -49,13 +52,15 @@ def base_styles(color: str, *, rtl: bool) -> dict[str, str]:
         "direction:ltr;text-align:left",
         "hr": f"margin:20px 0 0;border:0;border-top:1px solid {_LINE}",
         "img": "max-width:100%",
-        "table": "width:100%;margin:12px 0 0;border-collapse:collapse",
-        "th": cell,
+        # MJML lets words break anywhere, which in a table would split an amount.
+        "table": "width:100%;margin:12px 0 0;border-collapse:collapse;font-size:15px;"
+        "word-break:normal",
+        "th": f"{cell};font-size:13px;color:{_SOFT}",
         "td": cell,
         ".title": "margin:0;font-size:21px;line-height:1.3",
         ".soft": f"margin:4px 0 0;color:{_SOFT}",
         ".button": f"display:inline-block;padding:10px 24px;background:{color};"
-        f"border:1px solid {color};border-radius:8px;color:{ink_on(color)};font-weight:600;"
+        f"border:1px solid {edge};border-radius:8px;color:{ink_on(color)};font-weight:600;"
         "text-decoration:none",
         ".item": f"margin-top:16px;padding-top:16px;border-top:1px solid {_LINE}",
         ".item-title": "margin:0;font-size:16px",

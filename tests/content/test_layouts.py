@@ -1,13 +1,15 @@
+from datetime import date
 from uuid import uuid4
 
 import css_inline
 import pytest
 
-from channels.email.compose import Entry, Links, Look, single_email
+from channels.email.compose import Entry, Links, Look, digest_email, single_email
 from channels.email.frames import built_in_source, check_layout
 from rules.brand import Brand, Layout, LayoutFields
 from rules.colors import ENOUGH_CONTRAST, contrast, ink_on, readable
 from rules.errors import Invalid
+from rules.modes import EmailMode
 from tests.support.receiver import Receiver
 from tests.support.words import Page, words_of
 
@@ -89,6 +91,34 @@ def test_mjml_holds_a_message_that_runs_right_to_left():
     assert '<div dir="rtl" style="text-align:right' in sent.html
     assert BRAND.logo_url in sent.html
     assert "fonts.googleapis" not in sent.html
+
+
+def test_a_latin_line_in_a_right_to_left_entry_of_a_digest_keeps_its_direction():
+    words = words_of({"body": "Bo כתב:\n{{ text }}"}, {"text": "Good <b>!"}, language="he")
+    entries, monday = [Entry(words, None)], date(2026, 10, 5)
+    sent = digest_email(entries, 0, EmailMode.DAILY, monday, LINKS, "en", Look(BRAND))
+    assert 'Bo כתב:<br>\n<span dir="ltr">Good &lt;b&gt;!</span>' in sent.html
+
+
+async def test_on_a_phone_nothing_widens_the_email_and_no_amount_is_split(browser):
+    def table(*cells):
+        return f"|{'a|' * len(cells)}\n|{'-|' * len(cells)}\n|{'|'.join(cells)}|\n\n"
+
+    logo = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='2000' height='100'/>"
+    wide = table(*["1,234,567"] * 9) + f"```\n{'x' * 200}\n```"
+    invoice = table("Seats for the whole team, one year", "12", "**€1,152.00**")
+    async with await browser.new_context(viewport={"width": 360, "height": 640}) as context:
+        page = await context.new_page()
+
+        await page.set_content(email(Look(Brand("Acme", logo)), {"body": wide}).html)
+        assert await page.evaluate("document.documentElement.scrollWidth") == 360
+        box = await page.locator("img").bounding_box()
+        assert box["width"] / box["height"] == pytest.approx(20, rel=0.05)
+
+        await page.set_content(
+            email(Look(Brand("Acme", logo), layout(MJML)), {"body": invoice}).html
+        )
+        assert await page.locator("strong").evaluate("e => e.getClientRects().length") == 1
 
 
 BOTH = "{{ content }}{{ footer }}"
