@@ -1,17 +1,20 @@
 """Messages on disk: in each file, a line of JSON about the message, then its bytes as they came."""
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from email import policy
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from email.parser import BytesParser
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from tocsin.local.files import write_private
 
 _PARSER = BytesParser(EmailMessage, policy=policy.default)
+_END_OF_HEADERS = re.compile(rb"\n\r?\n")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,15 @@ class Summary:
     sender: str
     to: list[str]
     subject: str
+    # The id of the first message of its thread.
+    thread: str = ""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    filename: str
+    content_type: str
+    size: int
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,7 @@ class MailParts:
     headers: list[tuple[str, str]]
     text: str | None
     html: str | None
+    attachments: list[Attachment]
 
 
 @dataclass(frozen=True)
@@ -48,13 +61,17 @@ class Store:
             self._summaries[summary.id] = summary
 
     def add(self, to: list[str], raw: bytes) -> None:
-        headers = _PARSER.parsebytes(raw, headersonly=True)
+        headers = _PARSER.parsebytes(_END_OF_HEADERS.split(raw, 1)[0], headersonly=True)
+        ids = " ".join(
+            headers.get(name, "") for name in ("References", "In-Reply-To", "Message-ID")
+        )
         summary = Summary(
             id=next(reversed(self._summaries), 0) + 1,
             received_at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             sender=str(headers.get("From", "")),
             to=to,
             subject=str(headers.get("Subject", "")),
+            thread=next(iter(ids.split()), ""),
         )
         write_private(self._path(summary.id), json.dumps(asdict(summary)).encode() + b"\n" + raw)
         self._summaries[summary.id] = summary
@@ -73,16 +90,46 @@ class Store:
     def summary(self, message_id: int) -> Summary | None:
         return self._summaries.get(message_id)
 
+    def thread(self, summary: Summary) -> list[Summary]:
+        """Oldest first, as its recipient would see it: without other people's copies."""
+        if not summary.thread:
+            return [summary]
+        key = (summary.thread, summary.to)
+        return [other for other in self._summaries.values() if (other.thread, other.to) == key]
+
     def raw(self, summary: Summary) -> bytes:
-        return self._path(summary.id).read_bytes().partition(b"\n")[2]
+        return _raw(self._path(summary.id))
 
     def content(self, summary: Summary) -> MailParts:
-        message = _PARSER.parsebytes(self.raw(summary))
-        headers = [(name, str(value)) for name, value in message.items()]
-        return MailParts(headers, text=_body(message, "plain"), html=_body(message, "html"))
+        return _content(self._path(summary.id))
+
+    def attachment(self, summary: Summary, number: int) -> bytes:
+        return _bytes_of(list(_PARSER.parsebytes(self.raw(summary)).iter_attachments())[number])
 
     def _path(self, message_id: int) -> Path:
         return self._folder / f"{message_id:09}.message"
+
+
+def _raw(path: Path) -> bytes:
+    return path.read_bytes().partition(b"\n")[2]
+
+
+@lru_cache(maxsize=256)
+def _content(path: Path) -> MailParts:
+    """Kept, since a message never changes and one with large files is slow to read."""
+    message = _PARSER.parsebytes(_raw(path))
+    headers = [(name, str(value)) for name, value in message.items()]
+    files = [
+        Attachment(part.get_filename() or "unnamed", part.get_content_type(), len(_bytes_of(part)))
+        for part in message.iter_attachments()
+    ]
+    return MailParts(headers, _body(message, "plain"), _body(message, "html"), files)
+
+
+def _bytes_of(part: MIMEPart) -> bytes:
+    data = part.get_payload(decode=True)
+    # An attached email has parts, and no bytes of its own.
+    return data if isinstance(data, bytes) else part.as_bytes().partition(b"\n\n")[2]
 
 
 def _body(message: EmailMessage, subtype: str) -> str | None:

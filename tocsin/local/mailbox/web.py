@@ -1,9 +1,12 @@
 """The mailbox's page and its JSON."""
 
+import re
+from asyncio import to_thread
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
@@ -16,13 +19,17 @@ from tocsin.local.mailbox.store import Store, Summary
 from tocsin.local.ports import LOOPBACK
 
 PAGE_SIZE = 50
+MOST_RAW_SHOWN = 200_000
 FRAME_SANDBOX = "allow-popups allow-popups-to-escape-sandbox"
 
 _HERE = Path(__file__).parent
 _PAGE_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
 _EMAIL_POLICY = (
-    f"sandbox {FRAME_SANDBOX}; default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
-    "frame-ancestors 'self'"
+    f"sandbox {FRAME_SANDBOX}; default-src 'none'; style-src 'unsafe-inline'; "
+    f"frame-ancestors 'self'; img-src data: http://{LOOPBACK}:* http://localhost:*"
+)
+_REMOTE_IMAGE = re.compile(
+    r"""(?i)(?:src=|background=|url\()["']?https?://(?!(?:127\.0\.0\.1|localhost)[:/])"""
 )
 
 router = APIRouter()
@@ -84,8 +91,10 @@ async def message_page(
     to: str = "",
     cursor: int | None = None,
     view: Literal["html", "text", "headers", "raw"] | None = None,
+    remote_images: bool = False,
 ) -> Response:
-    content = store.content(message)
+    content = await to_thread(store.content, message)
+    raw = store.raw(message) if view == "raw" else b""
     return _render(
         request,
         store,
@@ -93,17 +102,36 @@ async def message_page(
         cursor,
         message=message,
         content=content,
-        raw=store.raw(message).decode(errors="replace"),
+        thread=store.thread(message),
+        raw=raw[:MOST_RAW_SHOWN].decode(errors="replace"),
+        raw_left_out=max(len(raw) - MOST_RAW_SHOWN, 0),
+        remote_images=remote_images,
+        has_remote_images=bool(_REMOTE_IMAGE.search(content.html or "")),
         view=view or ("html" if content.html else "text"),
         sandbox=FRAME_SANDBOX,
     )
 
 
 @router.get("/messages/{message_id}/html")
-async def message_html(store: Messages, message: Message) -> Response:
+def message_html(store: Messages, message: Message, remote_images: bool = False) -> Response:
     # At the end, because anything before the doctype would change the layout.
     html = (store.content(message).html or "") + '<base target="_blank">'
-    return HTMLResponse(html, headers={"Content-Security-Policy": _EMAIL_POLICY})
+    policy = _EMAIL_POLICY + (" http: https:" if remote_images else "")
+    return HTMLResponse(html, headers={"Content-Security-Policy": policy})
+
+
+@router.get("/messages/{message_id}/attachments/{number}")
+def attachment(store: Messages, message: Message, number: int) -> Response:
+    files = store.content(message).attachments
+    if not 0 <= number < len(files):
+        raise HTTPException(404, f"Message {message.id} has no attachment {number}.")
+    # Never under its own type: a page or a script would run with the mailbox's rights.
+    name = quote(files[number].filename, safe="")
+    return Response(
+        store.attachment(message, number),
+        media_type="application/octet-stream",
+        headers={"Content-Disposition": f"attachment; filename*=utf-8''{name}"},
+    )
 
 
 @router.get("/messages/{message_id}/raw")
@@ -128,7 +156,10 @@ async def list_messages(
 @router.get("/api/messages/{message_id}")
 async def get_message(request: Request, store: Messages, message: Message) -> dict[str, Any]:
     url = str(request.url_for("message_page", message_id=message.id))
-    return asdict(message) | asdict(store.content(message)) | {"url": url}
+    content = asdict(await to_thread(store.content, message))
+    for number, file in enumerate(content["attachments"]):
+        file["url"] = f"{url}/attachments/{number}"
+    return asdict(message) | content | {"url": url}
 
 
 @router.post("/api/refusals", status_code=204)
