@@ -1,18 +1,30 @@
 """Saving a type, or the installation's policy for it."""
 
+from collections.abc import Mapping
 from typing import Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from activities.services import Services
 from api.actions.audit import Auditor, given_values
+from api.actions.places import within
 from models.content import hidden, layouts
 from models.db import Db
 from models.events import types
 from rules.brand import DEFAULT_LAYOUT
 from rules.errors import Conflict, Invalid
+from rules.fields import Key
 from rules.preferences import TypeRules
 from rules.types import Policy, TypeSpec
+
+MAX_TYPES_AT_ONCE = 500
+
+
+class TypeIn(TypeSpec):
+    """It takes all that `GET` gives, so an answer can be edited and saved."""
+
+    key: Key | None = Field(None, description="If given, the key that it is saved under.")
+    policy: Policy | None = None
 
 
 class TypeOut(TypeSpec):
@@ -30,6 +42,29 @@ class TypeOut(TypeSpec):
     def _consistent(self) -> Self:
         """Replaces a new type's check, which Pydantic would run on each answer too."""
         return self
+
+
+async def save_all(
+    app: Services, db: Db, given: Mapping[str, TypeIn], audit: Auditor
+) -> list[TypeOut]:
+    saved = []
+    # In one order, so that two such requests cannot deadlock.
+    for key in sorted(given):
+        with within(key):
+            saved.append(await save_given(app, db, key, given[key], audit))
+    return saved
+
+
+async def save_given(app: Services, db: Db, key: str, given: TypeIn, audit: Auditor) -> TypeOut:
+    if given.key not in (None, key):
+        raise Invalid(f"it is {given.key!r}, but the type is being saved as {key!r}", "key")
+    spec = TypeSpec.model_construct(
+        **{name: getattr(given, name) for name in TypeSpec.model_fields}
+    )
+    saved = await save(app, db, key, spec, audit)
+    if given.policy:
+        saved.policy = await save_policy(db, key, given.policy, audit)
+    return saved
 
 
 async def save(app: Services, db: Db, key: str, spec: TypeSpec, audit: Auditor) -> TypeOut:

@@ -3,32 +3,22 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Body
-from pydantic import Field
 
 from api.actions import types as actions
-from api.actions.types import TypeOut
+from api.actions.types import MAX_TYPES_AT_ONCE, TypeIn, TypeOut
 from api.audit import Audit
 from api.auth import ADMIN, READ
 from api.deps import App, PathKey, Read, Write
 from api.paging import Page
 from api.problems import refusals
 from models.events import types
-from rules.errors import Invalid
 from rules.fields import Key
-from rules.types import Policy, TypeSpec
+from rules.types import Policy
 
 router = APIRouter(tags=["Types"])
 
-MAX_TYPES_AT_ONCE = 500
 _EXAMPLE = {"comment": {"templates": {"en": {"title": "{{ who }} replied"}}, "email": True}}
 _STILL_HIDDEN = refusals({409: "It would stop being transactional while events of it wait."})
-
-
-class TypeIn(TypeSpec):
-    """It takes all that `GET` gives, so an answer can be edited and saved."""
-
-    key: Key | None = Field(None, description="If given, the key that it is saved under.")
-    policy: Policy | None = None
 
 
 @router.get("/v1/types", dependencies=[READ])
@@ -45,22 +35,13 @@ async def put_types(
     audit: Audit,
 ) -> Page[TypeOut]:
     """Creates or replaces several types, by key, or none if any is refused. Others are kept."""
-    # In one order, so that two such requests cannot deadlock.
-    return Page(items=[await put_type(key, given[key], app, db, audit) for key in sorted(given)])
+    return Page(items=await actions.save_all(app, db, given, audit))
 
 
 @router.put("/v1/types/{key}", dependencies=[ADMIN], responses=_STILL_HIDDEN)
 async def put_type(key: PathKey, given: TypeIn, app: App, db: Write, audit: Audit) -> TypeOut:
     """Creates or replaces a type. Events in flight keep their templates and their route."""
-    if given.key not in (None, key):
-        raise Invalid(f"it is {given.key!r}, but the type is being saved as {key!r}", "key")
-    spec = TypeSpec.model_construct(
-        **{name: getattr(given, name) for name in TypeSpec.model_fields}
-    )
-    saved = await actions.save(app, db, key, spec, audit)
-    if given.policy:
-        saved.policy = await actions.save_policy(db, key, given.policy, audit)
-    return saved
+    return await actions.save_given(app, db, key, given, audit)
 
 
 @router.get("/v1/types/{key}", dependencies=[READ])
