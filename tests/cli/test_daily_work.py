@@ -5,6 +5,8 @@ import pytest
 
 from tocsin.cli.client import PAGE_SIZE
 
+BILL = {"en": {"title": "Your bill"}}
+
 
 async def test_send_then_why_then_withdraw(tocsin, forum):
     other = str(uuid4())
@@ -76,6 +78,11 @@ async def test_send_points_out_a_topic_that_nobody_has_joined(tocsin, forum):
         ("send comment --to a --data {who}", "cannot be read as JSON"),
         ("send comment --to a --data @missing.json", "cannot read missing.json"),
         ("send comment --to a --deadline 2030-05-17", "a date with a time"),
+        ("send comment --to a --expires soon", "a wait such as 30m"),
+        ("send comment --to a --expires 1h --idempotency-key k", "give --expires a time"),
+        ("send comment --to a --header X-A", "a colon"),
+        ("send comment --to a --header X-A:1 --header X-A:2", "given twice"),
+        ("send comment --to a --attach missing.pdf", "cannot read missing.pdf"),
         ("deliveries retry", "--all"),
         ("deliveries retry --user ada", "--all"),
         ("why", "name one user"),
@@ -146,3 +153,33 @@ async def test_another_channel_is_named_in_why_deliveries_and_coverage(shell, re
     assert "relay" in await shell.out("deliveries list --channel relay")
     assert (await shell.json("deliveries list --channel email"))["items"] == []
     assert "1 only sent" in await shell.out(f"coverage {event}")
+
+
+async def test_a_guest_is_sent_a_file_then_found_and_erased(tocsin, forum, tmp_path):
+    await forum.call("PUT", "/v1/types/bill", {"transactional": True, "templates": BILL})
+    (file := tmp_path / "bill.pdf").write_bytes(b"%PDF\xff")
+    send = f"send bill --to-email zoe@example.org --attach {file} --expires 30m"
+    event = (await tocsin.out(f"{send} --reply-to a@example.org --header 'X-Bill: 7:1'")).strip()
+
+    [mail] = await forum.wait_for_mail()
+    [part] = mail.headers.iter_attachments()
+    assert (part.get_filename(), part.get_content()) == ("bill.pdf", b"%PDF\xff")
+    assert (mail.headers["Reply-To"], mail.headers["X-Bill"]) == ("a@example.org", "7:1")
+    left = datetime.fromisoformat((await forum.get(f"/v1/notifications/{event}"))["expires_at"])
+    assert timedelta(minutes=25) < left - datetime.now(UTC) <= timedelta(minutes=30)
+    [guest] = [one["id"] for one in await forum.items("/v1/guests?email=zoe@example.org")]
+    await forum.wait_for_delivery(guest, status="sent")
+
+    told = await tocsin.out("why Zoe@example.org")
+    assert f"to {guest}" in told and "Email sent" in told
+    assert await tocsin.out(f"why zoe@example.org {event}") == told
+    assert "gone out to ada@example.org yet" in await tocsin.out("why ada@example.org")
+    assert "no user '@ada'" in await tocsin.error("why @ada")
+    refused = await tocsin.error("send comment --to ada --to-email zoe@example.org")
+    assert "--to-email zoe@example.org has no user id" in refused
+
+    for command in ("export", "erase --yes"):
+        assert guest in await tocsin.error(f"users {command} zoe@example.org")
+    assert "zoe@example.org" in await tocsin.out(f"users export {guest}")
+    assert "Erased" in await tocsin.out(f"users erase {guest} --yes")
+    assert "no user" in await tocsin.error("why zoe@example.org")

@@ -1,7 +1,8 @@
 """How a command finds the API and calls it."""
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -30,18 +31,17 @@ class Api:
 
     def call(self, method: str, path: str, **request: Any) -> Any:
         with self.stream(method, path, **request) as response:
-            if not response.read():
-                return None
-            try:
-                return response.json()
-            except ValueError:
-                fail("the answer is not JSON: is TOCSIN_URL the address of Tocsin's API?")
+            return _json_of(response) if response.read() else None
+
+    def find(self, path: str, **request: Any) -> Any:
+        """None if there is no such thing."""
+        response = self._http.get(path, **request)
+        if response.status_code == 404 and _is_problem(response):
+            return None
+        return _json_of(response) if response.is_success else fail(_cause(response))
 
     def has(self, path: str) -> bool:
-        response = self._http.get(path)
-        if not response.is_success and response.status_code != 404:
-            fail(_cause(response))
-        return response.is_success
+        return self.find(path) is not None
 
     def lists_nothing(self, path: str) -> bool:
         """For a hint, so it is false rather than an error if the list cannot be read."""
@@ -52,6 +52,13 @@ class Api:
         except httpx.RequestError:
             return False
         return response.is_success and not response.json()["items"]
+
+    def with_address(self, path: str, text: str) -> list[dict[str, Any]]:
+        """The users or guests who have this address. It is empty if the text is no address."""
+        if "@" not in text or self._http.get(path, params={"email": text}).status_code == 422:
+            return []
+        found: list[dict[str, Any]] = self.page(path, sys.maxsize, email=text)["items"]
+        return found
 
     def page(self, path: str, limit: int, **params: Any) -> dict[str, Any]:
         """Up to `limit` items, from as many of the API's pages as that takes."""
@@ -67,12 +74,18 @@ class Api:
 
     @contextmanager
     def stream(
-        self, method: str, path: str, params: dict[str, Any] | None = None, **request: Any
+        self,
+        method: str,
+        path: str,
+        params: dict[str, Any] | None = None,
+        place_of: Callable[[str], str] = str,
+        **request: Any,
     ) -> Iterator["httpx.Response"]:
+        """`place_of` turns a refused field into what the person wrote, such as a file's name."""
         given = {name: value for name, value in (params or {}).items() if value is not None}
         with self._http.stream(method, path, params=given, **request) as response:
             if not response.is_success:
-                fail(_cause(response))
+                fail(_cause(response, place_of))
             yield response
 
 
@@ -116,10 +129,23 @@ def _target() -> tuple[str, str, bool]:
     return url, key, False
 
 
-def _cause(response: "httpx.Response") -> str:
+def _json_of(response: "httpx.Response") -> Any:
+    try:
+        return response.json()
+    except ValueError:
+        fail("the answer is not JSON: is TOCSIN_URL the address of Tocsin's API?")
+
+
+def _is_problem(response: "httpx.Response") -> bool:
+    return bool(response.headers.get("content-type") == "application/problem+json")
+
+
+def _cause(response: "httpx.Response", place_of: Callable[[str], str] = str) -> str:
     response.read()
-    if response.headers.get("content-type") == "application/problem+json":
-        return str(response.json().get("detail", response.reason_phrase))
+    if _is_problem(response):
+        problem = response.json()
+        causes = (f"{place_of(e['field'])}: {e['detail']}" for e in problem.get("errors", []))
+        return "; ".join(causes) or str(problem.get("detail", response.reason_phrase))
     answer = f"the server answered {response.status_code} {response.reason_phrase}"
     if response.has_redirect_location:
         answer += f", towards {response.headers['location']}"

@@ -9,14 +9,15 @@ from typing import Any
 from tocsin.cli.output import fail
 
 
-def read_text(name: str) -> str:
+def read_text(name: str | Path, named_by: str = "") -> str:
+    where = named_by and f"{named_by}: "
     try:
         content = sys.stdin.buffer.read() if name == "-" else Path(name).expanduser().read_bytes()
         return content.decode("utf-8-sig")
     except OSError as error:
-        fail(f"cannot read {name}: {error.strerror}")
+        fail(f"{where}cannot read {name}: {error.strerror}")
     except UnicodeDecodeError:
-        fail(f"{name} is not UTF-8 text: save it as UTF-8")
+        fail(f"{where}{name} is not UTF-8 text: save it as UTF-8")
 
 
 def parse(text: str, syntax: str, source: str) -> Any:
@@ -27,17 +28,17 @@ def parse(text: str, syntax: str, source: str) -> Any:
         fail(f"{source} cannot be read as {syntax.upper()}: {error}")
 
 
-def without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     found = {}
     for key, value in pairs:
         if key in found:
-            fail(f"the key {key!r} is given twice")
+            raise ValueError(f"the key {key!r} is given twice")
         found[key] = value
     return found
 
 
 def _json(text: str) -> Any:
-    return json.loads(text, object_pairs_hook=without_repeats)
+    return json.loads(text, object_pairs_hook=_without_repeats)
 
 
 def _toml(text: str) -> Any:

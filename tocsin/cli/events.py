@@ -2,7 +2,10 @@
 
 import os
 import re
-from datetime import UTC, datetime
+from base64 import b64encode
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -16,12 +19,18 @@ commands = typer.Typer()
 
 NotificationId = Annotated[UUID, typer.Argument(metavar="ID", help="As `send` printed it.")]
 
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+
 
 @commands.command(rich_help_panel=PANEL)
 def send(
     type_key: Annotated[str, typer.Argument(metavar="TYPE")],
     to: Annotated[
         list[str] | None, typer.Option(help="User ids, parted by commas. It can be repeated.")
+    ] = None,
+    to_email: Annotated[
+        list[str] | None,
+        typer.Option(help="Addresses of people who are no users, for a transactional type."),
     ] = None,
     topic: Annotated[str | None, typer.Option(help="Everyone who subscribes to this.")] = None,
     data: Annotated[
@@ -35,37 +44,60 @@ def send(
         str | None, typer.Option(help="Such as 2030-05-17T09:00. Local, unless it has an offset.")
     ] = None,
     deadline: Annotated[str | None, typer.Option(help="When reminders to answer stop.")] = None,
+    expires: Annotated[
+        str | None,
+        typer.Option(help="When what is unsent is skipped: a time, or a wait such as 30m or 2d."),
+    ] = None,
+    reply_to: Annotated[str | None, typer.Option(help="Where replies to its emails go.")] = None,
+    header: Annotated[
+        list[str] | None, typer.Option(help="Such as 'X-Issue: 7'. It can be repeated.")
+    ] = None,
+    attach: Annotated[
+        list[Path] | None, typer.Option(help="A file for its emails. It can be repeated.")
+    ] = None,
     idempotency_key: Annotated[
         str | None, typer.Option(help="Sending again with the same key sends nothing new.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Post one event, and print its id."""
-    if not to and topic is None:
-        fail("say who gets it with --to, --topic or both")
-    event = {
+    if not (to or to_email) and topic is None:
+        fail("say who gets it with --to, --topic or both, or with --to-email")
+    guests = [{"email": address} for address in _listed(to_email, "--to-email names no address")]
+    starts = _instant(send_at, "--send-at")
+    event: dict[str, Any] = {
         "type": type_key,
-        "to": _user_ids(to) if to else None,
+        "to": [*_listed(to, "--to names no user"), *guests] or None,
         "topic": topic,
         "data": {name: value for part in data or [] for name, value in _data(part).items()},
         "url": url,
         "actor": actor,
         "group": group,
-        "send_at": _instant(send_at, "--send-at"),
+        "send_at": starts,
         "deadline": _instant(deadline, "--deadline"),
     }
+    extras = {
+        "expires_at": _expiry(expires, starts, repeatable=idempotency_key is not None),
+        "reply_to": reply_to,
+        "headers": _headers(header) if header else None,
+        "attachments": _attachments(attach) if attach else None,
+    }
+    event |= {name: value for name, value in extras.items() if value is not None}
+    place_of = partial(_place_of, event["to"], attach or [])
     headers = {}
     if idempotency_key is not None:
         if not (idempotency_key.strip() and idempotency_key.isprintable()):
             fail("--idempotency-key must be one line of text")
         headers["Idempotency-Key"] = os.fsencode(idempotency_key.strip())
     with connect() as api:
-        accepted = api.call("POST", "/v1/notifications", json=event, headers=headers)
+        accepted = api.call(
+            "POST", "/v1/notifications", json=event, headers=headers, place_of=place_of
+        )
         if topic is not None and api.lists_nothing(f"/v1/topics/{segment(topic)}/users"):
             note(f"Nobody subscribes to the topic {topic!r}: check its spelling.")
     if as_json:
         return show_json(accepted)
-    when = f" for {local_time(str(event['send_at']))}" if send_at else ""
+    when = f" for {local_time(starts)}" if send_at else ""
     note(f"Accepted{when}. Follow it with `tocsin why USER`, or at {accepted['workflow_url']}")
     return say(accepted["id"])
 
@@ -80,9 +112,63 @@ def withdraw(notification: NotificationId, as_json: AsJson = False) -> None:
     return say(f"Withdrew {notification}. What has been sent cannot be called back.")
 
 
-def _user_ids(lists: list[str]) -> list[str]:
+def _listed(lists: list[str] | None, if_empty: str) -> list[str]:
+    if not lists:
+        return []
     ids = (id_.strip() for text in lists for id_ in re.split(r"(?<!\\),|\n", text))
-    return [id_.replace("\\,", ",") for id_ in ids if id_] or fail("--to names no user")
+    return [id_.replace("\\,", ",") for id_ in ids if id_] or fail(if_empty)
+
+
+def _place_of(to: list[Any], files: list[Path], field: str) -> str:
+    """Nobody at a terminal has numbered their files or recipients."""
+    match field.split("."):
+        case ["attachments", number, *_]:
+            return f"--attach {files[int(number)]}"
+        case ["to", number, name] if isinstance(guest := to[int(number)], dict):
+            return f"--to-email {guest['email']}" + " has no user id" * (name == "id")
+    return field
+
+
+def _headers(lines: list[str]) -> dict[str, str]:
+    headers = {}
+    for line in lines:
+        name, colon, value = map(str.strip, line.partition(":"))
+        if not colon:
+            fail("--header takes a name, a colon and a value, such as 'X-Issue: 7'")
+        if name in headers:
+            fail(f"the header {name} is given twice")
+        headers[name] = value
+    return headers
+
+
+def _attachments(files: list[Path]) -> list[dict[str, str]]:
+    from rules.mail import MAX_ATTACHED_BYTES
+
+    attachments, room = [], MAX_ATTACHED_BYTES
+    for file in files:
+        try:
+            with file.expanduser().open("rb") as opened:
+                content = opened.read(room + 1)
+        except OSError as error:
+            fail(f"cannot read {file}: {error.strerror}")
+        if not content:
+            fail(f"{file} is empty")
+        if (room := room - len(content)) < 0:
+            fail(f"with {file}, the files are larger than {MAX_ATTACHED_BYTES >> 20} MiB in all")
+        attachments.append({"filename": file.name, "content": b64encode(content).decode()})
+    return attachments
+
+
+def _expiry(text: str | None, starts: str | None, *, repeatable: bool) -> str | None:
+    if not (wait := re.fullmatch(r"(\d{1,6}) ?([smhd])", (text or "").strip())):
+        return _instant(text, "--expires", "a wait such as 30m, 12h or 2d, or ")
+    if repeatable and not starts:
+        fail("with --idempotency-key, give --expires a time: a wait would differ on each repeat")
+    start = datetime.fromisoformat(starts) if starts else datetime.now(UTC)
+    try:
+        return (start + timedelta(**{_UNITS[wait[2]]: int(wait[1])})).isoformat()
+    except OverflowError:
+        fail("--expires is too far ahead")
 
 
 def _data(part: str) -> dict[str, Any]:
@@ -97,7 +183,7 @@ def _data(part: str) -> dict[str, Any]:
     return values
 
 
-def _instant(text: str | None, option: str) -> str | None:
+def _instant(text: str | None, option: str, other_form: str = "") -> str | None:
     if text is None:
         return None
     try:
@@ -106,6 +192,5 @@ def _instant(text: str | None, option: str) -> str | None:
             raise ValueError
         return datetime.fromisoformat(text.strip()).astimezone(UTC).isoformat()
     except (ValueError, OverflowError):
-        fail(
-            f"{option} takes a date with a time, such as 2030-05-17T09:00 or 2030-05-17T09:00+02:00"
-        )
+        examples = "2030-05-17T09:00 or 2030-05-17T09:00+02:00"
+        fail(f"{option} takes {other_form}a date with a time, such as {examples}")

@@ -1,48 +1,55 @@
 """`tocsin types apply`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from tocsin.cli.client import connect
-from tocsin.cli.documents import parse, read_text, without_repeats
-from tocsin.cli.output import AsJson, counted, fail, say, show_json
+from tocsin.cli.content_files import Content
+from tocsin.cli.output import AsJson, counted, note, say, show_json
 
-commands = typer.Typer(help="Apply notification types from a file.", no_args_is_help=True)
-
-_SYNTAXES = {".json": "json", ".toml": "toml"}
+commands = typer.Typer(help="Apply types, layouts and the brand from files.", no_args_is_help=True)
 
 
 @commands.command()
 def apply(
-    file: Annotated[str, typer.Argument(help="JSON, YAML or TOML. - is stdin.")],
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATH...",
+            help="A file of types in JSON, YAML or TOML (- is stdin), or a folder with any of"
+            " brand.yaml, layouts/, types.yaml and types/.",
+        ),
+    ],
     as_json: AsJson = False,
 ) -> None:
-    """Create or replace the types in a file: all of them, or none."""
-    syntax = _SYNTAXES.get(Path(file).suffix.lower(), "yaml")
-    types = _by_key(parse(read_text(file), syntax, file), file)
+    """Create or replace what the files hold: all of it, or none."""
+    content, has_folder = Content(), False
+    for name in paths:
+        # An empty name, as from an unset variable, would be the current folder.
+        if name not in ("", "-") and (folder := Path(name).expanduser()).is_dir():
+            content.read_folder(folder)
+            has_folder = True
+        else:
+            content.read_types(name)
     with connect() as api:
-        page = api.call("PUT", "/v1/types", json=types)
+        saved = api.call("PUT", "/v1/content", json=content.body, place_of=content.place_of)
     if as_json:
-        return show_json(page)
-    keys = [saved["key"] for saved in page["items"]]
-    return say(f"Applied {counted(len(keys), 'type')}: {', '.join(keys)}")
+        # For files alone it is a page of types, which can be applied again.
+        return show_json(saved if has_folder else {"items": saved["types"], "next": None})
+    for line in _lines(saved["changes"]):
+        (say if has_folder else note)(line)
+    if not has_folder:
+        keys = saved["changes"]["types"]
+        say(f"Applied {counted(len(keys), 'type')}: {', '.join(keys)}")
+    return None
 
 
-def _by_key(document: Any, file: str) -> dict[str, Any]:
-    if isinstance(document, dict):
-        # TOML has no list at the top, and `GET /v1/types` wraps its own.
-        wrapped = document.get("types", document.get("items"))
-        if isinstance(wrapped, list) and len(document.keys() - {"next"}) == 1:
-            document = wrapped
-        elif isinstance(document.get("key"), str) or "templates" in document:
-            document = [document]
-    if not document or not isinstance(document, dict | list):
-        fail(f"{file} has no types: write a mapping of key to type, or a list of types with `key`")
-    if isinstance(document, dict):
-        return document
-    for number, entry in enumerate(document, 1):
-        if not isinstance(entry, dict) or not isinstance(entry.get("key"), str):
-            fail(f"type {number} in {file} needs a `key`, such as comment")
-    return without_repeats((entry.pop("key"), entry) for entry in document)
+def _lines(changes: dict[str, Any]) -> Iterator[str]:
+    if changes["brand"]:
+        yield f"{changes['brand']:<10} brand"
+    for kind in ("layout", "type"):
+        for key, change in changes[f"{kind}s"].items():
+            yield f"{change:<10} {kind} {key}"

@@ -9,14 +9,16 @@ from urllib.parse import quote
 
 import typer
 
-from tocsin.cli.client import connect, segment
-from tocsin.cli.output import AsJson, counted, note, printable, say, show_json
+from tocsin.cli.client import Api, connect, segment
+from tocsin.cli.output import AsJson, counted, fail, note, printable, say, show_json
 
 commands = typer.Typer(help="Import users, or export or erase one.", no_args_is_help=True)
 
 CHUNK = 256 * 1024
 # Only the wait for the answer has no limit.
 PATIENT = (10, None, 60, 10)
+
+UserId = Annotated[str, typer.Argument(help="The id of a user or a guest.")]
 
 
 class Format(StrEnum):
@@ -48,15 +50,19 @@ def import_users(
 
 
 @commands.command()
-def export(user: Annotated[str, typer.Argument(help="The user's id.")]) -> None:
+def export(user: UserId) -> None:
     """Print all that is stored about one user, as JSON."""
     with connect() as api:
-        show_json(api.call("GET", f"/v1/users/{segment(user)}/export", timeout=PATIENT))
+        stored = api.find(f"/v1/users/{segment(user)}/export", timeout=PATIENT)
+        if stored is None:
+            _point_to_ids(api, user)
+            fail("nothing is stored about a user with this id")
+    show_json(stored)
 
 
 @commands.command()
 def erase(
-    user: Annotated[str, typer.Argument(help="The user's id.")],
+    user: UserId,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -65,12 +71,21 @@ def erase(
         typer.confirm(f"Erase {printable(user)} for good?", abort=True, err=True)
     with connect() as api:
         answer = api.call("POST", f"/v1/users/{segment(user)}/erase", timeout=PATIENT)
+        if not any(answer["rows"].values()):
+            _point_to_ids(api, user)
     if as_json:
         show_json(answer)
     elif rows := sum(answer["rows"].values()):
         say(f"Erased {user}: {counted(rows, 'row')} removed or changed.")
     else:
         say(f"Nothing was stored about {user}.")
+
+
+def _point_to_ids(api: Api, name: str) -> None:
+    """Given an address, "nothing is stored" would be untrue if someone has it."""
+    people = [one for path in ("/v1/users", "/v1/guests") for one in api.with_address(path, name)]
+    if people:
+        fail(f"that is an address, so give an id that has it: {', '.join(p['id'] for p in people)}")
 
 
 def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:

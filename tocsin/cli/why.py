@@ -15,7 +15,10 @@ MAX_DECISIONS = 10_000
 
 @commands.command(rich_help_panel=PANEL)
 def why(
-    first: Annotated[str | None, typer.Argument(metavar="USER", show_default=False)] = None,
+    first: Annotated[
+        str | None,
+        typer.Argument(metavar="USER", help="An id, or the address of a user or a guest."),
+    ] = None,
     second: Annotated[
         str | None, typer.Argument(metavar="[NOTIFICATION]", help="Else their latest events.")
     ] = None,
@@ -29,8 +32,7 @@ def why(
         fail("name one user, and at most one notification: tocsin why USER [NOTIFICATION]")
     with connect() as api:
         if len(names) == 1:
-            path = f"/v1/users/{segment(names[0])}/timeline"
-            page = api.call("GET", path, params={"limit": limit})
+            page = _latest(api, names[0], limit)
             stories = page["items"]
         else:
             names = names if user is not None else _user_first(api, names)
@@ -42,10 +44,44 @@ def why(
             return show_json(page)
         labels = {one["name"]: one["label"] for one in api.call("GET", "/v1/channels")["items"]}
     for story in stories:
-        _tell(story, labels)
+        _tell(story, labels, names[0])
     if page["next"]:
         note("There are earlier events: raise --limit, or name one.")
     return None
+
+
+def _latest(api: Api, name: str, limit: int) -> dict[str, Any]:
+    """An id may look like an address, so an address stands for that id too."""
+    # A guest has one event, and the newest come first.
+    guests = api.with_address("/v1/guests", name)[: limit + 1]
+    others = [one["id"] for one in (*api.with_address("/v1/users", name), *guests)]
+    pages: list[dict[str, Any]] = [
+        api.call("GET", f"/v1/users/{segment(id_)}/timeline", params={"limit": limit})
+        for id_ in dict.fromkeys([name, *others])
+    ]
+    if len(pages) == 1:
+        return pages[0]
+    stories = [story for page in pages for story in page["items"]]
+    # Events' ids are in the order of time.
+    stories.sort(key=lambda story: story["notification_id"], reverse=True)
+    more = len(stories) > limit or any(page["next"] for page in pages)
+    return {
+        "items": stories[:limit],
+        "next": stories[limit - 1]["notification_id"] if more else None,
+    }
+
+
+def _recipient(api: Api, name: str, notification_id: str) -> str:
+    """The id that an address had in this event."""
+    for guest in api.with_address("/v1/guests", name):
+        if guest["notification_id"] == notification_id:
+            return str(guest["id"])
+    ids = [user["id"] for user in api.with_address("/v1/users", name)]
+    if not ids or api.has(f"/v1/users/{segment(name)}"):
+        return name
+    if len(ids) > 1:
+        fail(f"several users have that address, so name one: {', '.join(ids)}")
+    return str(ids[0])
 
 
 def _is_uuid(text: str) -> bool:
@@ -68,12 +104,13 @@ def _story(api: Api, user: str, notification: str) -> tuple[dict[str, Any], dict
         fail(f"{notification!r} is not a notification's id: `tocsin why USER` lists those")
     path = f"/v1/notifications/{UUID(notification)}"
     event = api.call("GET", path)
-    page = api.page(f"{path}/timeline", MAX_DECISIONS, user=user)
+    page = api.page(f"{path}/timeline", MAX_DECISIONS, user=_recipient(api, user, event["id"]))
     return page, event | {"notification_id": event["id"], "decisions": page["items"]}
 
 
 def _explain_silence(api: Api, user: str) -> None:
-    if api.has(f"/v1/users/{segment(user)}"):
+    is_address = any(api.with_address(path, user) for path in ("/v1/users", "/v1/guests"))
+    if is_address or api.has(f"/v1/users/{segment(user)}"):
         say(f"No event has gone out to {user} yet.")
         note("For one that is scheduled or only just posted, give its id: tocsin why USER ID")
     elif _is_uuid(user) and api.has(f"/v1/notifications/{user}"):
@@ -82,9 +119,13 @@ def _explain_silence(api: Api, user: str) -> None:
         fail(f"there is no user {user!r}, and no event has gone out to that id")
 
 
-def _tell(story: dict[str, Any], labels: dict[str, str]) -> None:
+def _tell(story: dict[str, Any], labels: dict[str, str], asked_for: str) -> None:
     posted = local_time(story["created_at"])
-    say(f"{story['type']} {story['notification_id']}, posted {posted}", bold=True)
+    # Export and erasure take the id, which someone who gave an address does not know.
+    to = "".join(
+        {f", to {d['user']}" for d in story["decisions"] if d["user"] not in (None, asked_for)}
+    )
+    say(f"{story['type']} {story['notification_id']}, posted {posted}{to}", bold=True)
     if story["decisions"]:
         rows = ((f"  {local_time(d['at'])}", _words(d, labels)) for d in story["decisions"])
         show_table(("", ""), rows)
