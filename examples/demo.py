@@ -14,10 +14,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import quote
 
 import httpx
+from codehost.events import all_events, for_the_digest
 from demo_commits import NoCommits, commit_events, sample_events
 from demo_laptop import enrol, start_agent, why_no_agent
+from demo_site import serving
 
 from tocsin.cli.output import counted, say
 from tocsin.local import find_stack
@@ -37,20 +40,25 @@ class Tour:
         self.http = cleanup.enter_context(httpx.Client(trust_env=False, timeout=30))
         self.agent = Process("agent", self.folder)
         cleanup.callback(self.agent.stop)
+        self.site = cleanup.enter_context(serving(EXAMPLES / "codehost" / "static"))
 
     def run(self, commits: list[dict[str, Any]]) -> None:
         self.set_up()
         newest = self.post_commits(commits)
         self.show_immediate_email()
         self.show_digest(len(commits))
-        self.show_retry()
+        # While Bo's email waits for its second attempt.
+        self.post_code_host_events()
+        self.show_retry(commits[0]["data"]["repository"])
+        self.show_code_host()
         campaign = self.show_campaign()
         self.show_where_to_go(newest, campaign)
 
     def set_up(self) -> None:
-        heading("Sample users, in several languages and zones, and two types")
+        heading("Sample users, in several languages and zones, and a made-up code host's brand")
         self.tocsin("users", "import", "examples/users.csv", "--topic", "staff")
-        self.tocsin("types", "apply", "examples/types.yaml")
+        self.tocsin("types", "apply", "examples/types.yaml", "examples/codehost")
+        self.api("PUT", "/v1/brand", {"logo_url": f"{self.site}/logo.png"})
         for user, mode in {"ada": "immediate", "bo": "immediate", "dani": "weekly"}.items():
             self.api("PUT", f"/v1/users/{user}/preferences/commit", {"email_mode": mode})
 
@@ -66,18 +74,37 @@ class Tour:
 
     def show_immediate_email(self) -> None:
         heading("Ada takes each one at once")
-        link("Her email", wait_for("Ada's email", lambda: self.mail("ada"))[0]["url"])
+        link("Her email", self.newest_mail("ada")["url"])
 
     def show_digest(self, events: int) -> None:
         heading("Cela takes a daily digest, in Polish. We do not wait for 08:00 in Warsaw")
-        wait_for(
-            "Cela's digest to fill",
-            lambda: sum(d["count"] for d in self.items("/v1/users/cela/digests")) == events,
-        )
+        self.wait_for_digest("cela", events)
         self.tocsin("digests", "send", "cela")
-        link("Her digest", wait_for("Cela's digest", lambda: self.mail("cela"))[0]["url"])
+        link("Her digest", self.newest_mail("cela")["url"])
 
-    def show_retry(self) -> None:
+    def post_code_host_events(self) -> None:
+        for event in all_events(datetime.now(UTC)):
+            self.api("POST", "/v1/notifications", event)
+        self.wait_for_digest("ada", len(for_the_digest()))
+        for digest in self.items("/v1/users/ada/digests"):
+            self.api("POST", f"/v1/users/ada/digests/{quote(digest['key'], safe='')}/send")
+
+    def show_code_host(self) -> None:
+        heading("The code host's own email, from examples/codehost")
+        wait_for("both comments", lambda: len(self.mail("ada", "(#42)")) == 2)
+        for name, user, subject in [
+            ("A thread", "ada", "(#42)"),
+            ("In German", "bo", "(#42)"),
+            ("A failed build", "ada", "Build 318"),
+            ("An invitation", "guest", ""),
+            ("In Hebrew", "guest.he", ""),
+            ("A reset", "ada", "Reset your password"),
+            ("An invoice", "ada", "invoice 2041"),
+            ("A digest", "ada", "Your daily digest"),
+        ]:
+            link(name, self.newest_mail(user, subject)["url"])
+
+    def show_retry(self, repository: str) -> None:
         heading("The mailbox refused Bo's first email. A timer tries it again after 10 s")
 
         def retried() -> list[Any]:
@@ -87,7 +114,7 @@ class Tour:
 
         [delivery] = wait_for("Bo's second attempt", retried)
         self.tocsin("why", "bo", delivery["notification_id"])
-        link("His email", self.mail("bo")[0]["url"])
+        link("His email", self.newest_mail("bo", f"{repository}: ")["url"])
 
     def show_campaign(self) -> str:
         heading("Everyone is asked to restart. Ada has a laptop, so she gets a toast")
@@ -110,7 +137,7 @@ class Tour:
         self.api("POST", f"{self.newest_item('bo')}/actions", {"action": "restarted"})
         self.api("POST", f"{self.newest_item('cela')}/read")
         self.tocsin("coverage", campaign)
-        link("Answer as Dani", self.mail("dani")[0]["url"])
+        link("Answer as Dani", self.newest_mail("dani")["url"])
         return campaign
 
     def show_toast(self, host: dict[str, Any], obstacle: str | None) -> None:
@@ -133,7 +160,8 @@ class Tour:
 
     def show_where_to_go(self, newest: dict[str, Any], campaign: str) -> None:
         heading("Look around")
-        settings = re.search(r"http\S+/settings/notifications\S+", self.mail("ada")[0]["text"])
+        digest = self.newest_mail("ada", "Your daily digest")
+        settings = re.search(r"http\S+/settings/notifications\S+", digest["text"])
         link("The console", self.info["console_url"])
         link("All emails", str(self.info["mailbox_url"]))
         link("Ada's settings", settings[0] if settings else "see the foot of her email")
@@ -168,10 +196,20 @@ class Tour:
         inbox = f"/v1/users/{user}/inbox"
         return f"{inbox}/{self.items(inbox)[0]['id']}"
 
-    def mail(self, user: str) -> list[Any]:
-        """Newest first."""
+    def wait_for_digest(self, user: str, events: int) -> None:
+        wait_for(
+            f"the digest of {user} to fill",
+            lambda: sum(d["count"] for d in self.items(f"/v1/users/{user}/digests")) == events,
+        )
+
+    def newest_mail(self, user: str, subject: str = "") -> Any:
+        return wait_for(f"an email to {user}", lambda: self.mail(user, subject))[0]
+
+    def mail(self, user: str, subject: str = "") -> list[Any]:
+        """Newest first, of those that have these words in their subject."""
         url = f"{self.info['mailbox_url']}/api/messages"
-        return list(self.http.get(url, params={"to": f"{user}@example.org"}).json()["items"])
+        found = self.http.get(url, params={"to": f"{user}@example.org"}).json()["items"]
+        return [message for message in found if subject in message["subject"]]
 
     def tocsin(self, *arguments: str) -> None:
         say(f"  $ tocsin {' '.join(arguments)}")

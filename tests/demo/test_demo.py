@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from examples.demo_commits import NoCommits, commit_events
+from tests.support.words import Page
 from tocsin.local.ports import free_port
 
 DEMO = Path(__file__).parents[2] / "examples" / "demo.py"
@@ -63,6 +64,30 @@ def demo(repository, tmp_path):
             demo.communicate()
 
 
+def check_the_code_hosts_email(http, email):
+    comment = email("A thread")
+    assert "2 messages in this thread" in http.get(comment["url"]).text
+    assert "reply+42@example.org" in dict(comment["headers"])["Reply-To"]
+    assert "</pre>" in comment["html"]
+    assert "kommentiert" in email("In German")["text"]
+    assert "failed 1 of 3 jobs" in email("A failed build")["text"]
+    assert "3 repositories" in email("An invitation")["text"]
+    assert 'dir="rtl"' in email("In Hebrew")["html"]
+    assert "https://example.org/reset/" in email("A reset")["text"]
+    assert "samples/parser 2.4.0 is out" in email("A digest")["text"]
+
+    invoice = email("An invoice")
+    assert "€1,234.50 on December 1, 2026" in invoice["text"]
+    assert "mj-column" in invoice["html"]
+    [file] = invoice["attachments"]
+    assert http.get(file["url"]).content == (DEMO.parent / "codehost/invoice.pdf").read_bytes()
+
+    for name in ("Her email", "A digest", "An invoice"):
+        [logo] = [given for tag, given in Page(email(name)["html"]).elements if tag == "img"]
+        assert logo["alt"] == "Exampleforge"
+        assert http.get(logo["src"]).content.startswith(b"\x89PNG")
+
+
 def test_the_demo_shows_what_it_claims_and_stops_with_ctrl_c(demo):
     printed = ""
     while "The demo stays up" not in printed:
@@ -87,6 +112,8 @@ def test_the_demo_shows_what_it_claims_and_stops_with_ctrl_c(demo):
         assert "my project: " in email("His email")["subject"]
         assert "Reinicia" in email("Answer as Dani")["subject"]
         assert "1 acted, 1 saw it, 2 only emailed, 2 not reached" in printed
+
+        check_the_code_hosts_email(http, email)
 
         assert "Restart your laptop" in http.get(links["The toast"]).text
         actions = links["The toast"].replace("/device/", "/api/latest/fleet/device/") + "/actions"
