@@ -1,10 +1,10 @@
 """Messages as they were written before their first attempt."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from models.db import Db
+from models.db import Db, as_json
 
 _CONTENT = "subject, text, payload, sender, html, headers"
 # SQL for the table as anyone but a provider may read it: a transactional message is blank.
@@ -21,8 +21,10 @@ SHOWN = """(
 )"""
 
 
-async def store(db: Db, messages: Iterable[Any]) -> None:
+async def store(db: Db, messages: Sequence[Any]) -> None:
     """Takes values with the fields of `channels.sending.Message`."""
+    if not messages:
+        return
     rows = [
         {
             "id": m.id,
@@ -30,15 +32,29 @@ async def store(db: Db, messages: Iterable[Any]) -> None:
             "recipient": m.to,
             "date": m.date,
             "subject": m.content.subject,
-            "text": m.content.text,
             "payload": m.content.payload,
             "sender": m.content.sender,
-            "html": m.content.html,
             "headers": m.content.headers,
         }
         for m in messages
     ]
-    await db.insert("messages", f"id, idempotency_key, recipient, date, {_CONTENT}", rows)
+    # The bodies go as they are: to escape and parse them as JSON would cost more than all the rest.
+    await db.run(
+        """
+        INSERT INTO messages (
+            id, idempotency_key, recipient, date, subject, payload, sender, headers, text, html
+        ) SELECT * FROM ROWS FROM (
+            json_to_recordset(%(rows)s) AS (
+                id uuid, idempotency_key text, recipient text, date timestamptz, subject text,
+                payload json, sender text, headers json
+            ),
+            unnest(%(texts)b::text[]), unnest(%(htmls)b::text[])
+        )
+        """,
+        rows=as_json(rows),
+        texts=[message.content.text for message in messages],
+        htmls=[message.content.html for message in messages],
+    )
 
 
 async def load(db: Db, delivery_ids: list[UUID]) -> list[tuple[Any, ...]]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from linkify_it import LinkifyIt
 
 _UNFIT_FOR_URL = re.compile(r"[^!#-;=?-~]+")
+_FIT_FOR_URL = _UNFIT_FOR_URL.sub("", bytes(range(128)).decode()).encode()
 _ONE_ADDRESS = re.compile(r"(?i)https?://[^\s/?#<>\"][^\s<>\"]*")
 _UP_TO_THE_HOST = re.compile(r"(?i)https?://[^/?#]*")
 _HOST = re.compile(r"[\w.:-]+")
@@ -64,4 +65,6 @@ def finder() -> "LinkifyIt":
 
 
 def _fit(url: str) -> str:
+    if url.isascii() and not url.encode().translate(None, _FIT_FOR_URL):
+        return url
     return _UNFIT_FOR_URL.sub(lambda found: quote(found[0]), url)

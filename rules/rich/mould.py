@@ -69,6 +69,8 @@ def styled(html: str, styles: Styles) -> str:
 
 
 def inline_text(value: str, rtl: bool) -> str:
+    if not rtl and value.isascii() and value.isprintable():
+        return escape(value)
     html = escape(tidy(value)).replace("\n", "<br>\n")
     return f'<span dir="auto">{html}</span>' if html and needs_isolating(value, rtl) else html
 
