@@ -5,6 +5,7 @@ import pytest
 
 from rules.redaction import quotations, redact
 from rules.types import TypeSpec
+from tests.support.access import AccessCheck
 from tests.support.console import Console
 from tests.support.dump import dump_of
 from tests.support.receiver import Receiver
@@ -183,3 +184,25 @@ def test_a_refusal_keeps_its_own_words_and_loses_the_messages():
     error = "554 5.7.1 Your code 481516 (Reset it now) looks like spam"
     quoted = quotations(error, "Reset it now", "Your code is 481516. It looks fine.")
     assert redact(error, quoted) == "554 5.7.1 Your code [redacted] ([redacted]) looks like spam"
+
+
+async def test_its_content_lasts_for_a_later_step_and_no_access_check_gets_it(relayed, relay):
+    async with AccessCheck(relayed.services.signing_secret) as access:
+        route = [{"channel": "email"}, {"channel": "relay", "after": "PT10M"}]
+        spec = {"templates": RESET, "transactional": True, "access_url": access.url}
+        await relayed.add_type("reset", route=route, **spec)
+        await relayed.add_user()
+        event = await relayed.notify("reset", **CONTENT)
+        await relayed.wait_for_mail(1)
+        assert not await is_wiped(relayed)
+
+        relay.status = 409
+        await relayed.skip(timedelta(minutes=10))
+        assert SECRET not in await all_that_is_shown(relayed, event)
+        relay.status = 204
+        await relayed.skip(timedelta(minutes=11))
+
+    assert [sent.event["text"]["title"] for sent in relay.requests] == [f"Code {SECRET}-code"] * 2
+    assert await is_wiped(relayed)
+    assert access.requests
+    assert SECRET not in str(access.requests)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.histories import result_of, story_of
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.settings(worker=False)
@@ -15,10 +16,6 @@ async def burst(stack):
     """Forty events, by their one recipient, that wait for a worker."""
     await stack.add_type()
     return {user: await stack.notify(to=[user]) for user in await stack.add_users(40)}
-
-
-async def result_of(stack, workflow_id):
-    return (await stack.temporal.get_workflow_handle(workflow_id).result())["summary"]
 
 
 def recipients(stack):
@@ -114,3 +111,17 @@ async def test_the_first_digest_to_wake_sends_all_that_are_due(stack):
     assert len(stack.mailbox.messages) == 30
     results = await asyncio.gather(*(result_of(stack, run.id) for run in runs))
     assert set(results) == {"email sent 1"}
+
+
+async def test_a_wait_is_one_timer_whatever_happens_meanwhile(forum):
+    await forum.add_type(route=[{"channel": "email"}, {"channel": "email", "after": "PT1H"}])
+    event = await forum.notify()
+    await forum.start_worker()
+    await forum.wait_for_mail(1)
+    await forum.settle()
+
+    await forum.temporal.get_workflow_handle(f"notification:{event}").signal("wake")
+    await forum.settle()
+
+    story = await story_of(forum, f"notification:{event}")
+    assert story.count(("timer", "Wait for the email step")) == 1

@@ -39,6 +39,16 @@ class Async:
     def close(self):
         raise OSError("already closed")
 
+class WithFiles:
+    takes_attachments = True
+
+    def __init__(self, url):
+        pass
+
+    def send(self, email):
+        [file] = email.attachments
+        return f"{file.filename} {file.content.decode()} {email.reply_to}"
+
 class Blocking:
     timeout = 0.05
 
@@ -56,6 +66,7 @@ def installed(tmp_path_factory):
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", GUIDE.read_text(), re.DOTALL))
     entries = tomllib.loads(blocks["toml"])["project"]["entry-points"][GROUP]
     entries |= {"unruly": "tocsin_unruly:Async", "blocking": "tocsin_unruly:Blocking"}
+    entries |= {"files": "tocsin_unruly:WithFiles"}
     site = tmp_path_factory.mktemp("site")
     (site / "tocsin_folder.py").write_text(blocks["python"])
     (site / "tocsin_unruly.py").write_text(UNRULY)
@@ -145,3 +156,11 @@ async def test_an_adapter_that_knows_nothing_of_files_is_given_no_event_with_any
     files = [{"filename": "a.txt", "content": "YQ=="}]
     reply = await forum.api.post("/v1/notifications", json=event | {"attachments": files})
     assert (reply.status_code, reply.json()["errors"][0]["field"]) == (422, "attachments")
+
+
+@pytest.mark.settings(email_url="files://")
+async def test_an_adapter_that_takes_files_is_handed_them(forum):
+    await forum.notify(
+        attachments=[{"filename": "a.txt", "content": "Yg=="}], reply_to="c@example.org"
+    )
+    await forum.wait_for_delivery(status="sent", provider_id="a.txt b c@example.org")

@@ -9,6 +9,7 @@ import trustme
 from channels.email.adapters import open_adapter
 from channels.email.smtp import SmtpAdapter
 from channels.email.smtp_url import parse_smtp_url
+from channels.sending import Attachment
 from tests.support.emails import an_email, failure, to_bytes, verdict
 from tests.support.mailbox import Mailbox
 from tests.support.waiting import eventually
@@ -168,7 +169,7 @@ async def test_login_over_verified_tls_with_percent_encoded_credentials(authorit
     async with Mailbox(login=("me@acme", "p/ss#é"), **{mode: certificate(authority)}) as box:
         url = box.url.replace("://", "://me%40acme:p%2Fss%23%C3%A9@")
         async with aclosing(open_adapter(f"{url}?starttls=true&cafile={cafile}")) as smtp:
-            await smtp.send(an_email())
+            await smtp.send(an_email(attachments=(Attachment("a.bin", "a/b", bytes(900_000)),)))
             await smtp.send(an_email())
     assert (len(box.messages), box.connections) == (2, 1)
     assert set(smtp.secrets) == {"p/ss#é", "p%2Fss%23%C3%A9"}
