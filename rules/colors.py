@@ -17,11 +17,11 @@ def ink_on(background: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def readable(color: str, background: str) -> str:
+def readable(color: str, background: str, enough: float = ENOUGH_CONTRAST) -> str:
     """The colour, made no darker or lighter than text on this background needs."""
     ink = ink_on(background)
     shades = (_mixed(color, ink, step / 20) for step in range(21))
-    return next(shade for shade in shades if contrast(shade, background) >= ENOUGH_CONTRAST)
+    return next((shade for shade in shades if contrast(shade, background) >= enough), ink)
 
 
 def _parts(color: str) -> bytes:

@@ -245,7 +245,7 @@ def _one_line(text: str, limit: int) -> str:
 
 
 def _excerpt(body: str, limit: int) -> str:
-    lines = [line for line in body.split("\n") if line.strip()]
+    lines = [line for line in body.split("\n") if line.strip("> \t`")]
     return _shorten("\n".join(lines[:4]) + ("…" if len(lines) > 4 else ""), limit)
 
 

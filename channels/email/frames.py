@@ -119,7 +119,8 @@ def _rendered(source: str, brand: Brand, language: str, rtl: bool) -> str:
             "color": brand.color,
             "button_text_color": ink_on(brand.color),
             "link_color": readable(brand.color, "#ffffff"),
-            "dark_link_color": readable(brand.color, "#1f2227"),
+            # Beside near-white text, a link with the least that will do looks switched off.
+            "dark_link_color": readable(brand.color, "#1f2227", 7),
         },
         **{name: mark(number) for number, name in enumerate(SLOTS)},
     }

@@ -68,15 +68,14 @@ def _block(element: _Element) -> str:
         case "hr":
             return "---"
         case "pre":
-            return _verbatim(element).strip("\n")
+            return "\n".join(["```", _verbatim(element).strip("\n"), "```"])
         case "blockquote":
             lines = _blocks(element.children).split("\n")
             return "\n".join(f"> {line}" if line else ">" for line in lines)
         case "ul" | "ol":
             return _list(element)
         case "table":
-            rows = ([_blocks(c.children) for c in _parts(row)] for row in _rows(element))
-            return "\n".join(" | ".join(filter(None, row)) for row in rows if any(row))
+            return _table(element)
     return _blocks(element.children)
 
 
@@ -87,6 +86,14 @@ def _list(element: _Element) -> str:
         bullet = f"{number}. " if element.tag == "ol" else "- "
         lines.append(bullet + _blocks(item.children, "\n").replace("\n", "\n" + " " * len(bullet)))
     return "\n".join(lines)
+
+
+def _table(element: _Element) -> str:
+    cells = [_parts(row) for row in _rows(element)]
+    # Under headings an empty cell keeps the next in its column. Any other table is a layout's.
+    has_columns = any(cell.tag == "th" for row in cells for cell in row)
+    rows = ([_blocks(cell.children) for cell in row] for row in cells)
+    return "\n".join(" | ".join(c for c in row if c or has_columns) for row in rows if any(row))
 
 
 def _parts(element: _Element) -> list[_Element]:

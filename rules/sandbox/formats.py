@@ -21,7 +21,7 @@ _LONGEST_PATTERN = 60
 _MOST_DIGITS = 20
 _PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_TIME_OF_DAY = re.compile(r"\d\d:\d\d(:\d\d)?")
+_TIME_OF_DAY = re.compile(r"\d\d:\d\d(:\d\d(\.\d+)?)?")
 _MOMENT = "2030-05-17T09:00:00Z"
 
 
