@@ -4,6 +4,7 @@ from fastapi import FastAPI
 
 from api.console import (
     admin,
+    brand,
     compose,
     deliveries,
     events,
@@ -19,6 +20,7 @@ from api.console.errors import answer_with_pages
 def add_console(app: FastAPI) -> None:
     """Call it after the API's exception handlers are in place: it builds on them."""
     app.state.login_attempts = login.attempt_counter()
-    for part in (login, overview, people, events, deliveries, compose, types, hosts, admin):
+    parts = (login, overview, people, events, deliveries, compose, types, brand, hosts, admin)
+    for part in parts:
         app.include_router(part.router, prefix="/console", include_in_schema=False)
     answer_with_pages(app)

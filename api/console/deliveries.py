@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field, field_validator
 from api.actions import deliveries as actions
 from api.actions.deliveries import DeliveryOut, RetryFilter
 from api.audit import Audit
+from api.console.framing import FRAMING_POLICY, MESSAGE_POLICY, inert
 from api.console.listing import headings, with_subjects
-from api.console.rendering import FRAMING_POLICY, PAGE_SIZE, go_back, show
+from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
 from api.console.words import pretty
 from api.deps import App, Now, Read, Write
@@ -22,7 +23,7 @@ from channels.sending import Message, as_message
 from models.db import Db
 from models.delivery import deliveries, delivery_items, messages
 from models.events import notifications
-from models.operations import overview
+from models.operations import delivery_facts, overview
 from models.tables.email import Delivery
 from rules.errors import NotFound
 from rules.fields import Name
@@ -31,11 +32,6 @@ from rules.retries import Runner, Status
 
 router = APIRouter(prefix="/deliveries")
 
-# An email is styled inline. It may do nothing else, even when it is opened outside its frame.
-MESSAGE_POLICY = (
-    "sandbox; default-src 'none'; style-src 'unsafe-inline'; "
-    "form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
-)
 _FIRST_RUNNER = {"immediate": Runner.EVENT, "test": Runner.DELIVERY}
 
 
@@ -70,6 +66,7 @@ async def show_deliveries(
         cursor=filters.before,
         limit=PAGE_SIZE,
     )
+    failed = await overview.deliveries_in_state(db, Status.FAILED)
     return show(
         request,
         "deliveries",
@@ -77,7 +74,7 @@ async def show_deliveries(
         statuses=list(Status),
         deliveries=await with_subjects(db, page.items),
         next=page.next,
-        failed=await overview.deliveries_in_state(db, Status.FAILED),
+        retriable=failed and await delivery_facts.count_retriable(db, filters.user),
     )
 
 
@@ -87,9 +84,8 @@ async def retry_all(
 ) -> Response:
     which = RetryFilter(user=user) if user else RetryFilter()
     count = (await actions.retry_many(db, which, now, audit)).retried
-    return go_back(
-        request, f"Retrying {count:,}. What is for a missing or suppressed address stays failed."
-    )
+    stays = "What is wiped, or is for a missing or suppressed address, stays failed."
+    return go_back(request, f"Retrying {count:,}. {stays}")
 
 
 @router.get("/{delivery_id}", dependencies=[LOOK])
@@ -97,6 +93,8 @@ async def show_delivery(request: Request, delivery_id: UUID, app: App) -> Respon
     async with app.database.connect() as db:
         row = await deliveries.get(db, delivery_id)
         message = await _message(db, delivery_id)
+        facts = (await delivery_facts.of(db, [delivery_id]))[delivery_id]
+        wiped = row.transactional and await delivery_facts.is_wiped(db, delivery_id)
         ids = await delivery_items.events_in(db, delivery_id, PAGE_SIZE)
         events = [event for id_ in ids if (event := await notifications.find(db, id_))]
     return show(
@@ -104,8 +102,10 @@ async def show_delivery(request: Request, delivery_id: UUID, app: App) -> Respon
         "delivery",
         policy=FRAMING_POLICY,
         delivery=DeliveryOut.of(row),
+        facts=facts,
+        wiped=wiped,
         message=message and _shown(message),
-        events=await headings(app, events),
+        events=await headings(app, events, row.user_id),
         workflow_url=app.runs.url_of(_workflow_id(row)),
     )
 
@@ -115,9 +115,7 @@ async def show_message(delivery_id: UUID, db: Read) -> Response:
     email = await _message(db, delivery_id)
     if email is None or not email.content.html:
         raise NotFound("no HTML was written for this delivery")
-    # The sandbox allows no new window, so this makes each link do nothing.
-    html = without_tokens(email.content.html).replace("<head>", '<head><base target="_blank">', 1)
-    return HTMLResponse(html, headers=page_headers(MESSAGE_POLICY))
+    return HTMLResponse(inert(email.content.html), headers=page_headers(MESSAGE_POLICY))
 
 
 @router.post("/{delivery_id}/retry", dependencies=[MANAGE])

@@ -15,13 +15,15 @@ from api.console.session import LOOK, MANAGE
 from api.deps import App, Now, Read, Write
 from api.downloads import coverage_csv
 from api.paging import split_page
+from models.content import attachments, hidden
 from models.delivery import delivery_items
 from models.events import coverage, notifications, timeline
 from models.operations import search
 from models.operations.overview import COUNT_UP_TO
-from models.people import users
+from models.people import guests, users
 from rules.coverage import Reach
 from rules.fields import Label, Name
+from rules.recipients import GUEST_PREFIX
 from rules.types import BUILT_IN
 
 router = APIRouter(prefix="/events")
@@ -76,6 +78,9 @@ async def show_event(
             people=people,
             cursor=cursor,
             next=next_,
+            wiped=heading.event.hidden and not await hidden.is_kept(db, event_id),
+            files=[] if heading.event.hidden else await attachments.listed(db, event_id),
+            guest_prefix=GUEST_PREFIX,
             notes=await timeline.of_user(db, event_id, "", limit=PAGE_SIZE),
         )
 
@@ -92,7 +97,7 @@ async def download_coverage(
 async def show_timeline(
     request: Request, event_id: UUID, user: Annotated[Name, Query()], app: App
 ) -> Response:
-    heading = await heading_of(app, event_id)
+    heading = await heading_of(app, event_id, user)
     async with app.database.connect() as db:
         emails = await delivery_items.deliveries_of(db, event_id, user)
         return show(
@@ -101,6 +106,7 @@ async def show_timeline(
             heading=heading,
             user_id=user,
             user=await users.find(db, user),
+            guest=await guests.find(db, user),
             standing=await standing_of(db, heading, user),
             decisions=(await of_event(db, event_id, user, 0, MAX_DECISIONS)).items,
             deliveries=await with_subjects(

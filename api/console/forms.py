@@ -1,8 +1,8 @@
 """A form that is shown again with what was typed, and with each error beside its field."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from api.console.words import sentence
 from api.problems import field_errors
-from rules.errors import Invalid
+from rules.errors import Conflict, Invalid
 
 # Where an error goes that belongs to no one field.
 WHOLE_FORM = "form"
@@ -25,6 +25,15 @@ class Fields:
     def get(self, name: str) -> str:
         return self.values.get(name, "")
 
+    def among(self, name: str, options: Sequence[str]) -> str:
+        """What was chosen, or else the first option."""
+        return self.get(name) if self.get(name) in options else next(iter(options), "")
+
+    def has_any(self, *starts: str) -> bool:
+        """Whether a field whose name starts so has a value or an error, and so must be in view."""
+        marked = (name for found in (self.values, self.errors) for name in found if found[name])
+        return any(name.startswith(starts) for name in marked)
+
     def refuse(self, name: str, cause: str) -> None:
         self.errors.setdefault(name, sentence(cause))
 
@@ -36,7 +45,7 @@ class Fields:
         except ValidationError as error:
             for fault in field_errors(error.errors()):
                 self._place(fault.field, fault.detail, places or {})
-        except Invalid as error:
+        except (Invalid, Conflict) as error:
             self._place(error.field or "", error.detail, places or {})
 
     def _place(self, path: str, cause: str, places: Mapping[str, str]) -> None:
@@ -58,6 +67,18 @@ class Fields:
             return value
         self.refuse(name, 'it must be a JSON object, such as {"who": "Bo"}')
         return {}
+
+
+def as_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value or ""
+
+
+def text_or_languages(text: str) -> Any:
+    """A name, a label or a footer is plain text, or a JSON object with one for each language."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(by_language := json.loads(text), dict):
+            return by_language
+    return text
 
 
 def checked(name: str, kind: Any, value: Any) -> Any:

@@ -1,50 +1,70 @@
 """Events and emails as several pages list them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from activities.services import Services
 from api.actions.deliveries import DeliveryOut
 from api.actions.wording import words_or_none
+from api.console.samples import stand_ins
 from models.db import Db
 from models.delivery import messages
 from models.events import coverage, notifications
+from models.operations import delivery_facts
 from models.tables.events import Notification
-from rules.content import SampleReader, Words
+from rules.content import SampleReader
 from rules.events import Event
+from rules.languages import best_language
 from rules.runs import notification_workflow_id
+from rules.types import Template
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """An event, worded for nobody in particular."""
+    """An event, with a title that names no reader."""
 
     row: Notification
     event: Event
     title: str
-    body: str
     workflow_url: str
 
 
-async def headings(app: Services, rows: Sequence[Notification]) -> list[Heading]:
-    """Call it with no connection held: a slow template waits for its turn."""
+async def headings(
+    app: Services, rows: Sequence[Notification], user_id: str | None = None
+) -> list[Heading]:
+    """With that user's own data. Hold no connection: a slow template waits for its turn."""
     async with app.database.connect() as db:
-        events = await notifications.events(db, (row.id for row in rows))
-    language = app.settings.default_language
-    anyone = SampleReader(language, "[user]", "[name]", "[address]")
+        events = await notifications.events(db, (row.id for row in rows), user_id)
     found = []
     for row in rows:
-        words = await words_or_none(events[row.id], anyone, app.settings) or Words.plain("")
         run = app.runs.url_of(notification_workflow_id(row.id))
-        found.append(Heading(row, events[row.id], words.title or row.type, words.body, run))
+        found.append(Heading(row, events[row.id], await _title(app, events[row.id]), run))
     return found
 
 
-async def heading_of(app: Services, event_id: UUID) -> Heading:
+async def _title(app: Services, event: Event) -> str:
+    language = app.settings.default_language
+    anyone = SampleReader(language, "[user]", "[name]", "[address]")
+    words = await words_or_none(event, anyone, app.settings)
+    if words is None and event.personal:
+        words = await words_or_none(_with_blanks(event, language), anyone, app.settings)
+    return (words.title if words else "") or event.spec.name_in(language, language, event.type)
+
+
+def _with_blanks(event: Event, default: str) -> Event:
+    """Only its title, with `[plan]` where each recipient has a `plan` of their own."""
+    language = best_language(default, event.spec.templates, default)
+    title = Template.model_construct(title=event.spec.templates[language].title)
+    spec = event.spec.model_copy(update={"templates": {language: title}})
+    blanks = {name: f"[{name}]" for name in stand_ins(spec)}
+    return replace(event, spec=spec, data=blanks | event.data)
+
+
+async def heading_of(app: Services, event_id: UUID, user_id: str | None = None) -> Heading:
     async with app.database.connect() as db:
         row = await notifications.get(db, event_id)
-    return (await headings(app, [row]))[0]
+    return (await headings(app, [row], user_id))[0]
 
 
 async def standing_of(db: Db, heading: Heading, user_id: str) -> coverage.Person | None:
@@ -58,8 +78,10 @@ async def standing_of(db: Db, heading: Heading, user_id: str) -> coverage.Person
 class Listed:
     delivery: DeliveryOut
     subject: str | None
+    facts: delivery_facts.Facts
 
 
 async def with_subjects(db: Db, rows: list[DeliveryOut]) -> list[Listed]:
-    subjects = await messages.subjects(db, [row.id for row in rows])
-    return [Listed(row, subjects.get(row.id)) for row in rows]
+    ids = [row.id for row in rows]
+    subjects, facts = await messages.subjects(db, ids), await delivery_facts.of(db, ids)
+    return [Listed(row, subjects.get(row.id), facts[row.id]) for row in rows if row.id in facts]

@@ -21,7 +21,7 @@ from models.delivery import digests, suppressions
 from models.events import notifications
 from models.laptops import hosts
 from models.operations import search
-from models.people import addresses, users
+from models.people import addresses, guests, users
 from rules.errors import NotFound
 from rules.fields import Label, Name
 from rules.types import BuiltIn
@@ -38,6 +38,7 @@ async def show_search(request: Request, app: App, now: Now, q: Label = "") -> Re
         event_id = UUID(text.removeprefix("notification:"))
     async with app.database.connect() as db:
         people = await search.people(db, text, PAGE_SIZE) if text else []
+        found_guests = await search.guests(db, text, PAGE_SIZE) if text else []
         events = await search.events(db, event_id, text)
         laptops = await search.hosts(db, text, PAGE_SIZE) if text else []
     return show(
@@ -46,6 +47,7 @@ async def show_search(request: Request, app: App, now: Now, q: Label = "") -> Re
         q=text,
         limit=PAGE_SIZE,
         people=people,
+        guests=found_guests,
         events=await headings(app, events),
         hosts=laptops,
         online_since=online_since(now),
@@ -69,24 +71,28 @@ async def show_person(
     cursor: UUID | None = None,
 ) -> Response:
     async with app.database.connect() as db:
-        user = await users.find(db, user_id)
+        user, guest = await users.find(db, user_id), await guests.find(db, user_id)
         page = await timeline.of_user(app, db, user_id, cursor, LATEST)
         emails = await deliveries.list_page(db, user=user_id, limit=LATEST)
-        if user is None and not page.items and not emails.items:
+        if not (user or guest or page.items or emails.items):
             raise NotFound("there is no user with this id, and no event was addressed to it")
         rows = [await notifications.get(db, story.notification_id) for story in page.items]
-    worded = await headings(app, rows)
+    worded = await headings(app, rows, user_id)
     async with app.database.connect() as db:
         stories = [
             (heading, await standing_of(db, heading, user_id), story.decisions)
             for heading, story in zip(worded, page.items, strict=True)
         ]
         theirs = await addresses.of_user(db, user_id)
+        stops = await suppressions.of_user(db, user_id)
+        if guest and await suppressions.among(db, BuiltIn.EMAIL, [guest.email]):
+            stops.append(await suppressions.get(db, BuiltIn.EMAIL, guest.email))
         return show(
             request,
             "person",
             user_id=user_id,
             user=user,
+            guest=guest,
             stories=stories,
             cursor=cursor,
             next=page.next,
@@ -101,7 +107,7 @@ async def show_person(
                 for name, channel in channels.others(app).items()
                 if name in theirs or not channel.needs_address
             ],
-            suppressions=list(map(SuppressionOut.of, await suppressions.of_user(db, user_id))),
+            suppressions=list(map(SuppressionOut.of, stops)),
         )
 
 

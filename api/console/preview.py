@@ -1,164 +1,178 @@
 """An event as each channel would show it, drawn by the channels' own code."""
 
-import base64
-import hashlib
-import re
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import cache
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 from uuid import uuid4
 
 import structlog
 
 from activities.services import Services
 from api.actions import channels
-from api.console.rendering import FRAMING_POLICY
+from api.console.framing import inert
+from api.console.samples import SAMPLE_URL
 from api.console.words import pretty
 from api.pages import templates
-from channels.base import Channel, Letter, Notice, Person
-from channels.email.compose import Entry, Links, Look, digest_email, single_email
+from channels.base import Letter, Notice, Person
 from channels.links import without_tokens
-from channels.sending import Content
 from channels.wording import wording_language
-from channels.wording.events import Button, buttons_for, toast_view
-from rules.brand import Brand
+from channels.wording.events import buttons_for, toast_view
+from models.content import brands, layouts
+from models.db import Db
+from rules.brand import DEFAULT_LAYOUT, Brand, Layout
 from rules.content import SampleReader, Words, words_for
-from rules.errors import Invalid
 from rules.events import Event
 from rules.modes import EmailMode
-from rules.templates import variables_of
 from rules.types import BuiltIn, TypeSpec
 
 log = structlog.get_logger()
 
-# What every template is given, whatever the event's data.
-_BUILT_IN = {"data", "actor", "url", "group", "user"}
-SAMPLE_URL = "https://example.org/"
-_STYLES = re.compile(r'<style>([^<]*)</style>| style="([^"]*)"')
+DIGEST = "digest"
 
-
-def data_names(spec: TypeSpec) -> list[str]:
-    """The names in `data` that the type's templates read, in the order of their first use."""
-    sources = [text for t in spec.templates.values() for text in t.sources]
-    names: set[str] = set()
-    for source in sources:
-        # A stored template that this release refuses must still open in the editor.
-        with suppress(Invalid):
-            names |= variables_of(source) - _BUILT_IN
-    words = re.findall(r"\w+", " ".join(sources))
-    return sorted(names, key=lambda name: words.index(name) if name in words else len(words))
+_UNUSED = "This type does not use this channel. If it did:"
+_NOT_IF_TRANSACTIONAL = {
+    DIGEST: "A transactional email goes at once, and is in no digest.",
+    BuiltIn.INBOX: "This transactional type puts nothing in the inbox.",
+    BuiltIn.TOAST: "A transactional type shows no toast.",
+}
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
-    """What a channel other than email wrote."""
+class Dress:
+    """The brand, and the layouts of an email and a digest. None is the built-in one."""
 
-    subject: str = ""
-    text: str = ""
-    payload: str = ""
-    failed: bool = False
+    brand: Brand
+    layout: Layout | None
+    digest_layout: Layout | None
 
     @classmethod
-    def by(cls, channel: Channel, letter: Letter) -> Self:
-        try:
-            content = channel.write(letter)
-            payload = pretty(content.payload) if content.payload else ""
-            return cls(content.subject, without_tokens(content.text), without_tokens(payload))
-        except Exception:
-            # A plugin's fault must not close the editor for every type.
-            log.exception("a channel could not write a preview", channel=channel.name)
-            return cls(failed=True)
+    async def stored(cls, app: Services, db: Db, layout_key: str | None = None) -> Self:
+        default = await layouts.find(db, DEFAULT_LAYOUT)
+        own = await layouts.find(db, layout_key) if layout_key else None
+        return cls(await brands.in_effect(db, app.settings), own or default, default)
 
 
-def _letter(
-    event: Event,
-    reader: SampleReader,
-    words: Words,
-    buttons: list[Button],
-    addresses: dict[str, str],
-) -> Letter:
-    language, answer_url = reader.language or "en", SAMPLE_URL if buttons else None
-    notice = Notice(
-        *(event.id, event.type, words.title, words.body, event.url),
-        buttons=buttons,
-        answer_url=answer_url,
-        deadline=event.deadline,
-        reminder=False,
-    )
-    return Letter(
-        id=uuid4(),
-        key="preview",
-        mode=EmailMode.IMMEDIATE,
-        user=Person(
-            reader.user_id,
-            reader.name,
-            reader.email,
-            language,
-            reader.time_zone,
-            reader.data,
-            addresses,
-        ),
-        language=language,
-        notices=[notice],
-        more=0,
-        types=frozenset({event.type}),
-        optional=not event.spec.mandatory,
-        # Nobody has it, so any link that is signed with it leads nowhere.
-        link_handle=uuid4(),
-    )
+@dataclass(frozen=True, slots=True)
+class Pane:
+    """What one channel shows. `html` is a whole page, for a frame."""
+
+    note: str = ""
+    sender: str = ""
+    subject: str = ""
+    html: str = ""
+    text: str = ""
+    payload: str = ""
+
+
+def pane_names(app: Services) -> list[str]:
+    return [BuiltIn.EMAIL, DIGEST, BuiltIn.INBOX, BuiltIn.TOAST, *channels.others(app)]
+
+
+def panes_used(spec: TypeSpec) -> list[str]:
+    is_used = {
+        BuiltIn.EMAIL: spec.email,
+        DIGEST: spec.email and not spec.transactional,
+        BuiltIn.INBOX: spec.inbox,
+    }
+    return [*filter(is_used.get, is_used), *(step.channel for step in spec.route or [])]
 
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    language: str
-    words: Words
-    buttons: list[Button]
-    email: Content
-    digest: Content
-    toast: str
-    others: dict[str, Written]
+    """Each method raises Invalid if a template fails with the event's data."""
 
-    @classmethod
-    def of(cls, app: Services, event: Event, language: str, user_data: dict[str, Any]) -> Self:
-        settings, reader = app.settings, SampleReader(language, data=user_data)
-        default = settings.default_language
-        words = words_for(event, reader, settings, BuiltIn.EMAIL)
-        buttons = buttons_for(event.spec, language, default)
-        entry = Entry(words, event.url, SAMPLE_URL if buttons else None)
-        links = Links(SAMPLE_URL, None if event.spec.mandatory else SAMPLE_URL)
-        brand, day = settings.brand, event.starts_at.date()
-        toast = templates.get_template("console/toast_preview.html").render(
-            brand=brand,
+    app: Services
+    dress: Dress
+    reader: SampleReader
+    # Whether the reader could turn the type off, and so gets a link to unsubscribe.
+    optional: bool = True
+
+    def panes(self, event: Event) -> dict[str, Pane]:
+        used = panes_used(event.spec)
+        panes = {}
+        for name in pane_names(self.app):
+            if name in used:
+                panes[name] = self.pane(name, event)
+            elif event.spec.transactional and name in _NOT_IF_TRANSACTIONAL:
+                panes[name] = Pane(_NOT_IF_TRANSACTIONAL[name])
+            else:
+                panes[name] = replace(self.pane(name, event), note=_UNUSED)
+        return panes
+
+    def pane(self, name: str, event: Event) -> Pane:
+        if name == DIGEST:
+            return self.digest([event])
+        if name in (BuiltIn.INBOX, BuiltIn.TOAST):
+            return self._page(name, event.without_content())
+        return self._written(name, [event], EmailMode.IMMEDIATE, self.dress.layout)
+
+    def digest(self, events: Sequence[Event]) -> Pane:
+        return self._written(BuiltIn.EMAIL, events, EmailMode.DAILY, self.dress.digest_layout)
+
+    @property
+    def _language(self) -> str:
+        return self.reader.language or self.app.settings.default_language
+
+    def _words(self, channel: str, event: Event) -> Words:
+        words = words_for(event, self.reader, self.app.settings, channel)
+        if words.html:
+            # A value in a place where none may go is the template's fault, not the channel's.
+            words.html.html()
+        return words
+
+    def _page(self, name: str, event: Event) -> Pane:
+        settings, language, words = self.app.settings, self._language, self._words(name, event)
+        html = templates.get_template(f"console/{name}_preview.html").render(
+            brand=settings.brand,
             root=settings.public_path,
             language=wording_language(language),
-            view=toast_view(event, words, language, default),
+            words=words,
+            buttons=buttons_for(event.spec, language, settings.default_language),
+            view=toast_view(event, words, language, settings.default_language),
             actions_path="",
         )
-        others = channels.others(app)
-        letter = _letter(event, reader, words, buttons, dict.fromkeys(others, "sample-address"))
-        return cls(
-            language,
-            words,
-            buttons,
-            single_email(entry, links, language, Look(Brand(brand)), deadline=event.deadline),
-            digest_email([entry], 0, EmailMode.DAILY, day, links, language, Look(Brand(brand))),
-            toast,
-            {name: Written.by(channel, letter) for name, channel in others.items()},
+        return Pane(html=html)
+
+    def _written(
+        self, channel: str, events: Sequence[Event], mode: EmailMode, layout: Layout | None
+    ) -> Pane:
+        reader, language = self.reader, self._language
+        addresses = dict.fromkeys(channels.others(self.app), "sample-address")
+        letter = Letter(
+            id=uuid4(),
+            key=f"{mode}:{reader.user_id}:{events[0].starts_at.date()}",
+            mode=mode,
+            user=Person(
+                *(reader.user_id, reader.name, reader.email, language, reader.time_zone),
+                data=reader.data,
+                addresses=addresses,
+            ),
+            language=language,
+            notices=[self._notice(channel, event) for event in events],
+            more=0,
+            types=frozenset(event.type for event in events),
+            optional=self.optional,
+            # Nobody has it, so any link that is signed with it leads nowhere.
+            link_handle=uuid4(),
+            brand=self.dress.brand,
+            layout=layout,
+            transactional=events[0].spec.transactional,
+        )
+        try:
+            content = self.app.channels[channel].write(letter)
+        except Exception:
+            # A plugin's fault must not close the editor for every type.
+            log.exception("a channel could not write a preview", channel=channel)
+            return Pane("This channel could not write the message. The log has the cause.")
+        return Pane(
+            sender=content.sender,
+            subject=content.subject,
+            html=content.html and inert(content.html),
+            text=without_tokens(content.text),
+            payload=without_tokens(pretty(content.payload)) if content.payload else "",
         )
 
-
-@cache
-def preview_policy() -> str:
-    """A preview's frame inherits the page's policy, so it allows an email's styles by hash."""
-    now, links = datetime.now(UTC), Links(SAMPLE_URL, SAMPLE_URL)
-    entry = Entry(Words.plain("title", "body"), SAMPLE_URL, SAMPLE_URL)
-    with_every_part = (
-        single_email(entry, links, "en", Look(Brand("")), deadline=now).html
-        + digest_email([entry], 1, EmailMode.DAILY, now.date(), links, "en", Look(Brand(""))).html
-    )
-    styles = sorted({sheet or inline for sheet, inline in _STYLES.findall(with_every_part)})
-    digests = (base64.b64encode(hashlib.sha256(style.encode()).digest()) for style in styles)
-    allowed = " ".join(f"'sha256-{digest.decode()}'" for digest in digests)
-    return FRAMING_POLICY.replace("style-src", f"style-src 'unsafe-hashes' {allowed}")
+    def _notice(self, channel: str, event: Event) -> Notice:
+        buttons = buttons_for(event.spec, self._language, self.app.settings.default_language)
+        words = self._words(channel, event)
+        return Notice.of(event, words, buttons, SAMPLE_URL if buttons else None)

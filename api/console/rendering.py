@@ -16,7 +16,6 @@ from api.pages import STRICT_POLICY, render_page, templates
 from models.operations.keys import Scope
 
 PAGE_SIZE = 25
-FRAMING_POLICY = f"{STRICT_POLICY}; frame-src 'self'"
 
 _NOTICE_COOKIE = "tocsin_notice"
 _OWN_PAGE = re.compile(r"(/[A-Za-z0-9][\w.:%-]*)*(\?[!-~]*)?", re.ASCII)

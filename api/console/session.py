@@ -16,6 +16,8 @@ from rules.loopback import is_loopback
 from rules.tokens import derive_key
 
 SESSION_COOKIE = "tocsin_session"
+# A type's form has a field for each text on each channel, in up to 200 languages.
+_MAX_FIELDS = 15_000
 
 
 def settings_of(request: Request) -> Settings:
@@ -77,9 +79,10 @@ class ConsoleGuard:
             raise Unauthorized("log in to the console")
         request.state.key, request.state.session = key, cookie
         if request.method == "POST":
+            form = await request.form(max_fields=_MAX_FIELDS)
             if not await passes_csrf(request, cookie):
                 raise Forbidden("this form is from another login or site: reload it and try again")
-            request.state.back = (await request.form()).get("back")
+            request.state.back = form.get("back")
         if self.scope and not key.allows(self.scope):
             raise Forbidden(f"this needs a key with the {self.scope} scope: log in with one")
         return key

@@ -1,5 +1,6 @@
 """Types and their policies: the list, the editor with its preview, and a test send."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -11,15 +12,20 @@ from api.actions import types as actions
 from api.actions.notifications import send_sample
 from api.audit import Audit
 from api.console.forms import Fields, Posted, checked
-from api.console.preview import SAMPLE_URL, Preview, data_names, preview_policy
+from api.console.framing import PREVIEW_POLICY
+from api.console.preview import Dress, Preview, pane_names, panes_used
 from api.console.rendering import go_back, go_to, show, with_query
+from api.console.samples import SAMPLE_URL, completed, stand_ins
 from api.console.session import LOOK, MANAGE, Looker
-from api.console.type_form import row_counts, spec_from, values_of
+from api.console.type_form import channels_with_variants, row_counts, spec_from, values_of
 from api.console.words import pretty
 from api.deps import App, Now, PathKey, Read, Write
+from models.content import layouts
+from models.db import Db
 from models.events import types
 from models.operations.keys import Scope
 from models.people import users
+from rules.content import SampleReader
 from rules.errors import Invalid
 from rules.events import Event, NewEvent
 from rules.fields import Data, Key, Name
@@ -31,6 +37,16 @@ from rules.views import MAX_ACTIONS
 
 router = APIRouter()
 
+# What a new type starts with: its words, and their sample data.
+_NEW = (
+    Template(title="{{ title }}", body="{{ text }}"),
+    {"title": "The office is closed on Friday", "text": "The heating is being replaced."},
+)
+_NEW_TRANSACTIONAL = (
+    Template(title="Confirm your address", body="Your code is {{ code }}.", button="Confirm"),
+    {"code": "481 516"},
+)
+
 
 @router.get("/types", dependencies=[LOOK])
 async def show_types(request: Request, app: App, db: Read) -> Response:
@@ -39,13 +55,13 @@ async def show_types(request: Request, app: App, db: Read) -> Response:
 
 
 @router.get("/new-type", dependencies=[MANAGE])
-async def show_new_type(request: Request, app: App, now: Now) -> Response:
-    words = Template(title="{{ title }}", body="{{ text }}")
-    spec = TypeSpec.model_validate(
-        {"templates": {app.settings.default_language: words}, "email": True}
-    )
-    sample = {"title": "The office is closed on Friday", "text": "The heating is being replaced."}
-    return _editor(request, app, Fields(values_of(spec) | {"sample": pretty(sample)}), None, now)
+async def show_new_type(
+    request: Request, app: App, db: Read, now: Now, transactional: bool = False
+) -> Response:
+    words, sample = _NEW_TRANSACTIONAL if transactional else _NEW
+    given = {"templates": {app.settings.default_language: words}, "transactional": transactional}
+    values = values_of(TypeSpec.model_validate(given | {"email": True}))
+    return await _editor(request, app, db, Fields(values | {"sample": pretty(sample)}), None, now)
 
 
 @router.post("/new-type", dependencies=[MANAGE])
@@ -58,16 +74,17 @@ async def create_type(
             if await types.load(db, [checked("key", Key, key)]):
                 raise Invalid("a type has this key already: choose another", "key")
         if (spec := spec_from(fields, app.channels)) and not fields.errors:
-            await actions.save(app, db, key, spec, audit)
-            return go_to(request, f"/types/{key}", "Created. Send yourself a test below.")
-    return _editor(request, app, fields, None, now)
+            with fields.checking():
+                await actions.save(app, db, key, spec, audit)
+                return go_to(request, f"/types/{key}", "Created. Send yourself a test below.")
+    return await _editor(request, app, db, fields, None, now)
 
 
 @router.get("/types/{key}", dependencies=[LOOK])
 async def show_type(request: Request, key: PathKey, app: App, db: Read, now: Now) -> Response:
     rules = await types.get(db, key)
-    sample = pretty(_stand_ins(rules.spec))
-    return _editor(request, app, Fields(values_of(rules.spec) | {"sample": sample}), rules, now)
+    fields = Fields(values_of(rules.spec) | {"sample": pretty(stand_ins(rules.spec))})
+    return await _editor(request, app, db, fields, rules, now)
 
 
 @router.post("/types/{key}")
@@ -77,9 +94,9 @@ async def preview_type(
     """Stores nothing. A key that cannot edit the type sees it as it is saved."""
     rules = await types.get(db, key)
     if not operator.allows(Scope.ADMIN):
-        viewing = {name: fields.get(name) for name in ("sample", "language", "pane")}
+        viewing = {name: fields.get(name) for name in ("sample", "language", "pane", "width")}
         fields = Fields(values_of(rules.spec) | viewing)
-    return _editor(request, app, fields, rules, now)
+    return await _editor(request, app, db, fields, rules, now)
 
 
 @router.post("/types/{key}/save", dependencies=[MANAGE])
@@ -87,10 +104,12 @@ async def save_type(
     request: Request, key: PathKey, fields: Posted, app: App, db: Write, now: Now, audit: Audit
 ) -> Response:
     rules = await types.get(db, key)
-    if spec := spec_from(fields, app.channels):
-        await actions.save(app, db, key, spec, audit)
-        return go_to(request, f"/types/{key}", "Saved. Events in flight keep the earlier version.")
-    return _editor(request, app, fields, rules, now)
+    if (spec := spec_from(fields, app.channels)) and not fields.errors:
+        with fields.checking():
+            await actions.save(app, db, key, spec, audit)
+            saved = "Saved. Events in flight keep the earlier version."
+            return go_to(request, f"/types/{key}", saved)
+    return await _editor(request, app, db, fields, rules, now)
 
 
 @router.post("/types/{key}/test", dependencies=[MANAGE])
@@ -111,7 +130,7 @@ async def test_type(
             event_id = await send_sample(app, db, event, now, audit)
             place = with_query(f"/events/{event_id}/timeline", user=user)
             return go_to(request, place, "The test is on its way.")
-    return _editor(request, app, fields, rules, now)
+    return await _editor(request, app, db, fields, rules, now)
 
 
 @router.post("/types/{key}/policy", dependencies=[MANAGE])
@@ -126,12 +145,8 @@ async def save_policy(
     return go_back(request, " ".join(fields.errors.values()), "bad")
 
 
-def _stand_ins(spec: TypeSpec) -> dict[str, Any]:
-    return {name: f"Sample {name}" for name in data_names(spec)}
-
-
 def _sample_event(fields: Fields, key: str, spec: TypeSpec, now: datetime) -> Event:
-    data = _stand_ins(spec) | checked("sample", Data, fields.json_object("sample"))
+    data = completed(spec, checked("sample", Data, fields.json_object("sample")))
     asking = spec.acknowledge
     within = asking and (asking.within or asking.remind_every)
     deadline = now + within if within else None
@@ -146,38 +161,46 @@ def _sample_user_data(event: Event) -> dict[str, Any]:
     return {}
 
 
-def _editor(
-    request: Request, app: Services, fields: Fields, rules: TypeRules | None, now: datetime
+async def _editor(
+    request: Request, app: Services, db: Db, fields: Fields, rules: TypeRules | None, now: datetime
 ) -> Response:
-    refused, preview = bool(fields.errors), None
-    languages, chosen = [], ""
-    in_route = [step.channel for step in rules.spec.route or []] if rules else []
-    if spec := spec_from(fields, app.channels):
-        languages = list(spec.templates)
-        chosen = fields.get("language") if fields.get("language") in languages else languages[0]
+    refused, panes = bool(fields.errors), {}
+    spec = spec_from(fields, app.channels)
+    languages = list(spec.templates) if spec else []
+    chosen = fields.among("language", languages)
+    if spec:
+        edited = replace(rules, spec=spec) if rules else TypeRules("new", spec, Policy())
+        dress = await Dress.stored(app, db, spec.layout)
         with fields.checking():
-            event = _sample_event(fields, rules.key if rules else "new", spec, now)
+            event = _sample_event(fields, edited.key, spec, now)
+            reader = SampleReader(chosen, data=_sample_user_data(event))
             try:
-                preview = Preview.of(app, event, chosen, _sample_user_data(event))
+                panes = Preview(app, dress, reader, not edited.imposed).panes(event)
             except Invalid as error:
                 fields.refuse("sample", f"the {chosen} text fails with this data: {error.detail}")
+    # A channel or layout that is gone stays where it is named, which a save would otherwise drop.
+    offered = [*BUILT_IN, *channels.others(app)]
+    in_route = [step.channel for step in rules.spec.route or []] if rules else []
+    layout_keys = filter(None, [*await layouts.list_all(db), fields.get("layout")])
     return show(
         request,
         "type",
         status=422 if refused else 200,
-        policy=preview_policy(),
+        policy=PREVIEW_POLICY,
         refused=refused,
         rules=rules,
         chosen=chosen,
         max_actions=MAX_ACTIONS,
-        spec=spec,
         fields=fields,
         rows=row_counts(fields),
         max_steps=MAX_ROUTE_STEPS,
         languages=languages,
-        preview=preview,
+        panes=panes,
+        pane_names=pane_names(app),
+        used=panes_used(spec) if spec else [],
         modes=list(EmailMode),
-        # One that is no longer set up stays in its step, which a save would otherwise drop.
-        channels=list(dict.fromkeys([*BUILT_IN, *channels.others(app), *in_route])),
+        channels=list(dict.fromkeys(offered + in_route)),
+        varied=list(dict.fromkeys(offered + channels_with_variants(fields))),
+        layouts=list(dict.fromkeys(layout_keys)),
         conditions=list(Unless),
     )

@@ -32,7 +32,7 @@ function replace(region, fresh) {
   if (focused && !focused.id) return;
   received.set(region.id, fresh.outerHTML);
   const opened = all("details[open][id]", region);
-  const [before, after] = [region, fresh].map((part) => part.querySelector("iframe"));
+  const [before, after] = [region, fresh].map((part) => part.querySelector("iframe[data-fit]"));
   if (before) fitted.unobserve(before);
   region.replaceWith(fresh);
   if (before && after) after.style.height = before.style.height;
@@ -73,7 +73,7 @@ function previewAsTyped(form) {
   let timer, request;
   for (const button of all("[data-without-script]", form)) button.hidden = true;
   form.addEventListener("input", ({ target }) => {
-    if (["pane", "user"].includes(target.name)) return;
+    if (["pane", "width", "user"].includes(target.name)) return;
     clearTimeout(timer);
     request?.abort();
     const { signal } = (request = new AbortController());

@@ -1,5 +1,7 @@
-"""Finding people, hosts, events and topics. Each query is a short walk of an index."""
+"""Finding people, guests, hosts, events and topics. Each query is a short walk of an index."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from models.db import Db
@@ -9,10 +11,10 @@ from models.tables.people import User
 from models.tables.toasts import Host
 
 
-def _starting_with(table: str, indexed: str, start: str = "lower(%(text)s)") -> str:
+def _starting_with(table: str, indexed: str, start: str = "lower(%(text)s)", then: str = "") -> str:
     return f"""(
         SELECT * FROM {table} WHERE {indexed} >= {start} AND {indexed} < {start} || chr(1114111)
-        ORDER BY {indexed} LIMIT %(limit)s
+        ORDER BY {indexed}{then and ", "}{then} LIMIT %(limit)s
     )"""
 
 
@@ -26,6 +28,33 @@ async def people(db: Db, text: str, limit: int) -> list[User]:
             UNION {_starting_with("users", folded_start("name"))}
             UNION {_starting_with("users", folded_start("email"))}
         ) found ORDER BY id <> %(text)s, lower(name) COLLATE "C", id LIMIT %(limit)s
+        """,
+        text=text,
+        limit=limit,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class FoundGuest:
+    id: str
+    email: str
+    name: str | None
+    # Of the one event that names them.
+    type: str
+    created_at: datetime
+
+
+async def guests(db: Db, text: str, limit: int) -> list[FoundGuest]:
+    """By how their address starts, or by their whole id. An address's newest comes first."""
+    address = folded_start("email")
+    return await db.all(
+        FoundGuest,
+        f"""
+        SELECT g.id, email, name, n.type, n.created_at FROM (
+            {_starting_with("guests", address, then="id DESC")}
+            UNION SELECT * FROM guests WHERE id = %(text)s
+        ) g JOIN notifications n ON n.id = g.notification_id
+        ORDER BY {address}, g.id DESC LIMIT %(limit)s
         """,
         text=text,
         limit=limit,

@@ -7,6 +7,7 @@ from tests.support.console import RESTART, fill, login_link
 OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 # axe is slow, and these are made only of parts that it checks on other pages.
 REPEATS = {"?period=month", "/events", "/people", "/hosts", "/compose", "/compose?type=restart"}
+REPEATS |= {"/layouts", "/layouts/plain"}
 
 
 @pytest.fixture
@@ -52,11 +53,11 @@ async def test_a_type_is_previewed_as_it_is_typed_then_saved_and_tested(forum, p
     await german.fill("Neustart bis {{ day }}")
     await page.get_by_label("Sample data").fill('{"day": "<Freitag>"}')
     await page.get_by_role("radio", name="de", exact=True).check()
-    for channel in ("Toast", "Digest", "Email"):
+    for channel in ("Toast", "Digest", "Email", "Inbox"):
         await page.get_by_role("radio", name=channel).check()
         shown = page.frame_locator(f"#pane-{channel.lower()} iframe")
         await expect(shown.get_by_role("heading", name="Neustart bis <Freitag>")).to_be_visible()
-    await expect(page.locator("#pane-inbox")).to_contain_text("Erledigt")
+    await expect(shown.get_by_text("Erledigt")).to_be_visible()
 
     await page.get_by_label("Send a test").fill("ada")
     await page.get_by_role("button", name="Send test").click()
@@ -102,3 +103,37 @@ async def test_a_new_type_is_composed_and_its_coverage_refreshes(forum, page):
     await forum.mark(item)
     await page.clock.fast_forward(3000)
     await expect(page.locator("#tile-seen b")).to_have_text("1")
+
+
+async def test_a_layout_is_previewed_with_its_styles_and_logo_and_can_do_nothing(forum, browser):
+    # The same server, as another origin.
+    logo = forum.url.replace("127.0.0.1", "localhost") + "/static/icon.svg"
+    assert not logo.startswith(forum.url)
+    await forum.call("PUT", "/v1/brand", {"logo_url": logo})
+    layout = """<style>.title { color: #123456 }</style><img src="{{ brand.logo_url }}" alt="Logo">
+        <script>document.write("It ran")</script>{{ content }}{{ footer }}"""
+
+    async def check(frame):
+        await expect(frame.get_by_role("heading").first).to_have_css("color", "rgb(18, 52, 86)")
+        await expect(frame.get_by_alt_text("Logo")).not_to_have_js_property("naturalWidth", 0)
+        await expect(frame.get_by_text("It ran")).to_have_count(0)
+        assert await frame.locator("body").evaluate("origin") == "null"
+
+    async with await browser.new_context() as context:
+        page = await context.new_page()
+        await page.goto(await login_link(forum) + "&next=/new-layout")
+        await page.get_by_label("Source").fill("{{ content }}")
+        await expect(page.locator("#source-error")).to_contain_text("must show {{ footer }}")
+        await page.get_by_label("Source").fill(layout)
+        await check(email := page.frame_locator("#pane-email iframe"))
+        assert await email.locator("body").evaluate("innerWidth") == 375
+        await page.get_by_role("radio", name="Desktop").check()
+        await expect(email.locator("html")).not_to_have_js_property("clientWidth", 375)
+        assert await email.locator("body").evaluate("innerWidth") >= 680
+
+        await page.get_by_role("button", name="Create the layout").click()
+        await expect(page.get_by_text("Created.")).to_be_visible()
+        await forum.notify()
+        delivery = await forum.wait_for_delivery(status="sent")
+        await page.goto(f"{forum.url}/console/deliveries/{delivery['id']}")
+        await check(page.frame_locator("iframe"))

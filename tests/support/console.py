@@ -2,6 +2,7 @@
 
 import html
 import re
+from html.parser import HTMLParser
 
 import httpx
 
@@ -26,6 +27,39 @@ NOTICE = {"day": "Friday", "why": "a security update is waiting."}
 
 def field_in(page, name):
     return html.unescape(re.search(f'name="{name}" value="([^"]*)"', page.text)[1])
+
+
+class _Controls(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.values, self.name, self.in_text = {}, None, False
+
+    def handle_starttag(self, tag, attrs):
+        given = dict(attrs)
+        if tag == "input" and "name" in given:
+            if given.get("type") not in ("checkbox", "radio") or "checked" in given:
+                self.values[given["name"]] = given.get("value", "on")
+        elif tag in ("select", "textarea"):
+            self.name, self.in_text = given["name"], tag == "textarea"
+        elif tag == "option" and ("selected" in given or self.name not in self.values):
+            self.values[self.name] = given["value"]
+
+    def handle_data(self, data):
+        if self.in_text:
+            self.values[self.name], self.in_text = data.removeprefix("\n"), False
+
+
+def form_in(page):
+    """What a browser would post from an editor, as it stands."""
+    controls = _Controls()
+    controls.feed(page.text.partition('<form class="halves"')[2].partition("</form>")[0])
+    return controls.values
+
+
+def pane_in(page, name):
+    """With the page in its frame, if it has one."""
+    pane = re.search(f'id="pane-{name}"(.*?)(id="pane-|</section>)', page.text, re.DOTALL)
+    return html.unescape(pane[1])
 
 
 def words_in(page):
@@ -59,6 +93,7 @@ class Console(httpx.AsyncClient):
 async def fill(stack):
     """A comment and a restart campaign that meet most fates. Gives the path of each page."""
     await stack.add_type(name="Replies")
+    await stack.call("PUT", "/v1/layouts/plain", {"html": "{{ content }}<p>{{ footer }}</p>"})
     await stack.add_type("restart", **RESTART)
     names = {
         "ada": "Ada Novak",
@@ -86,5 +121,5 @@ async def fill(stack):
         *("/people", "/person?id=ada", "/person?id=cy", "/search?q=ada"),
         *("/deliveries", f"/deliveries/{failed['id']}", "/compose", "/compose?type=restart"),
         *("/types", "/types/restart", "/new-type", "/hosts", f"/hosts/{laptop.id}"),
-        *("/suppressions", "/keys", "/audit-log"),
+        *("/suppressions", "/keys", "/audit-log", "/brand", "/layouts", "/layouts/plain"),
     ]
