@@ -56,7 +56,7 @@ _MJML_START = """\
       <mj-column>
         <mj-text font-weight="bold">
           {% if brand.logo_url %}
-          <img src="{{ brand.logo_url }}" alt="{{ brand.name }}" height="32" />
+          <img src="{{ brand.logo_url }}" alt="{{ brand.name }}" style="height:32px" />
           {% else %}{{ brand.name }}{% endif %}
         </mj-text>
         <mj-text>{{ content }}</mj-text>
@@ -183,7 +183,7 @@ async def _layout_page(
         layout = await actions.checked_layout(app, db, _layout_from(fields))
         dress = Dress(await brands.in_effect(db, app.settings), layout, layout)
     is_default = (key or fields.get("key").strip()) == DEFAULT_LAYOUT
-    note = "" if is_default else "Digests are set in the layout named default. If this were it:"
+    note = "" if is_default else "Digests are set in the layout named “default”. If this were it:"
     return show(
         request,
         "layout",
