@@ -10,9 +10,8 @@ from activities.services import Services
 from api.actions import brand as actions
 from api.audit import Audit
 from api.console.forms import Fields, Posted, as_text, checked, text_or_languages
-from api.console.framing import PREVIEW_POLICY
 from api.console.preview import DIGEST, Dress, Pane, Preview
-from api.console.rendering import go_to, show
+from api.console.rendering import go_to, show, show_editor
 from api.console.samples import SAMPLE_URL
 from api.console.session import LOOK, MANAGE
 from api.deps import App, Now, PathKey, Read, Write
@@ -163,11 +162,9 @@ async def _brand_page(
     with fields.checking():
         brand = Brand.of(_brand_from(fields), app.settings)
         dress = replace(await Dress.stored(app, db), brand=brand)
-    return show(
+    return show_editor(
         request,
         "brand",
-        status=422 if refused else 200,
-        policy=PREVIEW_POLICY,
         refused=refused,
         fields=fields,
         defaults=Brand.of(BrandFields.model_validate({}), app.settings),
@@ -184,11 +181,9 @@ async def _layout_page(
         dress = Dress(await brands.in_effect(db, app.settings), layout, layout)
     is_default = (key or fields.get("key").strip()) == DEFAULT_LAYOUT
     note = "" if is_default else "Digests are set in the layout named “default”. If this were it:"
-    return show(
+    return show_editor(
         request,
         "layout",
-        status=422 if refused else 200,
-        policy=PREVIEW_POLICY,
         refused=refused,
         fields=fields,
         key=key,

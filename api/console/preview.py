@@ -123,7 +123,8 @@ class Preview:
     def _page(self, name: str, event: Event) -> Pane:
         settings, language, words = self.app.settings, self._language, self._words(name, event)
         html = templates.get_template(f"console/{name}_preview.html").render(
-            brand=settings.brand,
+            brand=self.dress.brand.name,
+            speaks=language,
             root=settings.public_path,
             language=wording_language(language),
             words=words,

@@ -12,9 +12,8 @@ from api.actions import types as actions
 from api.actions.notifications import send_sample
 from api.audit import Audit
 from api.console.forms import Fields, Posted, checked
-from api.console.framing import PREVIEW_POLICY
 from api.console.preview import Dress, Preview, pane_names, panes_used
-from api.console.rendering import go_back, go_to, show, with_query
+from api.console.rendering import go_back, go_to, show, show_editor, with_query
 from api.console.samples import SAMPLE_URL, completed, stand_ins
 from api.console.session import LOOK, MANAGE, Looker
 from api.console.type_form import channels_with_variants, row_counts, spec_from, values_of
@@ -182,11 +181,9 @@ async def _editor(
     offered = [*BUILT_IN, *channels.others(app)]
     in_route = [step.channel for step in rules.spec.route or []] if rules else []
     layout_keys = filter(None, [*await layouts.list_all(db), fields.get("layout")])
-    return show(
+    return show_editor(
         request,
         "type",
-        status=422 if refused else 200,
-        policy=PREVIEW_POLICY,
         refused=refused,
         rules=rules,
         chosen=chosen,
