@@ -9,7 +9,8 @@ from activities.toasts.asking import ToastCase
 from activities.toasts.change import changing
 from channels.wrapper import page_url
 from models.laptops import executions
-from models.tables.toasts import Host, ScriptExecution
+from models.tables.hosts import Host
+from models.tables.toasts import ScriptExecution
 from rules.errors import NotFound
 from rules.toasts import URL_UNRESOLVED, failure_of, kept_output
 

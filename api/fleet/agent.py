@@ -15,7 +15,7 @@ from api.fleet.protocol import FleetRoute, Text, fleet_error, known_uuid, read_b
 from api.problems import refusals
 from channels.wrapper import SCRIPT, script_for
 from models.laptops import hosts
-from models.tables.toasts import Host
+from models.tables.hosts import Host
 from rules.errors import NotFound, Refusal
 from rules.toasts import DEVICE_TOKEN, SCRIPT_TIME_LIMIT, TIMED_OUT
 

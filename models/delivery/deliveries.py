@@ -24,7 +24,7 @@ from rules.runs import (
 from rules.types import BuiltIn
 
 # It has failed, and its message has not been wiped.
-_RETRIABLE = "status = 'failed' AND (runner IS NOT NULL OR NOT transactional)"
+RETRIABLE = "status = 'failed' AND (runner IS NOT NULL OR NOT transactional)"
 _AFRESH = """
     status = 'pending', attempts = 0, error = NULL, resume_until = NULL,
     reason = 'retry_requested', next_attempt_at = %(now)s
@@ -103,7 +103,7 @@ async def retry(db: Db, delivery_id: UUID, now: datetime) -> Delivery:
         Delivery,
         f"""
         UPDATE deliveries SET {_AFRESH}, runner = 'delivery', runner_id = id
-        WHERE id = %(id)s AND {_RETRIABLE} RETURNING *
+        WHERE id = %(id)s AND {RETRIABLE} RETURNING *
         """,
         id=delivery_id,
         now=now,
@@ -148,7 +148,7 @@ async def retry_many(
             f"""
             WITH retried AS (
                 UPDATE deliveries d SET {_AFRESH}, runner = 'provider', runner_id = %(provider)s
-                WHERE {_RETRIABLE} AND channel = %(channel)s
+                WHERE {RETRIABLE} AND channel = %(channel)s
                   AND (%(user)s::text IS NULL OR user_id = %(user)s)
                   AND (%(since)s::timestamptz IS NULL OR created_at >= %(since)s)
                   AND (%(event)s::uuid IS NULL OR EXISTS (
@@ -189,7 +189,7 @@ async def hold_refused(db: Db, channel: str, ids: list[UUID], now: datetime) -> 
         f"""
         UPDATE deliveries SET status = 'pending', reason = 'provider_held', attempts = attempts - 1,
             runner = 'provider', runner_id = %(provider)s, next_attempt_at = %(now)s
-        WHERE id = ANY(%(ids)s) AND {_RETRIABLE} AND reason = 'permanent_refusal' RETURNING id
+        WHERE id = ANY(%(ids)s) AND {RETRIABLE} AND reason = 'permanent_refusal' RETURNING id
         """,
         ids=ids,
         provider=provider_id(channel),

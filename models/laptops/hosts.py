@@ -11,7 +11,8 @@ from psycopg.errors import ForeignKeyViolation, UniqueViolation
 from models.db import Db
 from models.laptops import event_toasts, toasts
 from models.tables.columns import same_folded
-from models.tables.toasts import Host, HostActivity
+from models.tables.hosts import Host
+from models.tables.toasts import HostActivity
 from rules.errors import Conflict, Invalid, NotFound, Unauthorized
 from rules.toasts import HostFacts
 from rules.tokens import stored_digest

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from models.db import Db
-from models.delivery.deliveries import _RETRIABLE
+from models.delivery.deliveries import RETRIABLE
 from models.operations.overview import COUNT_UP_TO
 
 
@@ -19,7 +19,7 @@ class Facts:
 
 async def of(db: Db, delivery_ids: list[UUID]) -> dict[UUID, Facts]:
     query = f"""
-        SELECT id, transactional, {_RETRIABLE} AS retriable,
+        SELECT id, transactional, {RETRIABLE} AS retriable,
                (SELECT email FROM guests WHERE id = d.user_id) AS guest_address
         FROM deliveries d WHERE id = ANY(%(ids)s)
     """
@@ -36,7 +36,7 @@ async def count_retriable(db: Db, user_id: str | None) -> int:
     count: int = await db.value(
         f"""
         SELECT count(*) FROM (
-            SELECT FROM deliveries WHERE {_RETRIABLE} {"AND user_id = %(user)s" if user_id else ""}
+            SELECT FROM deliveries WHERE {RETRIABLE} {"AND user_id = %(user)s" if user_id else ""}
             ORDER BY id DESC LIMIT %(limit)s
         ) bounded
         """,

@@ -7,8 +7,8 @@ from uuid import UUID
 from models.db import Db
 from models.tables.columns import folded_start
 from models.tables.events import Notification
+from models.tables.hosts import Host
 from models.tables.people import User
-from models.tables.toasts import Host
 
 
 def _starting_with(table: str, indexed: str, start: str = "lower(%(text)s)", then: str = "") -> str:

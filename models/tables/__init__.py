@@ -2,7 +2,7 @@
 
 from sqlmodel import SQLModel
 
-from models.tables import console, content, email, events, people, system, toasts, webhooks
+from models.tables import console, content, email, events, hosts, people, system, toasts, webhooks
 
 __all__ = [
     "SQLModel",
@@ -10,6 +10,7 @@ __all__ = [
     "content",
     "email",
     "events",
+    "hosts",
     "people",
     "system",
     "toasts",
