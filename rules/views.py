@@ -1,9 +1,9 @@
 """What a toast shows. One page draws any view."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
 from rules.errors import Invalid
 from rules.fields import STORABLE, Body, Key, Label, WebUrl
@@ -38,6 +38,14 @@ class Action(Body):
     keeps_open: bool = Field(default=False, exclude=True)
 
 
+class Drawn(NamedTuple):
+    """A title or description as the page sets it. What is not known is None."""
+
+    text: str
+    direction: str | None = None
+    language: str | None = None
+
+
 class View(Body):
     title: Text = Field(min_length=1)
     description: Text = ""
@@ -47,12 +55,20 @@ class View(Body):
     url: WebUrl | None = Field(default=None, exclude_if=_is_unset)
     # Whether `**` in the title and description is only text.
     plain: bool = Field(default=False, exclude=True)
+    # No part of the protocol. It goes by the text, since a kind may replace either field.
+    _drawn: dict[str, Drawn] = PrivateAttr(default={})
 
     @model_validator(mode="after")
     def _distinct_actions(self) -> Self:
         if len({action.id for action in self.actions}) < len(self.actions):
             raise Invalid("two actions have the same id")
         return self
+
+    def draw(self, text: str, drawn: Drawn) -> None:
+        self._drawn[text] = drawn
+
+    def drawn(self, text: str) -> Drawn:
+        return self._drawn.get(text, Drawn(text))
 
     def spans(self, text: str) -> list[tuple[str, bool]]:
         """The parts of the title or description, each with whether it is bold."""

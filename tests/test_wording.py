@@ -6,6 +6,11 @@ import pytest
 from babel import Locale
 
 from channels.wording import LANGUAGES, phrases, say, wording_language
+from channels.wording.bidi import text_apart, text_direction
+from channels.wording.events import folded
+from rules.content import Words
+from rules.rich.prose import Prose, Syntax
+from rules.rich.values import Address, Value
 
 AREAS = {
     file.name.removesuffix(".toml"): file
@@ -30,13 +35,16 @@ def test_every_language_says_everything_that_english_does(area):
         entries = phrases(language, area)
         assert entries.keys() == english.keys(), language
         categories = {*Locale(language).plural_form.tags, "other"}
+        counted = [Locale(language).plural_form(number) for number in range(200)]
         for key, phrase in entries.items():
             if isinstance(phrase, dict) or isinstance(english[key], dict):
                 assert forms(phrase).keys() == categories, (language, key)
             expected = placeholders(forms(english[key])["other"])
-            for text in forms(phrase).values():
+            for category, text in forms(phrase).items():
                 assert text.strip(), (language, key)
-                assert placeholders(text) == expected, (language, key)
+                # A form that serves one number may say it in a word.
+                spelt = {"count"} if counted.count(category) == 1 else set()
+                assert placeholders(text) | (spelt & expected) == expected, (language, key)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +56,10 @@ def test_every_language_says_everything_that_english_does(area):
         ("pl", 22, "Czekają jeszcze 22 powiadomienia."),
         ("pl", 12, "Czeka jeszcze 12 powiadomień."),
         ("ja-JP", 1, "ほかに1件の通知があります。"),
+        ("ar-EG", 2, "هناك إشعاران آخران بانتظارك."),
+        ("ar", 103, "هناك 103 إشعارات أخرى بانتظارك."),
+        ("ar", 11, "هناك 11 إشعارًا آخر بانتظارك."),
+        ("iw", 2, "שתי התראות נוספות ממתינות לך."),
     ],
 )
 def test_counts_follow_the_readers_language(language, count, text):
@@ -59,4 +71,43 @@ def test_braces_in_a_value_stay_as_they_are():
 
 
 def test_language_that_is_not_shipped_reads_english():
-    assert [wording_language(tag) for tag in ("fr-CA", "fi", None)] == ["fr", "en", "en"]
+    assert [wording_language(tag) for tag in ("fr-CA", "fa", None)] == ["fr", "en", "en"]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "rtl", "text"),
+    [
+        ([Value("Bo"), " replied"], False, "Bo replied"),
+        ([Value("שרה"), " replied"], False, "«שרה» replied"),
+        (["**", Value("C++"), "** הגיב"], True, "«C++» הגיב"),
+        (["> ", Value("Yes!\nNo!")], True, "> «Yes!»\n> «No!»"),
+        (["ב־", Value("acme"), "/", Value("api")], True, "ב־acme/api"),
+        (["https://example.org/", Value("7")], True, "https://example.org/7"),
+        (
+            ["[", Address("https://a.org"), "](", Address("https://a.org"), ")"],
+            True,
+            "«https://a.org»",
+        ),
+    ],
+)
+def test_a_value_stands_apart_unless_it_is_part_of_a_word(pieces, rtl, text):
+    marks = str.maketrans("«»", "\u2068\u2069")
+    assert text_apart(Prose(pieces, Syntax.MARKDOWN, rtl=rtl)) == text.translate(marks)
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "direction"),
+    [
+        ("Zoom יתעדכן", "he", "rtl"),
+        ("Zoom updates", "he", "ltr"),
+        ("Ask שרה", "en", "ltr"),
+        ("תגובות", "en", "rtl"),
+    ],
+)
+def test_a_label_in_the_readers_own_script_runs_their_way(text, language, direction):
+    assert text_direction(text, language) == direction
+
+
+def test_an_english_note_keeps_its_distance_from_a_persian_title():
+    words = Words(Prose(["سلام"], rtl=True), Prose([]), unmentioned=2)
+    assert folded(words, "fa").heading.line() == 'سلام <span dir="auto">(and 2 more)</span>'

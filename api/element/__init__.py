@@ -12,11 +12,12 @@ from fastapi import APIRouter, Request, Response
 from api.actions import channels
 from api.deps import App
 from channels.wording import LANGUAGES, phrases
+from rules.languages import is_right_to_left
 
 router = APIRouter(include_in_schema=False)
 
 # They share one scope, in this order.
-_PARTS = ("client.js", "store.js", "words.js", "dom.js", "views.js", "element.js")
+_PARTS = ("client.js", "store.js", "words.js", "dom.js", "rich.js", "views.js", "element.js")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ def _script(public_url: str, labels: str) -> _Script:
     constants = {
         "PUBLIC_URL": public_url,
         "WORDING": {language: phrases(language, "inbox") for language in LANGUAGES},
+        "RIGHT_TO_LEFT": list(filter(is_right_to_left, LANGUAGES)),
         "LABELS": json.loads(labels),
         "STYLE": (folder / "style.css").read_text("utf-8"),
     }

@@ -1,5 +1,5 @@
 // Pages are described as plain objects and patched in place, which keeps focus and scrolling.
-// No markup is ever parsed, so text stays text, and a host page's Trusted Types are no obstacle.
+// The browser is never given markup, so text stays text, and a host page's Trusted Types are no obstacle.
 
 const SVG = "http://www.w3.org/2000/svg";
 // What a person can change, so that the attribute no longer shows it.

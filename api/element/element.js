@@ -18,6 +18,7 @@ class TocsinInbox extends HTMLElement {
   #words = null;
   #language = null;
   #inPreferences = false;
+  #unfolded = new Set();
   #unread = 0;
   #announcement = "";
 
@@ -130,6 +131,7 @@ class TocsinInbox extends HTMLElement {
     const opening = newState === "open";
     if (opening) {
       this.#inPreferences = false;
+      this.#unfolded.clear();
       this.#place();
     } else if (this.#panel.contains(this.#root.activeElement)) {
       // Chromium does not hand the focus back by itself inside a shadow root.
@@ -166,7 +168,7 @@ class TocsinInbox extends HTMLElement {
     if (store.unread !== before && store.items) {
       this.#announcement = words.say("unread_count", { count: store.unread });
     }
-    const ui = { store, words, inPreferences: this.#inPreferences, ...this.#acts };
+    const ui = { store, words, inPreferences: this.#inPreferences, unfolded: this.#unfolded, ...this.#acts };
     const status = h("span", { class: "unseen", role: "status", lang: words.locale }, this.#announcement);
     this.#keepingFocus(() => patch(this.#root, [bellView(ui), panelView(ui), status], store.saving));
     if (store.unread !== before) this.#emit("tocsin-unread", { unread: store.unread });
@@ -174,9 +176,9 @@ class TocsinInbox extends HTMLElement {
 
   // When what has the focus goes away, the row in its place gets it, else the panel.
   #keepingFocus(change) {
-    const rows = () => [...this.#root.querySelectorAll("li")];
+    const rows = () => [...this.#root.querySelectorAll(".item")];
     const focused = this.#root.activeElement;
-    const place = rows().indexOf(focused?.closest("li"));
+    const place = rows().indexOf(focused?.closest(".item"));
     change();
     if (!focused || this.#root.activeElement) return;
     const heir = focused.isConnected ? focused : rows()[Math.min(place, rows().length - 1)];
@@ -201,7 +203,11 @@ class TocsinInbox extends HTMLElement {
     more: async () => {
       const first = this.#store.items.length;
       await this.#store.more();
-      this.#root.querySelectorAll("li")[first]?.focus();
+      this.#root.querySelectorAll(".item")[first]?.focus();
+    },
+    toggleFold: ({ id }) => {
+      if (!this.#unfolded.delete(id)) this.#unfolded.add(id);
+      this.#render();
     },
     retry: () => {
       this.#store.trouble = this.#store.failure = null;

@@ -12,6 +12,8 @@ const ICONS = {
 };
 const MODES = ["immediate", "daily", "weekly", "none"];
 const LARGEST_BADGE = 99;
+// A body with more than either is surely higher than `.folded` shows.
+const LONG_BODY = { characters: 600, lines: 12 };
 
 const icon = (name) =>
   h("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
@@ -39,11 +41,11 @@ function panelView(ui) {
   const content = inPreferences ? store.preferences : store.items;
   return h(
     "div",
-    { id: "panel", part: "panel", popover: true, role: "dialog", lang: words.locale, tabindex: "-1", autofocus: true, "aria-labelledby": "heading" },
+    { id: "panel", part: "panel", popover: true, role: "dialog", lang: words.locale, dir: words.direction, tabindex: "-1", autofocus: true, "aria-labelledby": "heading" },
     h(
       "div",
       { part: "header", class: "header" },
-      inPreferences && iconButton(ui, "back", () => ui.showPreferences(false)),
+      inPreferences && iconButton(ui, "back", () => ui.showPreferences(false), { class: "icon back" }),
       h("h2", { id: "heading" }, words.say(inPreferences ? "preferences" : "title")),
       !inPreferences && store.unread > 0 && store.items?.length > 0 && iconButton(ui, "read_all", () => store.readAll()),
       !inPreferences && iconButton(ui, "preferences", () => ui.showPreferences(true)),
@@ -84,22 +86,25 @@ function listView(ui) {
   ];
 }
 
+// An item is in its template's language, which need not be the panel's.
+const setAs = (item) => ({ lang: item.language, dir: item.direction });
+
 function itemView(ui, item) {
   const { store, words } = ui;
   const unread = !item.read_at;
-  const title = item.unavailable ? words.say("unavailable") : item.title || words.say("untitled");
+  const title = item.title ? rich(item.title_html) : words.say(item.unavailable ? "unavailable" : "untitled");
   const about = { "aria-describedby": item.id };
   const follow = (event) => ui.follow(event, item);
   return h(
     "li",
-    { key: item.id, part: unread ? "item unread" : "item", class: unread && "unread", tabindex: "-1" },
+    { key: item.id, part: unread ? "item unread" : "item", class: unread ? "item unread" : "item", tabindex: "-1" },
     h(
       "h3",
-      { id: item.id, part: "title", dir: "auto" },
-      unread && h("span", { class: "unseen" }, `${words.say("unread")}: `),
+      { id: item.id, part: "title", ...(item.title && setAs(item)) },
+      unread && h("span", { class: "unseen", lang: words.locale }, `${words.say("unread")}: `),
       item.url ? h("a", { href: item.url, onclick: follow, onauxclick: follow }, title) : title,
     ),
-    item.body && h("p", { part: "body", class: "body", dir: "auto" }, item.body),
+    item.body_html && h("div", {}, bodyView(ui, item, about)),
     item.unavailable
       ? h("div", { class: "actions" }, h("button", { class: "action", onclick: () => store.refresh(), ...about }, words.say("retry")))
       : answerView(ui, item, about),
@@ -113,6 +118,17 @@ function itemView(ui, item) {
   );
 }
 
+function bodyView({ store, words, unfolded, toggleFold }, item, about) {
+  const isLong = item.body.length > LONG_BODY.characters || item.body.split(/\n+/).length > LONG_BODY.lines;
+  const isFolded = isLong && !unfolded.has(item.id);
+  const read = ({ button }) => void (button <= 1 && store.mark(item, "read"));
+  const content = rich(item.body_html, { onclick: read, onauxclick: read });
+  return [
+    h("div", { part: "body", class: isFolded ? "body folded" : "body", ...setAs(item) }, content),
+    isLong && h("button", { part: "fold", class: "fold", onclick: () => toggleFold(item), ...about }, words.say(isFolded ? "unfold" : "fold")),
+  ];
+}
+
 function answerView({ store, words }, item, about) {
   if (!item.actions.length) return null;
   const given = item.actions.find((action) => action.id === item.action);
@@ -122,7 +138,7 @@ function answerView({ store, words }, item, about) {
     { class: "actions" },
     item.deadline && h("p", {}, words.say("deadline", { deadline: words.date(item.deadline) })),
     item.actions.map(({ id, label, style }) =>
-      h("button", { part: `action ${style}`, class: `action ${style}`, onclick: () => store.answer(item, id), ...about }, label),
+      h("button", { part: `action ${style}`, class: `action ${style}`, dir: words.directionOf(label), onclick: () => store.answer(item, id), ...about }, label),
     ),
   );
 }
@@ -134,7 +150,7 @@ function preferencesView(ui) {
     h(
       "fieldset",
       { key: preference.type, part: "preference", disabled: preference.locked },
-      h("legend", { dir: "auto" }, preference.name),
+      h("legend", {}, h("bdi", { dir: words.directionOf(preference.name) }, preference.name)),
       preference.locked && h("p", {}, words.say("fixed")),
       preference.channels.map((channel) => channelView(ui, preference, channel)),
     ),

@@ -2,6 +2,7 @@
 
 const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60]];
 const WEEK_SECONDS = 604_800;
+const RIGHT_TO_LEFT_LETTER = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 class Words {
   constructor(tag) {
@@ -9,6 +10,7 @@ class Words {
     const shipped = Object.hasOwn(WORDING, base);
     this.phrases = WORDING[shipped ? base : "en"];
     this.labels = LABELS[shipped ? base : "en"];
+    this.direction = RIGHT_TO_LEFT.includes(base) ? "rtl" : "ltr";
     // Of a page's `lang`, only what Intl is sure to take.
     this.locale = shipped ? tag.match(/^[a-z]{2}(-[a-z]{2}\b)?/i)[0] : "en";
     this.plurals = new Intl.PluralRules(this.locale);
@@ -19,7 +21,17 @@ class Words {
   say(name, values = {}) {
     let phrase = this.phrases[name];
     if (phrase.other) phrase = phrase[this.plurals.select(values.count)] ?? phrase.other;
-    return phrase.replace(/\{(\w+)\}/g, (_, key) => values[key].toLocaleString(this.locale));
+    return phrase.replace(/\{(\w+)\}/g, (_, key) => this.#apart(values[key].toLocaleString(this.locale)));
+  }
+
+  // So that a value does not reorder the words around it, nor they its own.
+  #apart(value) {
+    return this.direction === "rtl" || RIGHT_TO_LEFT_LETTER.test(value) ? `\u2068${value}\u2069` : value;
+  }
+
+  // Of a name or label. One in the reader's own script may start with a Latin word.
+  directionOf(text) {
+    return this.direction === "rtl" && RIGHT_TO_LEFT_LETTER.test(text) ? "rtl" : "auto";
   }
 
   // A script that was cached before a channel was set up knows only its name.

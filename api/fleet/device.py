@@ -1,6 +1,5 @@
 """The routes that a toast's window calls, with its host's device token in the path."""
 
-import re
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -10,15 +9,14 @@ from api.actions import toast_requests
 from api.deps import App, Now
 from api.fleet.limiter import FailureLimiter
 from api.fleet.protocol import FleetRoute, Handler, fleet_error, known_uuid, read_body, takes
-from api.pages import STRICT_POLICY, render_page
+from api.pages import policy_allowing, render_page
 from api.problems import refusals
 from channels.wording import wording_language
+from models.content import brands
 from models.laptops import hosts
 from rules.errors import Refusal, Unauthorized
 from rules.toasts import DEVICE_TOKEN
 from rules.views import PROGRESS, View
-
-_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(:\d+)?(?=[/?#]|$)", re.IGNORECASE | re.ASCII)
 
 
 class DeviceRoute(FleetRoute):
@@ -109,19 +107,16 @@ async def device_page(
 ) -> Response:
     case = await toast_requests.own_case(app, host_id, known_uuid(uuid), now)
     view = await toast_requests.view_of(case)
+    async with app.database.connect() as db:
+        brand = await brands.in_effect(db, app.settings)
     return render_page(
         request,
         "toast.html",
-        policy=_policy_for(view),
+        policy=policy_allowing([view.logo_url, *(item.icon_url for item in view.items)]),
+        brand=brand.name,
+        speaks=case.language,
         language=wording_language(case.language),
         view=view,
         progress=PROGRESS,
         actions_path=f"/api/latest/fleet/device/{token}/notifications/{case.row.uuid}/actions",
     )
-
-
-def _policy_for(view: View) -> str:
-    """Images may come from the sites that the view names, and from no others."""
-    urls = filter(None, [view.logo_url, *(item.icon_url for item in view.items)])
-    origins = sorted({found[0] for url in urls if (found := _ORIGIN.match(url))})
-    return STRICT_POLICY.replace("img-src", " ".join(["img-src", *origins]))

@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from api.actions.answering import open_event
 from api.deps import App, Now
 from api.linked.guard import DeadEnd, LinkGuard, Visitor
+from api.linked.look import linked_page
 from api.linked.notices import ShownEvent
-from api.pages import render_page
 from models.events import answers
 from models.events.receipts import Standing
 from rules.errors import Forbidden, NotFound, Unavailable
@@ -29,10 +29,10 @@ Recipient = Annotated[
 @router.api_route("/confirm", methods=["GET", "HEAD"])
 async def show_notice(request: Request, visitor: Recipient, app: App, now: Now) -> HTMLResponse:
     event, standing = await _open(app, visitor)
-    return render_page(
+    return linked_page(
         request,
-        "linked/confirm.html",
-        language=visitor.language,
+        "confirm",
+        visitor.language,
         notice=await ShownEvent.of(event, standing, visitor, app.settings, now),
         overruled="again" in request.query_params,
     )

@@ -1,19 +1,22 @@
 """Who followed a link, and the page for one that leads nowhere."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
+import psycopg
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
 from api.actions import channels
 from api.deps import App, Now
-from api.pages import render_page
+from api.linked.look import linked_page, read_brand
 from api.problems import database_down
-from channels.wording import phrases, wording_language
+from channels.wording import phrases
 from models.people import users
 from models.tables.people import User
 from rules.errors import Unauthorized
+from rules.languages import MAX_LENGTH
 from rules.tokens import USER_TOKEN_PREFIX, Purpose
 
 # A person is waiting for the page.
@@ -32,13 +35,8 @@ async def explain_dead_end(request: Request, error: DeadEnd) -> HTMLResponse:
     # With other channels, the link may not have come in an email.
     if channels.others(request.app.state.services) and f"{advice}_any" in phrases("en", "settings"):
         advice += "_any"
-    return render_page(
-        request,
-        "linked/dead_end.html",
-        status=error.status,
-        cause=error.cause,
-        advice=advice,
-        language=error.language,
+    return linked_page(
+        request, "dead_end", error.language, status=error.status, cause=error.cause, advice=advice
     )
 
 
@@ -53,7 +51,7 @@ async def explain_outage(request: Request, error: Exception) -> Response:
 class Visitor:
     user: User
     subject: str
-    # The shipped language that their pages are in.
+    # Their own, else the default. It need not be one that Tocsin ships.
     language: str
 
 
@@ -68,7 +66,7 @@ class LinkGuard:
     async def __call__(self, request: Request, services: App, now: Now, token: str = "") -> Visitor:
         default = services.settings.default_language
         asked = request.headers.get("accept-language", "").partition(",")[0].partition(";")[0]
-        request.state.link_language = browser_language = wording_language(asked or default)
+        request.state.link_language = browser_language = asked[:MAX_LENGTH] or default
         cause = "bad_link"
         try:
             if self.purpose is Purpose.PREFERENCES and token.startswith(USER_TOKEN_PREFIX):
@@ -79,8 +77,13 @@ class LinkGuard:
                 find, cause = users.by_link_handle, "old_link"
             async with services.database.connect() as db:
                 user = await find(db, handle)
+                await read_brand(request, db)
         except Unauthorized:
+            # The link is bad whether or not the database answers.
+            with suppress(psycopg.OperationalError):
+                async with services.database.connect() as db:
+                    await read_brand(request, db)
             raise DeadEnd(403, cause, browser_language) from None
         if not (named := re.fullmatch(self.subject, subject)):
             raise DeadEnd(403, "bad_link", browser_language)
-        return Visitor(user, named[1], wording_language(user.language or default))
+        return Visitor(user, named[1], user.language or default)

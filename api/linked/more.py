@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse
 from activities.access import check_access
 from api.deps import App, Now
 from api.linked.guard import ACCESS_SECONDS, DeadEnd, LinkGuard, Visitor
+from api.linked.look import linked_page
 from api.linked.notices import ShownEvent
-from api.pages import render_page
 from channels.links import OF_EMAIL
 from models.delivery import emailed
 from models.events import notifications, types
@@ -51,11 +51,11 @@ async def show_more(
         if id_ in events and id_ not in hidden
     ]
     goes_on = len(found) > PAGE
-    return render_page(
+    return linked_page(
         request,
-        "linked/more.html",
+        "more",
+        visitor.language,
         status=503 if access.unanswered and not notices else 200,
-        language=visitor.language,
         notices=notices,
         unchecked=len(access.unanswered),
         left_out=not page or len(notices) + len(access.unanswered) < len(page),

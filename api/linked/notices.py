@@ -1,8 +1,11 @@
 """An event and its answer, as a linked page shows them."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
+
+from markupsafe import Markup
 
 from api.actions.wording import words_or_name
 from api.linked.guard import Visitor
@@ -13,6 +16,11 @@ from models.events.receipts import Standing
 from rules.clocks import Clock
 from rules.content import Words
 from rules.events import Event
+
+# In HTML that Tocsin made, every `<` starts a tag.
+_ALIGNED_CELL = re.compile(r'<(t[hd]) style="text-align: ?(\w+);?"')
+_IMAGE = re.compile(r'<img\b[^>]*? alt="([^"]*)"[^>]*>')
+_HEADING = re.compile(r"<(/?)h[1-6]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +34,17 @@ class ShownEvent:
     acted: ShownTime | None
     # The label of the button that was pressed.
     answer: str | None
+
+    @property
+    def heading(self) -> Markup:
+        return Markup(self.words.heading.line())
+
+    def prose(self, heading_level: int) -> Markup:
+        """Without what the page's policy would refuse: style attributes and images."""
+        html = _ALIGNED_CELL.sub(r'<\1 class="\2"', self.words.prose.html())
+        html = _HEADING.sub(rf"<\1h{heading_level}", _IMAGE.sub(r"\1", html))
+        html = html.replace("<table", '<div class="table" tabindex="0"><table')
+        return Markup(html.replace("</table>", "</table></div>"))
 
     @classmethod
     async def of(

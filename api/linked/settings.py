@@ -13,9 +13,9 @@ from api.actions import channels
 from api.actions.preferences import Preference, preferences_of
 from api.deps import App, Now
 from api.linked.guard import DeadEnd, LinkGuard, Visitor
+from api.linked.look import linked_page
 from api.linked.settings_form import Values, changes_from, edits_in, values_of
 from api.linked.times import ShownTime
-from api.pages import render_page
 from channels.wording import LANGUAGES
 from models.db import Db
 from models.delivery import next_digest
@@ -79,11 +79,11 @@ async def _page(
         written = {tag for rules in await types.list_all(db) for tag in rules.spec.templates}
     shown = values_of(user, offered)
     languages = {*LANGUAGES, *written, *filter(None, [user.language])}
-    return render_page(
+    return linked_page(
         request,
-        "linked/settings.html",
+        "settings",
+        language,
         status=422 if faults else 200,
-        language=language,
         address=user.email and _masked(user.email),
         zone_in_use=None if user.time_zone else clock.zone.key,
         preferences=sorted(offered, key=lambda p: (p.locked, p.name.casefold())),

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from api.actions.preferences import Preference
 from channels.wording import say
+from channels.wording.bidi import say_apart
 from models.tables.people import User
 from rules.errors import Invalid
 from rules.people import Choice, Profile
@@ -68,13 +69,15 @@ def changes_from(
         kind, _, type_key = name.partition(":")
         if name not in current:
             label = type_names.get(type_key, name[:_QUOTED_LENGTH])
-            changes.faults[name] = say(language, "settings.now_fixed", field=label)
+            changes.faults[name] = say_apart(language, "settings.now_fixed", field=label)
         elif kind in ("quiet_start", "quiet_end"):
             _change_quiet_hours(changes, {**shown, **edits}, language)
         elif not _change(changes, kind, type_key, value):
             label = type_names[type_key] if type_key else say(language, f"settings.{kind}")
             quoted = value[:_QUOTED_LENGTH]
-            changes.faults[name] = say(language, "settings.bad_value", field=label, value=quoted)
+            changes.faults[name] = say_apart(
+                language, "settings.bad_value", field=label, value=quoted
+            )
     return changes
 
 

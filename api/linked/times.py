@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Self
 from zoneinfo import ZoneInfo
 
-from babel.dates import format_date, format_time
+from channels.wording.times import moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,4 @@ class ShownTime:
 
     @classmethod
     def of(cls, at: datetime, zone: ZoneInfo, language: str) -> Self:
-        local = at.astimezone(zone)
-        day = format_date(local.date(), "full", language)
-        clock = format_time(local.time(), "short", locale=language)
-        return cls(at, f"{day}, {clock} ({zone.key.replace('_', ' ')})")
+        return cls(at, moment(at.astimezone(zone), language, zone.key.replace("_", " ")))

@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from api.deps import App, Read, Write
 from api.linked.guard import LinkGuard, Visitor
-from api.pages import render_page
+from api.linked.look import linked_page
 from channels.links import OF_MODE, types_named
 from models.db import Db
 from models.delivery import emailed
@@ -93,10 +93,10 @@ def _page(request: Request, visitor: Visitor, app: App, fates: Fates) -> HTMLRes
     def name(rules: TypeRules) -> str:
         return rules.spec.name_in(visitor.user.language, app.settings.default_language, rules.key)
 
-    return render_page(
+    return linked_page(
         request,
-        "linked/unsubscribe.html",
-        language=visitor.language,
+        "unsubscribe",
+        visitor.language,
         state=_state(fates),
         lists={fate: sorted(map(name, types), key=str.casefold) for fate, types in fates.items()},
     )

@@ -14,7 +14,7 @@ from rules.languages import best_language
 
 __all__ = ["LANGUAGES", "phrases", "say", "wording_language"]
 
-LANGUAGES = ("en", "de", "es", "fr", "pl", "ja")
+LANGUAGES = ("en", "de", "es", "fr", "pl", "ja", "ar", "he")
 
 Phrase = str | dict[str, str]
 

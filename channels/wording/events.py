@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from channels.wording import say
+from channels.wording.bidi import text_apart
 from rules.content import Words
 from rules.events import Event
+from rules.rich.prose import Prose
+from rules.rich.values import Value
 from rules.types import ACKNOWLEDGE, TypeSpec
-from rules.views import Action, View
+from rules.views import Action, Drawn, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,10 @@ def folded(words: Words, language: str | None) -> Words:
     if not words.unmentioned:
         return words
     before, after = say(language, "email.folded", title="\0", count=words.unmentioned).split("\0")
-    return replace(words, heading=words.heading.between(before, after), unmentioned=0)
+    # Inside a value that runs the other way, the space would land on its far side.
+    title, note = words.heading.between(before, ""), after.lstrip()
+    heading = Prose([*title.pieces, after.removesuffix(note), Value(note)], rtl=title.rtl)
+    return replace(words, heading=heading, unmentioned=0)
 
 
 def buttons_for(spec: TypeSpec, language: str | None, default: str) -> list[Button]:
@@ -34,12 +40,20 @@ def buttons_for(spec: TypeSpec, language: str | None, default: str) -> list[Butt
 def toast_view(
     event: Event, words: Words, language: str | None, default: str, reminder: bool = False
 ) -> View:
-    title = words.title or say(language or default, "email.untitled")
+    def titled(title: str) -> str:
+        title = title or say(language or default, "email.untitled")
+        return say(language or default, "email.reminder", title=title) if reminder else title
+
     buttons = buttons_for(event.spec, language, default)
-    return View(
-        title=say(language or default, "email.reminder", title=title) if reminder else title,
+    view = View(
+        title=titled(words.title),
         description=words.body,
         actions=[Action(id=b.id, label=b.label, style=b.style) for b in buttons],
         url=event.url,
         plain=True,
     )
+    view.draw(words.body, Drawn(text_apart(words.prose), words.direction, words.language))
+    if words.title:
+        title = titled(text_apart(words.heading))
+        view.draw(view.title, Drawn(title, words.direction, words.language))
+    return view

@@ -3,6 +3,7 @@ from playwright.async_api import expect
 
 from tests.support.axe import assert_accessible
 from tests.support.laptop import MESSAGE
+from tests.support.reading import BOTH_WAYS, left_to_right
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.settings(worker=False)
@@ -93,3 +94,21 @@ async def test_after_update_now_the_page_stays_and_follows_the_progress(stack, m
 
     await page.locator("footer").get_by_role("button", name="Close").click()
     await expect(page.get_by_role("status")).to_have_text("You can close this window.")
+
+
+async def test_an_events_toast_runs_the_way_of_its_template(stack, mac, page):
+    await stack.start_worker()
+    await stack.call("PUT", "/v1/brand", {"name": "Acme IT"})
+    await stack.add_type(route=[{"channel": "toast"}], templates=BOTH_WAYS)
+    await stack.add_user(language="he")
+    await mac.change(owner="ada")
+    await stack.notify(data={"who": "C++"})
+    uuid = await mac.run()
+
+    await page.goto(mac.page_url(uuid))
+
+    assert await left_to_right(page.locator("h1"), "הגיב", "C", "++")
+    assert await left_to_right(page.locator("section p"), "כתב", "C", "++")
+    assert await left_to_right(page.locator("header"), "×", "Acme IT")
+    view = await mac.view(uuid)
+    assert (view["title"], view["description"]) == ("C++ הגיב", "C++ כתב")
