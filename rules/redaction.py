@@ -49,10 +49,13 @@ def hide(text: str, secrets: Iterable[str]) -> str:
     return re.sub("|".join(map(re.escape, known)), HIDDEN, text) if known else text
 
 
-def quotations(error: str, subject: str, text: str) -> list[str]:
+def quotations(error: str, subject: str, *others: str) -> list[str]:
     """What an error repeats of a message: its subject, and each word that could be a code."""
-    words = set(re.findall(r"[\w-]{4,}", f"{subject} {text}"))
-    return [subject, *(w for w in words if w in error and not (w.isalpha() and w[1:].islower()))]
+    words = set(re.findall(r"[\w-]{4,}", " ".join([subject, *others])))
+    codes = [
+        word for word in words if word in error and not (word.isalpha() and word[1:].islower())
+    ]
+    return [subject, *codes] if " " in subject else codes
 
 
 def _hide_url_secrets(match: re.Match[str]) -> str:

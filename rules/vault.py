@@ -1,5 +1,6 @@
 """Encrypts the credentials that Tocsin must use again, so that a database dump holds none."""
 
+import hmac
 from base64 import urlsafe_b64encode
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
@@ -22,6 +23,7 @@ class Vault:
     def __init__(self, secret: str, *old_secrets: str) -> None:
         keys = (derive_key(each, "vault") for each in (secret, *old_secrets))
         self._cipher = MultiFernet([Fernet(urlsafe_b64encode(key)) for key in keys])
+        self._digest_keys = [derive_key(each, "digest") for each in (secret, *old_secrets)]
         # It names the secret, so that a query can find what is not yet under this one.
         self.prefix = f"{_MARK}{derive_key(secret, 'vault name').hex()[:8]}:"
 
@@ -38,6 +40,10 @@ class Vault:
             return self._cipher.decrypt(stored.rpartition(":")[2].encode()).decode()
         except InvalidToken:
             return Unreadable(stored)
+
+    def digests(self, data: bytes) -> list[bytes]:
+        """Under each secret, today's first. Without one, nobody can try guesses against them."""
+        return [hmac.digest(key, data, "sha256") for key in self._digest_keys]
 
     def reseal(self, stored: str) -> str:
         return self.seal(self.open(stored))

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import astuple
 from datetime import timedelta
 
 from activities.delivery.connections import Connections
@@ -111,7 +112,7 @@ class Lane:
     def describe(self, error: Exception, hidden: Content | None = None) -> str:
         """`hidden` is a transactional message, which a provider's refusal may quote."""
         text = str(error)
-        quoted = quotations(text, hidden.subject, hidden.text) if hidden else []
+        quoted = quotations(text, *map(str, astuple(hidden))) if hidden else []
         return redact(text, [*self._secrets, *quoted])
 
 

@@ -12,6 +12,7 @@ from models.events import posting
 from models.operations import keys
 from rules.events import MAX_RECIPIENTS, NewEvent
 from rules.reasons import Reason, explain
+from rules.recipients import GUEST_PREFIX
 
 NAMED_USERS = 100
 
@@ -25,7 +26,9 @@ class Prospect(BaseModel):
     reason: str | None = Field(examples=[Reason.NO_ADDRESS])
     explanation: str | None = Field(examples=[Reason.NO_ADDRESS.meaning])
     count: int = 0
-    users: list[str] = Field(default=[], description=f"The first {NAMED_USERS}.")
+    users: list[str] = Field(
+        default=[], description=f"The first {NAMED_USERS}. A guest is `guest:` and their address."
+    )
 
 
 class DryRun(BaseModel):
@@ -66,7 +69,8 @@ async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime
                 prospect = found[kind]
                 prospect.count += 1
                 if entry.user_id and len(prospect.users) < NAMED_USERS:
-                    prospect.users.append(entry.user_id)
+                    guest = draft.audience.guests.get(entry.user_id)
+                    prospect.users.append(GUEST_PREFIX + guest["email"] if guest else entry.user_id)
     # Even with no names: for one recipient, a reason tells their preferences or quiet hours.
     if key.allows(keys.Scope.READ):
         run.decisions = sorted(found.values(), key=lambda p: (p.at, p.channel or "", -p.count))

@@ -28,7 +28,6 @@ from rules.events import NewEvent
 from rules.fields import Key, Name
 from rules.languages import best_language
 from rules.preferences import TypeRules
-from rules.recipients import GUEST_PREFIX
 
 router = APIRouter(prefix="/compose")
 
@@ -41,8 +40,6 @@ _TIMES = ("send_at", "deadline", "expires_at")
 class Review:
     run: DryRun
     panes: dict[str, Pane]
-    # What to call each guest of the dry run, who is not stored and so has no page.
-    guests: dict[str, str]
     # The idempotency key of the send that follows this dry run, however often it is clicked.
     once: str
 
@@ -62,8 +59,8 @@ async def try_notice(
     with fields.checking(_places(fields)):
         if new := _event_from(fields, rules):
             run = await try_event(app, new, key, now)
-            panes, guests = await _panes(app, new, now), _guests_in(run, fields)
-            review = Review(run, panes, guests, secrets.token_urlsafe(16))
+            panes = await _panes(app, new, now)
+            review = Review(run, panes, secrets.token_urlsafe(16))
     return await _page(request, app, fields, review)
 
 
@@ -98,17 +95,6 @@ def _lines(fields: Fields, name: str) -> list[str]:
 def _places(fields: Fields) -> dict[str, str]:
     """Addresses come first in `to`."""
     return {f"to.{place}": "addresses" for place in range(len(_lines(fields, "addresses")))}
-
-
-def _guests_in(run: DryRun, fields: Fields) -> dict[str, str]:
-    """Ids sort by age, so theirs are in the order of their addresses."""
-    named = {user for decision in run.decisions for user in decision.users}
-    ids = sorted(user for user in named - {*_lines(fields, "to")} if user.startswith(GUEST_PREFIX))
-    addresses = list(dict.fromkeys(_lines(fields, "addresses")))
-    if len(ids) != len(addresses):
-        # A decision names only its first people.
-        return dict.fromkeys(ids, "a guest")
-    return dict(zip(ids, addresses, strict=True))
 
 
 def _as_needed(text: str, stand_in: object) -> Any:

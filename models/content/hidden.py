@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
-from models.db import Db
+from models.db import Db, in_batches
 from rules.events import Event
 
 _FIELDS = ("data", "url", "reply_to", "headers")
@@ -14,6 +15,18 @@ _FIELDS = ("data", "url", "reply_to", "headers")
 async def store(db: Db, event: Event) -> None:
     row = {"notification_id": event.id} | {name: getattr(event, name) for name in _FIELDS}
     await db.insert("hidden_contents", ", ".join(row), [row])
+
+
+async def pin_addresses(db: Db, event_id: UUID, profiles: Mapping[str, dict[str, Any]]) -> None:
+    """A code for one address must not follow its user to the next."""
+    for ids in in_batches(sorted(id_ for id_ in profiles if profiles[id_].get("email"))):
+        shared = {"notification_id": event_id, "data": {}}
+        await db.insert(
+            "recipient_data",
+            "notification_id, user_id, data, email",
+            (shared | {"user_id": id_, "email": profiles[id_]["email"]} for id_ in ids),
+            "ON CONFLICT (notification_id, user_id) DO UPDATE SET email = excluded.email",
+        )
 
 
 async def revealed(db: Db, events: Mapping[UUID, Event]) -> dict[UUID, Event]:

@@ -10,7 +10,8 @@ from models.db import Db, as_json, in_batches
 async def store(db: Db, event_id: UUID, data: Mapping[str, tuple[int, dict[str, Any]]]) -> None:
     for user_ids in in_batches(sorted(data)):
         await db.run(
-            "INSERT INTO recipient_data SELECT %(id)s, key, value FROM json_each(%(data)s)",
+            "INSERT INTO recipient_data (notification_id, user_id, data)"
+            " SELECT %(id)s, key, value FROM json_each(%(data)s)",
             id=event_id,
             data=as_json({user_id: data[user_id][1] for user_id in user_ids}),
         )

@@ -223,7 +223,10 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
             ON d.claim = %(token)s
         LEFT JOIN LATERAL (SELECT * FROM messages WHERE id = d.id LIMIT 1) m ON true
         LEFT JOIN LATERAL (
-            SELECT *, {address_on("d.channel", "anyone")} AS address
+            SELECT *, coalesce(CASE WHEN d.transactional AND d.channel = 'email' THEN (
+                SELECT email FROM recipient_data
+                WHERE notification_id = d.notification_id AND user_id = d.user_id
+            ) END, {address_on("d.channel", "anyone")}) AS address
             FROM {PEOPLE} anyone WHERE id = d.user_id LIMIT 1
         ) u ON true
         """,

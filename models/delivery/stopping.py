@@ -10,6 +10,9 @@ from rules.reasons import Reason
 _OF_EVENT = """deliveries WHERE runner IS NOT NULL AND id IN (
     SELECT delivery_id FROM email_items WHERE notification_id = %(id)s AND dropped IS NULL
 )"""
+_IN_DIGESTS = """
+    notification_id = %(id)s AND dropped IS NULL AND digest_id IS NOT NULL AND delivery_id IS NULL
+"""
 _WAITING = f"SELECT id FROM {_OF_EVENT} AND status <> 'sending' FOR UPDATE SKIP LOCKED"
 
 
@@ -29,15 +32,27 @@ async def withdraw(db: Db, notification_id: UUID, now: datetime) -> None:
 async def expire(db: Db, notification_id: UUID, now: datetime) -> None:
     """One that carries other events too loses this one at its next recheck."""
     await _skip(db, notification_id, Reason.EXPIRED, "id <> %(id)s", now)
+    await db.run(
+        f"""
+        WITH taken AS (
+            UPDATE email_items SET dropped = 'expired' WHERE {_IN_DIGESTS}
+            RETURNING notification_id, user_id, channel
+        )
+        INSERT INTO timeline (notification_id, user_id, at, channel, event, reason)
+        SELECT notification_id, user_id, %(now)s, channel, 'skipped', 'expired' FROM taken
+        """,
+        id=notification_id,
+        now=now,
+    )
 
 
 async def any_to_expire(db: Db, notification_id: UUID) -> bool:
-    """Whether a delivery that carries only this event has not ended."""
+    """Whether a delivery that carries only this event has not ended, or a digest holds it."""
     query = f"""
         SELECT true FROM {_OF_EVENT} AND NOT EXISTS (
             SELECT FROM email_items WHERE delivery_id = deliveries.id AND dropped IS NULL
               AND notification_id <> %(id)s OFFSET 0
-        ) LIMIT 1
+        ) UNION ALL SELECT true FROM email_items WHERE {_IN_DIGESTS} LIMIT 1
     """
     return bool(await db.value(query, id=notification_id))
 

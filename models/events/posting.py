@@ -1,6 +1,7 @@
 """Checks a new event, and stores it."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from uuid import UUID
@@ -11,6 +12,7 @@ from models.events import audience, timeline
 from models.events.types import parse_spec
 from models.people import guests, users
 from models.runs.wakeups import wake
+from models.sealed import vault_of
 from rules.content import Defaults
 from rules.errors import Conflict, Invalid
 from rules.events import Event, NewEvent
@@ -61,15 +63,20 @@ async def draft(db: Db, new: NewEvent, defaults: Defaults, now: datetime) -> Dra
         try_templates(event, defaults, named, has_topic=new.topic is not None)
         return named
 
-    named = await asyncio.to_thread(check) if _is_large(new) else check()
+    is_long = _is_large(new) or (new.describes_people and len(new.to or ()) > 1)
+    named = await asyncio.to_thread(check) if is_long else check()
     return Draft(replace(event, personal=bool(named.data)), version_id, named)
 
 
 async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now: datetime) -> UUID:
     """Stores an event and has its workflow started. The same key gives the same id."""
-    fingerprint = new.fingerprint() if key else None
+    # A transactional event's is keyed, or a wiped code could be found from it by trying each.
+    plain = new.fingerprint() if key else None
+    fingerprints: Sequence[bytes | None] = (
+        [plain, *vault_of(db).digests(plain)] if plain else [None, None]
+    )
     # Before the checks: a repeat gets its id even if the type has changed since.
-    if key and (earlier := await _posted_before(db, key, fingerprint)):
+    if key and (earlier := await _posted_before(db, key, fingerprints)):
         return earlier
     checked = await draft(db, new, defaults, now)
     event, steps = checked.event.without_content(), steps_of(checked.event)
@@ -81,7 +88,7 @@ async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now
         "topic": new.topic,
         "group_key": event.group,
         "idempotency_key": key,
-        "fingerprint": fingerprint,
+        "fingerprint": fingerprints[1 if event.hidden else 0],
         "created_at": now,
         "alone": alone,
     }
@@ -95,7 +102,7 @@ async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now
     if event.hidden:
         await hidden.store(db, checked.event)
     await attachments.store(db, event.id, new.attachments or ())
-    await _store_audience(db, event.id, checked.audience, defaults, now)
+    await _store_audience(db, event, checked.audience, defaults, now)
     if event.starts_at > now:
         until = f"until {event.starts_at:%Y-%m-%d %H:%M} UTC"
         entry = timeline.Entry(event.id, None, now, None, "waiting", Reason.SCHEDULED, until)
@@ -115,11 +122,13 @@ def _is_large(new: NewEvent) -> bool:
 
 
 async def _store_audience(
-    db: Db, event_id: UUID, named: Audience, defaults: Defaults, now: datetime
+    db: Db, event: Event, named: Audience, defaults: Defaults, now: datetime
 ) -> None:
-    await audience.store(db, event_id, named.ids)
-    await guests.store(db, event_id, named.guests)
-    await recipient_data.store(db, event_id, named.data)
+    await audience.store(db, event.id, named.ids)
+    await guests.store(db, event.id, named.guests)
+    await recipient_data.store(db, event.id, named.data)
+    if event.hidden:
+        await hidden.pin_addresses(db, event.id, named.profiles)
     # Last, since the users that it changes stay locked until the commit.
     await users.save_profiles(db, named.profiles, defaults.language_zones, now)
 
@@ -134,10 +143,10 @@ def _first_run(event: Event, *, needed: bool) -> Run:
     return replace(run, rank=Rank.USUAL if needed else Rank.LAST, lane="")
 
 
-async def _posted_before(db: Db, key: str, fingerprint: bytes | None) -> UUID | None:
+async def _posted_before(db: Db, key: str, fingerprints: Sequence[bytes | None]) -> UUID | None:
     found: list[tuple[UUID, bytes]] = await db.tuples(
         "SELECT id, fingerprint FROM notifications WHERE idempotency_key = %(key)s", key=key
     )
-    if found and found[0][1] != fingerprint:
+    if found and found[0][1] not in fingerprints:
         raise Conflict("this Idempotency-Key was used with another body", "Idempotency-Key")
     return found[0][0] if found else None

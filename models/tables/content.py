@@ -69,6 +69,8 @@ class RecipientData(SQLModel, table=True):
     notification_id: UUID = Field(primary_key=True)
     user_id: str = user_key(primary_key=True)
     data: dict[str, Any] = document()
+    # The address that a transactional event gave for them, where its email goes whatever happens.
+    email: str | None
 
 
 class Guest(SQLModel, table=True):

@@ -73,7 +73,8 @@ async def test_what_has_expired_is_skipped_in_a_digest_and_at_a_later_step(forum
     later = await forum.notify("later", expires_at=soon)
     await forum.notify("daily")
 
-    await forum.settle()
+    await forum.skip(timedelta(minutes=1), "notification:")
+    assert (await forum.counts(in_digest))["email"] == {"skipped": 1}
     await forum.skip_to(datetime.now(UTC) + timedelta(hours=26))
 
     [digest] = await forum.wait_for_mail(1)

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from rules.events import NewEvent
 from rules.redaction import quotations, redact
 from rules.types import TypeSpec
 from tests.support.access import AccessCheck
@@ -206,3 +207,23 @@ async def test_its_content_lasts_for_a_later_step_and_no_access_check_gets_it(re
     assert await is_wiped(relayed)
     assert access.requests
     assert SECRET not in str(access.requests)
+
+
+async def test_a_code_for_one_address_never_follows_its_user_to_another(resets):
+    def event(address):
+        return {"type": "reset", "to": [{"id": "ada", "email": address}], "data": {"code": address}}
+
+    resets.mailbox.refuse_next(451)
+    for address in ("old@example.org", "new@example.org", "old@example.org"):
+        once = {"Idempotency-Key": address}
+        assert (
+            await resets.api.post("/v1/notifications", json=event(address), headers=once)
+        ).is_success
+        await resets.settle()
+    await resets.skip(timedelta(minutes=1))
+
+    assert [(m.to, m.subject) for m in await resets.wait_for_mail(2)] == [
+        (address, f"Code {address}") for address in ("new@example.org", "old@example.org")
+    ]
+    unkeyed = NewEvent(**event("old@example.org")).fingerprint()
+    assert (unkeyed,) not in await resets.sql("SELECT fingerprint FROM notifications")

@@ -68,6 +68,7 @@ def upgrade() -> None:
         sa.Column("notification_id", sa.Uuid(), primary_key=True),
         sa.Column("user_id", sa.Text(collation="C"), primary_key=True),
         sa.Column("data", sa.JSON(), nullable=False),
+        sa.Column("email", sa.String()),
     )
     op.create_table(
         "guests",
