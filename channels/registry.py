@@ -14,6 +14,7 @@ from channels.sending import text_of
 from channels.shielded import Shielded
 from rules.errors import Invalid
 from rules.redaction import redact
+from rules.trials import check_html
 from rules.types import BUILT_IN, CHANNEL_NAME, TypeSpec
 
 GROUP = "tocsin.channels"
@@ -126,6 +127,7 @@ class Channels(Mapping[str, Channel]):
 
     def check_type(self, spec: TypeSpec) -> None:
         """A type may use email before that is set up, since most have no other channel."""
+        check_html(spec)
         known = dict.fromkeys([*BUILT_IN, *self])
         for language, template in spec.templates.items():
             for name in (template.channels or {}).keys() - known:

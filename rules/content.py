@@ -14,7 +14,7 @@ from rules.rich.values import Value
 from rules.sandbox.budget import Exhausted
 from rules.sandbox.formats import Conventions
 from rules.sandbox.optional import optional
-from rules.templates import MissingVariable, own_text_of, render, variables_of
+from rules.templates import MissingVariable, render, skeleton_of, variables_of
 from rules.types import BuiltIn, Variant
 from rules.zones import zone_of
 
@@ -136,7 +136,7 @@ def _reads_only_the_user(source: str) -> bool:
 def _runs_right_to_left(language: str, title: str, body: str) -> bool:
     """A type with one template often files it under `en`, whatever it is written in."""
     return is_right_to_left(language) or starts_right_to_left(
-        own_text_of(title) + own_text_of(body)
+        skeleton_of(title) + skeleton_of(body)
     )
 
 

@@ -25,6 +25,8 @@ MAX_FILES = 20
 MAX_HEADERS = 20
 
 _HEADER_NAME = re.compile(r"(?i)x-[a-z0-9-]{1,58}|list-id")
+# An override of direction can make fdp.exe look like exe.pdf.
+_UNFIT_FOR_NAME = re.compile("[/\\\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MEDIA_TYPE = re.compile(r"""(?i)[\w.+-]+/[\w.+-]+( ?; ?[\w-]+=([\w.+-]+|"[\w .+-]+"))*""", re.A)
 
 
@@ -90,8 +92,8 @@ def _from_base64(text: Any) -> bytes:
 
 
 def _file_name(name: str) -> str:
-    if "/" in name or "\\" in name or not name.strip(". ") or not name.isprintable():
-        raise Invalid("it must be a file's name alone, with no folder or invisible character")
+    if _UNFIT_FOR_NAME.search(name) or not name.strip(". "):
+        raise Invalid("it must be a file's name alone, with no folder or control character")
     return name
 
 

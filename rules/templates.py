@@ -10,6 +10,7 @@ from jinja2 import Template, TemplateSyntaxError, UndefinedError, meta, nodes
 
 from rules.errors import Invalid
 from rules.fields import UNSTORABLE
+from rules.rich.values import mark
 from rules.sandbox import budget
 from rules.sandbox.environment import MeteredEnvironment, MissingAttribute
 from rules.sandbox.formats import Conventions, conventions
@@ -41,9 +42,10 @@ def variables_of(source: str) -> frozenset[str]:
     return frozenset(meta.find_undeclared_variables(_parse(source)))
 
 
-def own_text_of(source: str) -> str:
-    """All that is outside its tags."""
-    return "".join(part.data for part in _parse(source).find_all(nodes.TemplateData))
+def skeleton_of(source: str) -> str:
+    """The own text of all its branches, with a mark for each value."""
+    parts = (part for output in _parse(source).find_all(nodes.Output) for part in output.nodes)
+    return "".join(part.data if isinstance(part, nodes.TemplateData) else mark(0) for part in parts)
 
 
 def render(source: str, variables: Mapping[str, Any], reader: Conventions = _ENGLISH) -> list[str]:
@@ -83,7 +85,8 @@ def _compile(source: str) -> Template:
     try:
         return _ENVIRONMENT.from_string(_parse(source))
     except TemplateSyntaxError as error:
-        raise Invalid(f"template line {error.lineno}: {error.message}") from None
+        hint = ": outside a comment, write { # with a space" if "comment" in str(error) else ""
+        raise Invalid(f"template line {error.lineno}: {error.message}{hint}") from None
     except RecursionError:
         raise Invalid("the template is nested too deep") from None
     except SyntaxError as error:

@@ -8,12 +8,24 @@ from rules.content import Defaults, Filler, SampleReader, words_for
 from rules.errors import Invalid
 from rules.events import Event
 from rules.recipients import Audience
+from rules.rich.mould import UNSTYLED, Mould
 from rules.sandbox.formats import BadValue
-from rules.templates import variables_of
-from rules.types import BuiltIn
+from rules.templates import skeleton_of, variables_of
+from rules.types import BuiltIn, TypeSpec
 
 # For recipients' own data. A fault in what is left after this fails only that person's message.
 LONGEST_SECONDS = 10
+
+
+def check_html(spec: TypeSpec) -> None:
+    """Refuses a type whose HTML, on any branch, has a value where none could be kept text."""
+    for language, template in spec.templates.items():
+        variant = (template.channels or {}).get(BuiltIn.EMAIL)
+        try:
+            if variant and variant.html:
+                Mould(skeleton_of(variant.html), UNSTYLED, rtl=False)
+        except Invalid as error:
+            raise Invalid(error.detail, f"templates.{language}.channels.email.html") from None
 
 
 def try_templates(

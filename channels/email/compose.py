@@ -161,7 +161,7 @@ def single_email(
     sheet.add_the_rest(more)
     subject = _clean(words.subject) or title
     subject = say(language, "email.reminder", title=subject) if reminder else subject
-    return sheet.content(subject, body)
+    return sheet.content(subject, body or (_clean(words.html.text) if words.html else ""))
 
 
 def digest_email(

@@ -1,10 +1,10 @@
 """Makes a layout ready to hold emails: once for each brand and language, not for each recipient."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from html import escape
-from html.parser import HTMLParser
 from importlib.resources import files
 
 import structlog
@@ -14,7 +14,8 @@ from channels.email.sizes import MOST_FOR_LAYOUT, html_size
 from rules.brand import Brand, Layout
 from rules.colors import ink_on, readable
 from rules.errors import Invalid
-from rules.rich.mould import Styles, check_depth
+from rules.rich.mould import Styles
+from rules.rich.tree import parse
 from rules.rich.values import MARK, Value, mark
 from rules.sandbox.formats import Conventions
 from rules.templates import render
@@ -54,7 +55,8 @@ def frame_of(layout: Layout | None, brand: Brand, language: str, rtl: bool) -> F
     if layout is None:
         html = _rendered(built_in_source(), brand, language, rtl)
         base = styles.base_styles(brand.color, rtl=rtl)
-        return _frame(html, html, base, base, brand, rtl, is_built_in=True)
+        dress = Styles(base, partial(styles.inlined_in, html, _CONTENT, base))
+        return Frame(MARK.split(html), dress, brand.color, rtl, is_built_in=True)
     try:
         return own_frame(layout, brand, language, rtl)
     except Invalid as error:
@@ -74,11 +76,14 @@ def check_layout(layout: Layout, brand: Brand, language: str) -> None:
 
 def own_frame(layout: Layout, brand: Brand, language: str, rtl: bool) -> Frame:
     html = _rendered(layout.source, brand, language, rtl)
-    check_depth(html)
+    # Before any library meets it, since this refuses what is nested too deep.
+    parse(html)
+    if "%EF%B7%90" in html:
+        raise Invalid(f"{', '.join(SLOTS)} can only be printed, with no filter")
     if layout.is_mjml:
         html = _from_mjml(html)
     ready = styles.inlined(html)
-    shown = _ShownText(ready).text
+    shown = parse(ready).shown_text()
     for slot, what in _NEEDED.items():
         if slot not in shown:
             where = "inside an <mj-text>" if layout.is_mjml else "as text in its body"
@@ -89,23 +94,9 @@ def own_frame(layout: Layout, brand: Brand, language: str, rtl: bool) -> Frame:
             f" {MOST_FOR_LAYOUT // 1000}, or Gmail would hide the end of each email"
         )
     base = styles.base_styles(brand.color, rtl=rtl)
-    found = styles.styles_in(html, _CONTENT, _FOOTER, base)
-    return _frame(ready, html, base, base | found, brand, rtl, is_built_in=False)
-
-
-def _frame(
-    ready: str,
-    with_sheets: str,
-    base: dict[str, str],
-    by_tag: dict[str, str],
-    brand: Brand,
-    rtl: bool,
-    *,
-    is_built_in: bool,
-) -> Frame:
-    before, _, after = with_sheets.partition(_CONTENT)
-    dress = Styles(by_tag, partial(styles.inlined_in, before, after, base))
-    return Frame(MARK.split(ready), dress, brand.color, rtl, is_built_in)
+    by_tag = base | styles.styles_in(html, _CONTENT, _FOOTER, base)
+    dress = Styles(by_tag, partial(styles.inlined_in, html, _CONTENT, base))
+    return Frame(MARK.split(ready), dress, brand.color, rtl, is_built_in=False)
 
 
 def _rendered(source: str, brand: Brand, language: str, rtl: bool) -> str:
@@ -131,28 +122,15 @@ def _rendered(source: str, brand: Brand, language: str, rtl: bool) -> str:
 def _from_mjml(source: str) -> str:
     import mrml
 
+    source = re.sub(r"^\s*<\?xml[^>]*>", "", source)
     try:
         # Its default loader refuses each <mj-include>. With no fonts it links to none of Google's.
-        return mrml.to_html(source, render_options=mrml.RenderOptions(fonts={})).content
+        html = mrml.to_html(source, render_options=mrml.RenderOptions(fonts={})).content
     except OSError as error:
-        raise Invalid(f"it is not valid MJML: {error}") from None
-
-
-class _ShownText(HTMLParser):
-    """Leaves out attributes, comments and what is in the head."""
-
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self.text, self._within = "", ""
-        self.feed(html)
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in ("title", "style", "script", "textarea", "template"):
-            self._within = self._within or tag
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == self._within:
-            self._within = ""
-
-    def handle_data(self, data: str) -> None:
-        self.text += "" if self._within else data
+        at = re.search(r"(?:position )?(\d+)(?::|\.\.)\d+", str(error))
+        line = at and source.encode()[: int(at[1])].count(b"\n") + 1
+        hint = f"near line {line}" if line else "is each tag closed, and each attribute in quotes?"
+        raise Invalid(f"it is not valid MJML: {error} ({hint})") from None
+    if unknown := re.search(r"<(mj-[\w-]+)", html):
+        raise Invalid(f"it is not valid MJML: <{unknown[1]}> is unknown, or may not stand there")
+    return html

@@ -84,8 +84,10 @@ class Markup:
     def _footer(self, note: str, links: Sequence[Link]) -> str:
         """With no block in it, so that a layout can put it into a paragraph."""
         start = f'<a style="{self._css[".footer-link"]}" '
+        # It may start with a Latin name.
+        direction = "rtl" if self._rtl and needs_isolating(note, rtl=False) else "auto"
         lines = [
-            note and f'<span dir="auto">{linked(note).replace("<a ", start)}</span>',
+            note and f'<span dir="{direction}">{linked(note).replace("<a ", start)}</span>',
             " &nbsp;\n".join([f'{start}href="{escape(to)}">{self.text(n)}</a>' for n, to in links]),
         ]
         return "<br>\n".join(filter(None, lines))

@@ -3,11 +3,13 @@
 The CSS is inlined once, into one sample of each element. Each email then gets the samples' styles.
 """
 
+import re
 from html import escape
-from html.parser import HTMLParser
 
 from rules.colors import contrast, ink_on, readable
 from rules.errors import Invalid
+from rules.rich.tree import parse
+from rules.rich.values import MARK
 
 _SOFT, _LINE = "#59616d", "#dfe2e7"
 _CODE = "font-family:Menlo,Consolas,monospace;font-size:13px;background:#f3f4f6;color:#1b1f24"
@@ -16,18 +18,23 @@ _MARKDOWN_ONLY = ("table", "th", "td")
 _START, _END = "<!--tocsin-start-->", "<!--tocsin-end-->"
 
 _SAMPLES = """
-<h1 role="h1"></h1><h2 role="h2"></h2><h3 role="h3"></h3><h4 role="h4"></h4>
-<h5 role="h5"></h5><h6 role="h6"></h6>
-<p role="p"><a role="a" href="#"></a><code role="code"></code><img role="img"></p>
-<pre role="pre"></pre><blockquote role="blockquote"></blockquote><hr role="hr">
-<ul role="ul"><li role="li"></li></ul><ol role="ol"></ol>
-<table role="table"><tr><th role="th"></th><td role="td"></td></tr></table>
-<h1 class="title" role=".title"></h1><p class="soft" role=".soft"></p>
-<div><a class="button" role=".button" href="#"></a></div>
-<div class="item" role=".item"><h2 class="item-title" role=".item-title"></h2>
-<p class="item-text" role=".item-text"></p></div>
+<h1 data-sample="h1"></h1><h2 data-sample="h2"></h2>
+<h3 data-sample="h3"></h3><h4 data-sample="h4"></h4><h5 data-sample="h5"></h5>
+<h6 data-sample="h6"></h6>
+<p data-sample="p"><a data-sample="a" href="#"></a>
+<code data-sample="code"></code><img data-sample="img"></p>
+<pre data-sample="pre"></pre><blockquote data-sample="blockquote"></blockquote>
+<hr data-sample="hr">
+<ul data-sample="ul"><li data-sample="li"></li></ul><ol data-sample="ol"></ol>
+<table data-sample="table"><tr><th data-sample="th"></th>
+<td data-sample="td"></td></tr></table>
+<h1 class="title" data-sample=".title"></h1><p class="soft" data-sample=".soft"></p>
+<div><a class="button" data-sample=".button" href="#"></a><a data-sample="beside" href="#"></a>
+<span class="button" data-sample="no link"></span></div>
+<div class="item" data-sample=".item"><h2 class="item-title" data-sample=".item-title"></h2>
+<p class="item-text" data-sample=".item-text"></p></div>
 """
-_FOOTER_SAMPLE = '<a role=".footer-link" href="#"></a>'
+_FOOTER_SAMPLE = '<a data-sample=".footer-link" href="#"></a>'
 
 
 def base_styles(color: str, *, rtl: bool) -> dict[str, str]:
@@ -83,19 +90,24 @@ def inlined(html: str) -> str:
 
 def styles_in(layout: str, content: str, footer: str, base: dict[str, str]) -> dict[str, str]:
     """The styles that elements get in a layout, where these two marks stand."""
-    samples = _Samples()
-    samples.feed(inlined(_with_sheet(layout.replace(content, _SAMPLES), base)))
+    found = _sampled(_with_sheet(layout.replace(content, _SAMPLES), base))
+    # A rule for all links would give the button's text the colour of its own background.
+    if ".button" in found and _ink(found[".button"]) == _ink(found.get("beside", "")):
+        found[".button"] = f"{found['.button'].rstrip(';')};{_ink(found['no link'])}"
     # As a rule for any link, so that each of the layout's own wins over it.
     any_link = {"a": base[".footer-link"]}
-    samples.feed(inlined(_with_sheet(layout.replace(footer, _FOOTER_SAMPLE), any_link)))
-    return {name: css for name, css in samples.found.items() if name in base or name == "li"}
+    found |= _sampled(_with_sheet(layout.replace(footer, _FOOTER_SAMPLE), any_link))
+    return {name: css for name, css in found.items() if name in base or name == "li"}
 
 
-def inlined_in(before: str, after: str, base: dict[str, str], html: str) -> str:
-    """A template's own HTML, with the styles that it gets there."""
+def inlined_in(layout: str, content: str, base: dict[str, str], html: str) -> str:
+    """A template's own HTML, with the styles that it gets where this mark stands."""
+    before, _, after = (MARK.sub("", part) for part in layout.partition(content))
     own = {name: css for name, css in base.items() if name not in _MARKDOWN_ONLY}
     whole = inlined(_with_sheet(f"{before}{_START}{html}{_END}{after}", own))
-    return whole.partition(_START)[2].partition(_END)[0]
+    dressed, end, _ = whole.partition(_START)[2].partition(_END)
+    # A browser's parser moves what may not stand where it is. Unstyled, it is at least whole.
+    return dressed if end and set(MARK.findall(dressed)) == set(MARK.findall(html)) else html
 
 
 def _with_sheet(html: str, base: dict[str, str]) -> str:
@@ -104,12 +116,14 @@ def _with_sheet(html: str, base: dict[str, str]) -> str:
     return f"<!doctype html><style>{rules}</style>{html}"
 
 
-class _Samples(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.found: dict[str, str] = {}
+def _sampled(html: str) -> dict[str, str]:
+    given = (element.attributes for element in parse(inlined(html)).descendants())
+    return {
+        each["data-sample"]: escape(" ".join(each["style"].replace('"', "'").split()), quote=False)
+        for each in given
+        if "data-sample" in each and "style" in each
+    }
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = dict(attrs)
-        if (role := given.get("role")) and (css := given.get("style")):
-            self.found[role] = escape(" ".join(css.replace('"', "'").split()), quote=False)
+
+def _ink(css: str) -> str:
+    return "".join(re.findall(r"(?<![\w-])color:[^;]*", css)[-1:])

@@ -3,19 +3,15 @@
 The marks that this adds are for browsers only: some mail programs draw them as boxes.
 """
 
-import re
 from unicodedata import bidirectional
 
 from channels.wording import say, wording_language
 from rules.languages import is_right_to_left
-from rules.rich.direction import needs_isolating, starts_right_to_left
+from rules.rich.direction import joined_in, needs_isolating, starts_right_to_left
 from rules.rich.prose import Prose
 from rules.rich.values import MARK, Address, Value, marked
 
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
-# Such as `{{ owner }}/{{ repo }}` or an address, whose parts would swap places if each stood apart.
-_PART = f"(?:{MARK.pattern}|[A-Za-z0-9])"
-_ONE_WORD = re.compile(f"{_PART}(?:[/@=?&#.:-]*+{_PART})+")
 
 
 def text_direction(text: str, language: str | None) -> str:
@@ -36,7 +32,7 @@ def say_apart(language: str | None, key: str, /, **values: str) -> str:
 def text_apart(prose: Prose) -> str:
     """Its plain text, with each value in its own direction."""
     skeleton, values = marked(prose.pieces)
-    joined = {int(n) for word in _ONE_WORD.finditer(skeleton) for n in MARK.findall(word[0])}
+    joined = joined_in(skeleton)
 
     def piece(number: int) -> Value:
         value = values[number]

@@ -16,7 +16,7 @@ _UNFIT_FOR_URL = re.compile(r"[^!#-;=?-~]+")
 _FIT_FOR_URL = _UNFIT_FOR_URL.sub("", bytes(range(128)).decode()).encode()
 _ONE_ADDRESS = re.compile(r"(?i)https?://[^\s/?#<>\"][^\s<>\"]*")
 _UP_TO_THE_HOST = re.compile(r"(?i)https?://[^/?#]*")
-_HOST = re.compile(r"[\w.:-]+")
+_HOST = re.compile(r"[\w.-]+(:\d+)?")
 
 
 def web_url(url: str | None) -> str | None:
@@ -33,13 +33,16 @@ def is_one_address(text: str) -> bool:
 def destination(parts: Sequence[str]) -> str | None:
     """Where a link leads that a template's text and values spell together, if anywhere.
 
-    A value may be the whole address or its host, but cannot change a host that the template began.
+    A value may be the whole address, or go where the template leaves room in its host.
     """
     url = ""
     for part in parts:
-        in_host = isinstance(part, Value) and part and _UP_TO_THE_HOST.fullmatch(url)
-        if in_host and not (_HOST.fullmatch(part) if url.endswith("//") else part[0] in "/?#"):
-            return None
+        if isinstance(part, Value) and part and _UP_TO_THE_HOST.fullmatch(url):
+            if not (_HOST.fullmatch(part) if url.endswith(tuple("/.-:")) else part[0] in "/?#"):
+                return None
+        elif isinstance(part, Value) and url.endswith("=") and "?" in url:
+            # What was encoded already stays so.
+            part = quote(part, safe="%/:@,")
         url += part
     url = url.strip()
     return _fit(url) if url.lower().startswith(("mailto:", "tel:")) else web_url(url)

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from rules.errors import Invalid
 from rules.rich.links import finder, linked
 from rules.rich.plain import plain_text
 from rules.rich.values import Rich, tidy
@@ -19,6 +20,9 @@ MOST_CHARACTERS = 20_000
 MOST_MARKUP = 2_000
 
 _PUNCTUATION = re.compile(r"[\[\]*_`<>&!|~\\\n]|://")
+_FENCED = re.compile(r"(?m)^```[^`\n]*\n(?:.*\n)*?(?:```[ \t]*$|.*\Z)")
+_ODD_FENCE = re.compile(r"(?m)~~~|.```|\r")
+_LEADS_NOWHERE = re.compile(r"<a>(.*?)</a>", re.DOTALL)
 _BLOCKS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "blockquote", "table"}
 _TAGS = _BLOCKS | {"li", "pre", "code", "hr", "br", "a", "em", "strong", "s"}
 _TAGS |= {"thead", "tbody", "tr", "th", "td"}
@@ -35,8 +39,11 @@ def others_markdown(text: str) -> Rich:
     text = tidy(text)
     if _is_too_much(text):
         return as_typed(text)
-    html = _sanitised(_parser(trusted=False).render(text))
-    return Rich(plain_text(html), html)
+    html = _LEADS_NOWHERE.sub(r"\1", _sanitised(_parser(trusted=False).render(text)))
+    try:
+        return Rich(plain_text(html), html)
+    except Invalid:
+        return as_typed(text)
 
 
 @lru_cache(maxsize=256)
@@ -51,6 +58,8 @@ def markup_in(text: str) -> int:
     """About how much work its Markdown is. A bracket starts a search, and rows are filled up."""
     if len(text) > MOST_CHARACTERS:
         return MOST_MARKUP + 1
+    # Fenced code is not parsed. Only plain fences are sure to be where they seem.
+    text = text if _ODD_FENCE.search(text) else _FENCED.sub("", text)
     lines = text.splitlines()
     cells = max((line.count("|") for line in lines), default=0) * len(lines)
     return len(_PUNCTUATION.findall(text)) + 2 * text.count("[") + cells // 8

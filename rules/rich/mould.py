@@ -3,37 +3,23 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
-from html.parser import HTMLParser
 
 from rules.errors import Invalid
-from rules.rich.direction import direction_of, needs_isolating
-from rules.rich.links import destination, is_one_address, web_url
-from rules.rich.values import MARK, Address, Rich, Value, has_marks, tidy
+from rules.rich.attributes import Slot, attribute, css
+from rules.rich.direction import joined_in, needs_isolating
+from rules.rich.links import destination, is_one_address
+from rules.rich.tree import Comment, Element, StrayEnd, parse
+from rules.rich.values import MARK, Address, Rich, Value, filled, has_marks, tidy
 
-# Libraries that are written in Rust recurse, and a stack overflow there ends the process.
-MAX_DEPTH = 200
-
-_VOID = {
-    "area",
-    "base",
-    "br",
-    "col",
-    "embed",
-    "hr",
-    "img",
-    "input",
-    "link",
-    "meta",
-    "source",
-    "wbr",
-}
 _HOLDS_BLOCKS = {"", "div", "td", "th", "li", "blockquote", "section", "article", "body"}
 _HOLDS_NO_MARKUP = {"title", "textarea", "option"}
-_ADDRESS_ATTRIBUTES = {"href", "src", "background", "poster"}
-_TEXT_ATTRIBUTE = re.compile(r"alt|title|class|id|lang|width|height|(aria|data)-.+|.*color")
-_UNFIT_FOR_CSS = re.compile(r"[^\w#%., -]")
+_FOR_OUTLOOK = re.compile(r"(\[if [^\]]*\]>)(.*)(<!\[endif\])", re.DOTALL)
+# A value, and all that would go on with it if it were an address, up to a sentence's end.
+_MAYBE_ADDRESS = re.compile(
+    rf"""{MARK.pattern}(?:(?=[/?#]|{MARK.pattern})[^\s<>"]*?(?=[.,;:!?)\]'"]*(?:[\s<>"]|$)))?"""
+)
 _START_TAG = re.compile(r'<([a-z][a-z0-9]*)((?: dir="auto")?)(?: style="([^"]*)")?')
 _SOLE_VALUE = re.compile(rf'<p((?: style="[^"]*")?>({MARK.pattern})</p>)')
 _ONE_PARAGRAPH = re.compile(r'<p dir="auto">((?:(?!</p>).)*)</p>', re.DOTALL)
@@ -51,7 +37,6 @@ class Styles:
 
 
 UNSTYLED = Styles({})
-Slot = Callable[[Sequence[Value]], str]
 
 
 @lru_cache(maxsize=256)
@@ -75,21 +60,13 @@ def inline_text(value: str, rtl: bool) -> str:
     return f'<span dir="auto">{html}</span>' if html and needs_isolating(value, rtl) else html
 
 
-def check_depth(html: str) -> None:
-    Mould(MARK.sub("", html), UNSTYLED, rtl=False)
-
-
-class Mould(HTMLParser):
+class Mould:
     def __init__(self, html: str, styles: Styles, *, rtl: bool) -> None:
         """Raises Invalid for a mark in a place where no value could be kept text."""
-        super().__init__()
         self._styles, self._rtl = styles, rtl
         self._parts: list[str | Slot] = [""]
-        # Each element that is open, with its start tag.
-        self._open: list[tuple[str, str]] = [("", "")]
         # A paragraph that is one value runs the way that the value does.
-        self.feed(_SOLE_VALUE.sub(r'<p dir="\2"\1', html))
-        self.close()
+        self._add_children([parse(_SOLE_VALUE.sub(r'<p dir="\2"\1', html))])
 
     def filled(self, values: Sequence[Value]) -> str:
         html = "".join([part if isinstance(part, str) else part(values) for part in self._parts])
@@ -103,117 +80,81 @@ class Mould(HTMLParser):
         else:
             self._parts.append(part)
 
-    def _add_text(self, text: str, slot_for: Callable[[int], Slot]) -> None:
-        for place, part in enumerate(MARK.split(text)):
-            self._add(slot_for(int(part)) if place % 2 else part)
+    def _add_children(self, within: list[Element]) -> None:
+        for child in within[-1].children:
+            if isinstance(child, str):
+                self._add_text(child, within)
+            elif isinstance(child, Comment):
+                self._add_comment(child.text)
+            elif isinstance(child, StrayEnd):
+                self._add(f"</{MARK.sub('', child.tag)}>")
+            else:
+                self._add_start_tag(child)
+                self._add_children([*within, child])
+                self._add(f"</{child.tag}>" if child.has_end_tag else "")
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        written = self.get_starttag_text() or ""
-        if has_marks(tag) or any(has_marks(name) for name, _ in attrs):
-            raise Invalid(
-                "a value cannot be a tag or an attribute: put it in an attribute's quotes"
-            )
-        if has_marks(written) or (tag in ("a", "img") and not written.isascii()):
-            self._add(f"<{tag}")
-            for name, value in attrs:
-                self._add(_attribute(name, value or "", self._rtl))
-            self._add(">")
+    def _add_start_tag(self, element: Element) -> None:
+        tag, written = element.tag, element.written
+        if has_marks(tag):
+            raise Invalid("a value cannot be a tag or an attribute")
+        if written.isascii() or not (has_marks(written) or tag in ("a", "img")):
+            return self._add(written)
+        self._add(f"<{tag}")
+        for name, value in element.attributes.items():
+            self._add(attribute(name, value, rtl=self._rtl))
+        return self._add(" />" if element.is_void and written.endswith("/>") else ">")
+
+    def _add_comment(self, text: str) -> None:
+        if has_marks(text) and (found := _FOR_OUTLOOK.fullmatch(text)):
+            self._add(f"<!--{MARK.sub('', found[1])}")
+            self._add_children([parse(found[2])])
+            self._add(f"{found[3]}-->")
         else:
-            self._add(written)
-        if tag not in _VOID:
-            self._open.append((tag, f"<{tag}>" if has_marks(written) else written))
-        if len(self._open) > MAX_DEPTH:
-            raise Invalid(f"its elements are nested more than {MAX_DEPTH} deep")
+            self._add(f"<!--{MARK.sub('', text)}-->")
 
-    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.handle_starttag(tag, attrs)
-        if tag not in _VOID:
-            self._open.pop()
-
-    def handle_endtag(self, tag: str) -> None:
-        self._add(f"</{MARK.sub('', tag)}>")
-        if any(name == tag for name, _ in self._open):
-            while self._open.pop()[0] != tag:
-                pass
-
-    def handle_data(self, data: str) -> None:
-        parent = self._open[-1][0]
-        if parent == "script" and has_marks(data):
+    def _add_text(self, text: str, within: list[Element]) -> None:
+        parent, tags = within[-1].tag, {element.tag for element in within}
+        if parent == "script" and has_marks(text):
             raise Invalid("a value cannot go in a script")
-        if parent == "style":
-            return self._add_text(data, lambda n: lambda values: _UNFIT_FOR_CSS.sub("", values[n]))
-        if parent == "script":
-            return self._add(data)
-        slot_for = _escaped if parent in _HOLDS_NO_MARKUP else self._text_slot
-        return self._add_text(escape(data, quote=False), slot_for)
+        if parent in ("script", "style"):
+            return self._add(partial(css, text) if has_marks(text) else text)
+        if parent in _HOLDS_NO_MARKUP or "pre" in tags:
+            return self._add(lambda values: escape(tidy("".join(filled(text, values)))))
+        done, joined = 0, joined_in(text)
+        for found in (MARK if tags & {"a", "code"} else _MAYBE_ADDRESS).finditer(text):
+            self._add(escape(text[done : found.start()], quote=False))
+            self._add(self._slot(found[0], joined, None if tags & {"a", "code"} else within[-1]))
+            done = found.end()
+        return self._add(escape(text[done:], quote=False))
 
-    def handle_comment(self, data: str) -> None:
-        """Outlook reads markup in comments."""
-        self._add_text(f"<!--{data}-->", _escaped)
+    def _slot(self, run: str, joined: set[int], parent: Element | None) -> Slot:
+        """For a run that starts with a mark. With no `parent` it may hold no link and no block."""
+        numbers, styles, rtl = [*map(int, MARK.findall(run))], self._styles, self._rtl
+        is_alone, link = MARK.fullmatch(run), styled("<a>", styles).removesuffix(">")
 
-    def handle_decl(self, decl: str) -> None:
-        self._add(f"<!{MARK.sub('', decl)}>")
-
-    def unknown_decl(self, data: str) -> None:
-        self._add(f"<![{MARK.sub('', data)}]>")
-
-    def _text_slot(self, number: int) -> Slot:
-        (parent, start_tag), styles, rtl = self._open[-1], self._styles, self._rtl
-        may_link = not any(name in ("a", "code", "pre") for name, _ in self._open)
-        keeps_lines = any(name == "pre" for name, _ in self._open)
-        link = styled("<a>", styles).removesuffix(">")
+        def text_of(value: str) -> str:
+            if parent and isinstance(value, Rich):
+                return self._rich(value, parent)
+            is_joined = numbers[0] in joined and value.isascii()
+            return inline_text(value, rtl and not is_joined)
 
         def fill(values: Sequence[Value]) -> str:
-            value = values[number]
-            if keeps_lines:
-                return escape(tidy(value))
-            if may_link and isinstance(value, Address) and is_one_address(value):
-                return f'{link} href="{escape(web_url(value) or "")}">{inline_text(value, rtl)}</a>'
-            if not (may_link and isinstance(value, Rich)):
-                return inline_text(value, rtl)
-            if words := _ONE_PARAGRAPH.fullmatch(value.html):
-                html = styled(words[1], styles)
-                return f'<span dir="auto">{html}</span>' if needs_isolating(value, rtl) else html
-            if parent == "p":
-                return f"</p>{styled(value.html, styles)}{start_tag}"
-            return (
-                styled(value.html, styles) if parent in _HOLDS_BLOCKS else inline_text(value, rtl)
-            )
+            first = values[numbers[0]]
+            if parent and isinstance(first, Address):
+                parts = filled(run, values)
+                if is_one_address(first) and (url := destination(parts)):
+                    return f'{link} href="{escape(url)}">{inline_text("".join(parts), rtl)}</a>'
+            return text_of(first) if is_alone else "".join(map(text_of, filled(run, values)))
 
         return fill
 
-
-def _escaped(number: int) -> Slot:
-    return lambda values: escape(tidy(values[number]))
-
-
-def _attribute(name: str, text: str, rtl: bool) -> str | Slot:
-    split = MARK.split(text)
-
-    def parts(values: Sequence[Value]) -> list[str]:
-        return [values[int(part)] if place % 2 else part for place, part in enumerate(split)]
-
-    def as_address(values: Sequence[Value]) -> str:
-        url = destination(parts(values))
-        return f' {name}="{escape(url)}"' if url else ""
-
-    def as_css(values: Sequence[Value]) -> str:
-        safe = (_UNFIT_FOR_CSS.sub("", p) if isinstance(p, Value) else p for p in parts(values))
-        return f' style="{escape("".join(safe))}"'
-
-    def as_direction(values: Sequence[Value]) -> str:
-        text = "".join(parts(values))
-        direction = text if text in ("ltr", "rtl") else direction_of(text)
-        return f' dir="{direction}"' if direction == ("ltr" if rtl else "rtl") else ""
-
-    if not has_marks(text):
-        return f' {name}="{escape(web_url(text) or text if name in _ADDRESS_ATTRIBUTES else text)}"'
-    if name in _ADDRESS_ATTRIBUTES:
-        return as_address
-    if name == "dir":
-        return as_direction
-    if name == "style":
-        return as_css
-    if not _TEXT_ATTRIBUTE.fullmatch(name):
-        raise Invalid(f"a value cannot go in the attribute {name}")
-    return lambda values: f' {name}="{escape(tidy("".join(parts(values))))}"'
+    def _rich(self, value: Rich, parent: Element) -> str:
+        if words := _ONE_PARAGRAPH.fullmatch(value.html):
+            html = styled(words[1], self._styles)
+            return f'<span dir="auto">{html}</span>' if needs_isolating(value, self._rtl) else html
+        if parent.tag == "p":
+            again = "<p>" if has_marks(parent.written) else parent.written
+            return f"</p>{styled(value.html, self._styles)}{again}"
+        if parent.tag in _HOLDS_BLOCKS:
+            return styled(value.html, self._styles)
+        return inline_text(value, self._rtl)

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
 
-from rules.rich.links import linked
+from rules.rich.attributes import Slot
+from rules.rich.direction import joined_in
+from rules.rich.links import destination, linked
 from rules.rich.markdown import own_markdown
-from rules.rich.mould import UNSTYLED, Mould, Styles, check_depth, inline_text, styled
-from rules.rich.plain import plain_text
-from rules.rich.values import MARK, Rich, Value, marked, tidy
+from rules.rich.mould import UNSTYLED, Mould, Styles, inline_text, styled
+from rules.rich.plain import ADDRESS, plain_text
+from rules.rich.tree import as_fragment, parse
+from rules.rich.values import MARK, Rich, Value, filled, marked, tidy
 
 # What a line starts with inside quotes and lists.
 _LEAD = re.compile(r"(?:> ?| +|- |\d+\. )*")
+_LINK = re.compile(r"( \(\ufdd2[^\ufdd3]*\ufdd3\)|\ufdd2[^\ufdd3]*\ufdd3)")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 
@@ -38,18 +42,24 @@ class Prose:
 
     def between(self, before: str, after: str) -> "Prose":
         """Of plain text. Those two may be in another language, so they count as values."""
-        return Prose([Value(before), *_stripped(self.pieces), Value(after)], rtl=self.rtl)
+        # Inside a value that runs the other way, a space would land on its far side.
+        note = after.lstrip()
+        pieces = [Value(before), *_stripped(self.pieces), after.removesuffix(note), Value(note)]
+        return Prose(pieces, rtl=self.rtl)
 
     def line(self) -> str:
         """As HTML for a heading, with no block and no link."""
-        return "".join(
-            [
-                inline_text(piece, self.rtl)
-                if isinstance(piece, Value)
-                else escape(tidy(piece)).replace("\n", "<br>\n")
-                for piece in _stripped(self.pieces)
-            ]
-        )
+        pieces = _stripped(self.pieces)
+        joined = joined_in(marked(pieces)[0]) if self.rtl else ()
+        html, number = [], 0
+        for piece in pieces:
+            if isinstance(piece, Value):
+                is_joined = number in joined and piece.isascii()
+                html.append(inline_text(piece, self.rtl and not is_joined))
+                number += 1
+            else:
+                html.append(escape(tidy(piece)).replace("\n", "<br>\n"))
+        return "".join(html)
 
     def html(self, styles: Styles = UNSTYLED) -> str:
         """As blocks. Raises Invalid if the template's own HTML has a value where none may go."""
@@ -74,8 +84,7 @@ def _stripped(pieces: Sequence[str]) -> list[str]:
 @lru_cache(maxsize=128)
 def _as_html(skeleton: str, syntax: Syntax) -> str:
     if syntax is Syntax.HTML:
-        check_depth(skeleton)
-        return skeleton
+        return as_fragment(parse(skeleton))
     text = tidy(skeleton)
     return own_markdown(text).strip() if syntax is Syntax.MARKDOWN else f"<p>{linked(text)}</p>"
 
@@ -88,21 +97,34 @@ def _mould(skeleton: str, syntax: Syntax, styles: Styles, rtl: bool) -> Mould:
 
 
 def _plain(skeleton: str, values: Sequence[Value], syntax: Syntax) -> str:
-    text = "".join(
-        [
-            part if number is None else values[number].replace("\n", part)
-            for part, number in _plain_parts(skeleton, syntax)
-        ]
-    )
+    parts = _plain_parts(skeleton, syntax)
+    text = "".join([part if isinstance(part, str) else part(values) for part in parts])
     return text if all(values) else _BLANK_LINES.sub("\n\n", text)
 
 
 @lru_cache(maxsize=128)
-def _plain_parts(skeleton: str, syntax: Syntax) -> list[tuple[str, int | None]]:
-    """Own text, and values' numbers with the line break that keeps each in its quote or list."""
-    parts: list[tuple[str, int | None]] = []
+def _plain_parts(skeleton: str, syntax: Syntax) -> list[str | Slot]:
+    parts: list[str | Slot] = []
     for line in plain_text(_as_html(skeleton, syntax)).split("\n"):
-        lead = re.sub("[^>]", " ", _LEAD.findall(line)[0])
-        for place, part in enumerate(MARK.split(line + "\n")):
-            parts.append((f"\n{lead}", int(part)) if place % 2 else (part, None))
+        # It keeps each line of a value in the quote or list that the first is in.
+        line_break = "\n" + re.sub("[^>]", " ", _LEAD.findall(line)[0])
+        for place, run in enumerate(_LINK.split(line + "\n")):
+            if place % 2:
+                parts.append(partial(_address, run))
+                continue
+            for at, part in enumerate(MARK.split(run)):
+                parts.append(partial(_value, int(part), line_break) if at % 2 else part)
     return parts
+
+
+def _value(number: int, line_break: str, values: Sequence[Value]) -> str:
+    return values[number].replace("\n", line_break)
+
+
+def _address(run: str, values: Sequence[Value]) -> str:
+    """As the HTML has it. One that leads nowhere is left out, unless it is its own label."""
+    before, address, after = ADDRESS.split(run)
+    parts = filled(address, values)
+    if url := destination(parts):
+        return before + url + after
+    return "" if before else "".join(parts)

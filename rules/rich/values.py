@@ -1,7 +1,7 @@
 """What a template prints, as opposed to its own text, and the marks that stand in for it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 # Unicode keeps these two for a program's own use.
@@ -57,6 +57,11 @@ def marked(pieces: Iterable[str]) -> tuple[str, list[Value]]:
         skeleton.append(mark(number))
         values.append(piece)
     return "".join(skeleton), values
+
+
+def filled(text: str, values: Sequence[Value]) -> list[str]:
+    """The pieces that a text with marks stands for."""
+    return [values[int(part)] if at % 2 else part for at, part in enumerate(MARK.split(text))]
 
 
 def tidy(text: str) -> str:

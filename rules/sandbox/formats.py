@@ -46,11 +46,15 @@ class BadValue(Invalid):
 
 def _date(value: Any, format: str = "medium", *, named: str = "") -> str:
     day = _day(value, named) if _is(_DAY, value) else _moment(value, named, "2030-05-17")
+    _refuse_fields(format, "HhKkmsaZzvVxXO", "date has no time or zone: use the filter datetime")
     return _written(dates.format_date, day, format, _locale())
 
 
 def _time(value: Any, format: str = "short", *, named: str = "") -> str:
     at = _time_of_day(value, named) if _is(_TIME_OF_DAY, value) else _moment(value, named, "09:00")
+    if isinstance(at, time):
+        _refuse_fields(format, "ZzvVxXO", "a time of day has no zone to name: give a moment")
+        format = "medium" if format in ("long", "full") else format
     return _written(dates.format_time, at, format, _locale())
 
 
@@ -91,19 +95,11 @@ def _plural(value: Any, *, named: str = "", **forms: Any) -> str:
     if "other" not in forms or not forms.keys() <= set(_PLURAL_FORMS):
         raise Invalid(f"plural takes `other`, and any of {', '.join(_PLURAL_FORMS[:-1])}")
     count = _amount(value, named)
-    # People write `zero` for "no replies" in languages whose grammar has no such form.
-    form = (
-        "zero"
-        if count == 0 and "zero" in forms
-        else _locale_of(conventions.get().grammar).plural_form(count)
-    )
-    words = show(forms.get(form, forms["other"]))
+    # JSON's 1.0 is one. People write `zero` also in languages whose grammar has no such form.
+    form = _locale_of(conventions.get().grammar).plural_form(count.normalize() + 0)
+    words = show(forms.get("zero" if count == 0 and "zero" in forms else form, forms["other"]))
     spend(words.count("#") * _MOST_DIGITS)
-    return (
-        words.replace("#", numbers.format_decimal(count, locale=_locale()))
-        if "#" in words
-        else words
-    )
+    return words.replace("#", numbers.format_decimal(count, locale=_locale()))
 
 
 def _is(shape: re.Pattern[str], value: Any) -> bool:
@@ -150,8 +146,14 @@ def _amount(value: Any, named: str) -> Decimal:
 
 
 def _rounded(amount: Decimal, digits: int) -> Decimal:
-    """Halves go up, as on a bill. Babel's would go to the even digit."""
-    return amount.quantize(Decimal(10) ** -digits, "ROUND_HALF_UP")
+    """Halves go up, as on a bill. Babel's would go to the even digit. Zero gets no sign."""
+    return amount.quantize(Decimal(10) ** -digits, "ROUND_HALF_UP") + 0
+
+
+def _refuse_fields(format: Any, letters: str, cause: str) -> None:
+    fields = re.sub(r"'[^']*'", "", format) if isinstance(format, str) else ""
+    if format not in _STYLES and "%" not in fields and set(fields) & set(letters):
+        raise Invalid(cause)
 
 
 def _written(write: Callable[..., str], when: date | time, format: Any, locale: Locale) -> str:
@@ -159,6 +161,8 @@ def _written(write: Callable[..., str], when: date | time, format: Any, locale: 
         raise Invalid(_BAD_FORMAT)
     if format and "%" in format:
         raise Invalid(_BAD_FORMAT)
+    if "w" not in (format or ""):
+        _refuse_fields(format, "YD", "in a CLDR pattern the year is y and the day is d")
     try:
         return write(when, format, locale=locale)
     except (KeyError, ValueError, AttributeError):

@@ -71,6 +71,14 @@ def test_what_could_not_be_sent_as_given_is_refused_by_name(given, field):
     assert ".".join(map(str, refused.value.errors()[0]["loc"])).startswith(field)
 
 
+def test_names_that_systems_give_files_are_taken():
+    for name in ("Screenshot at 9.41\u202fPM.png", "請求書\u30003月.pdf", "نامه\u200cها.pdf"):
+        assert (
+            NewEvent(type="a", to=[], attachments=[file(b"a", name)]).attachments[0].filename
+            == name
+        )
+
+
 async def test_over_smtp_with_a_retry_a_digest_and_a_group(forum):
     await forum.call("PUT", "/v1/brand", {"reply_to": "help@example.org"})
     await forum.add_type("closed", group_window="PT5M")

@@ -12,6 +12,9 @@ LATE = "2026-03-28T23:30:00Z"
 @pytest.mark.parametrize(
     ("reader", "zone", "source", "value", "text"),
     [
+        ("en", None, "currency('EUR')", -0.001, "€0.00"),
+        ("en", None, "plural(one='# day', other='# days')", 1.0, "1 day"),
+        ("en-GB", None, "time", "14:30:05.25", "14:30"),
         ("en", "UTC", "date", LATE, "Mar 28, 2026"),
         ("de", "Europe/Berlin", "date('long')", LATE, "29. März 2026"),
         ("en-GB", "America/Lima", "date('EEE d MMM')", "2026-03-28", "Sat 28 Mar"),
@@ -40,7 +43,7 @@ def test_in_the_readers_language_and_zone(reader, zone, source, value, text):
 
 
 @pytest.mark.parametrize(
-    ("count", "form"), [(1, "plik"), (3, "pliki"), (12, "plików"), (1.5, "pliku")]
+    ("count", "form"), [(1, "plik"), (3, "pliki"), (12, "plików"), (1.5, "pliku"), (50.0, "plików")]
 )
 def test_plural_forms_are_those_of_the_templates_language(count, form):
     body = "{{ n | plural(one='plik', few='pliki', many='plików', other='pliku') }}"
@@ -61,6 +64,9 @@ def test_plural_forms_are_those_of_the_templates_language(count, form):
         ("order.due | currency('EURO')", 1, "data", "ISO 4217"),
         ("order.due | date('%Y')", LATE, "data", "CLDR pattern"),
         ("order.due | plural(one='a')", 1, "data", "takes `other`"),
+        ("order.due | date('YYYY-MM-DD')", LATE, "data", "the year is y"),
+        ("order.due | date('d MMM HH:mm')", LATE, "data", "use the filter datetime"),
+        ("order.due | time('HH:mm zzzz')", "14:30", "data", "no zone"),
         ("order.nothing | date", 1, "data", "order.nothing"),
     ],
 )

@@ -16,11 +16,11 @@ from tests.support.words import Page, words_of
 LINKS = Links("https://n.example/settings", "https://n.example/unsubscribe")
 BRAND = Brand('A & "B"', "https://app.example/logo.png", "#ffd400", (("en", "1 Road\n<Town>"),))
 HTML = """<html><head><title>{{ subject }}</title><style>
-main p { color: teal } a { color: red } .button { background: black } .code { font-size: 30px }
+main p { color: teal } .c a { color: red } .button { background: black } .code { font-size: 30px }
 footer a { color: white } @media (max-width: 400px) { main { padding: 0 } }
 </style></head><body>
 <table>{% if brand.logo_url %}<tr><td>{{ brand.name }}</td></tr>{% endif %}</table>
-<main>{{ content }}</main><footer>{{ footer }}</footer></body></html>"""
+<main class="c">{{ content }}</main><footer>{{ footer }}</footer></body></html>"""
 MJML = """<mjml><mj-head><mj-style>p { color: teal }</mj-style></mj-head>
 <mj-body><mj-section><mj-column>
 <mj-image src="{{ brand.logo_url }}" />
@@ -64,7 +64,9 @@ def test_any_brand_colour_can_be_read(color):
 def test_a_layouts_css_reaches_the_message_and_is_inlined_once(monkeypatch):
     look, calls, inline = Look(BRAND, layout(HTML)), [], css_inline.inline
     monkeypatch.setattr(css_inline, "inline", lambda *a, **k: calls.append(1) or inline(*a, **k))
-    own_html = {"channels": {"email": {"html": '<div class="code">{{ name }}</div>'}}}
+    own_html = {
+        "channels": {"email": {"html": '<html><body><div class="code">{{ name }}</div></body>'}}
+    }
 
     first, with_html = email(look), email(look, own_html)
     for_the_first = len(calls)
@@ -77,7 +79,7 @@ def test_a_layouts_css_reaches_the_message_and_is_inlined_once(monkeypatch):
     assert "color:white" in page.style_of("a")
     [button] = [g["style"].replace(" ", "") for _, g in page.elements if g.get("class") == "button"]
     assert "background:black" in button
-    assert "color:red" not in button
+    assert button.endswith(";color:#000000")
     assert "@media (max-width: 400px)" in first.html
     assert '<td>A &amp; "B"</td>' in first.html
     assert page.links == ["https://app.example/1", LINKS.preferences, LINKS.unsubscribe]
@@ -134,6 +136,10 @@ BOTH = "{{ content }}{{ footer }}"
         ("{{ content }}{% if brand.logo_url %}{{ footer }}{% endif %}", "footer"),
         (BOTH + "{{ user.name }}", "'user' is undefined"),
         (BOTH + "{% if %}", "line 1"),
+        (BOTH + "<![ if !mso ]>", "cannot be read"),
+        (BOTH + "{{ subject | urlencode }}", "only be printed"),
+        (BOTH + "<style>@media print{#a{color:red}}</style>", "with a space"),
+        (f"<mjml><mj-body><mj-raw>{BOTH}</mj-raw><mj-buton /></mj-body></mjml>", "mj-buton"),
         (BOTH + "{% include 'a' %}", "not allowed"),
         (BOTH + "{{ 'x' * 99999999 }}", "too much work"),
         (BOTH + "<div>" * 15_000, "nested"),
@@ -145,7 +151,7 @@ BOTH = "{{ content }}{{ footer }}"
             "MJML",
         ),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_a_broken_layout_is_refused(source, cause):
     with pytest.raises(ValueError, match=cause):

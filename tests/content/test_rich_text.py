@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from channels.email.compose import Entry, Links, Look, single_email
 from rules.brand import Brand
 from rules.errors import Invalid
-from rules.trials import try_templates
-from tests.support.words import DEFAULTS, Page, an_event, words_of
+from rules.trials import check_html
+from tests.support.words import Page, an_event, words_of
 
 URL = "https://app.example/1"
 TRAPS = [
@@ -70,7 +70,13 @@ def markdown(body, **data):
         ("**{{ a }}** and _b_", "<p><strong>*A*</strong> and <em>b</em></p>", "*A* and b"),
         ("[Open]({{ link }})", f'<p><a href="{URL}">Open</a></p>', f"Open ({URL})"),
         ("[{{ link }}]({{ link }})", f'<p><a href="{URL}">{URL}</a></p>', URL),
-        ("[Open]({{ a }})", "<p><a>Open</a></p>", "Open (*A*)"),
+        ("[Open]({{ a }})", "<p><a>Open</a></p>", "Open"),
+        (
+            "[Find](https://a.example/?q={{ words }}&n=1)",
+            None,
+            "Find (https://a.example/?q=a%20%26%23&n=1)",
+        ),
+        ("{{ relative | markdown }}", "<p>a b</p>", "a b"),
         ("- a\n  1. b\n- c", None, "- a\n  1. b\n- c"),
         ("> {{ lines }}", "<blockquote>\n<p>1<br>\n2</p>\n</blockquote>", "> 1\n> 2"),
         ("```\n  {{ lines }} <b>\n```\nend", None, "```\n  1\n  2 <b>\n```\n\nend"),
@@ -90,7 +96,16 @@ def markdown(body, **data):
     ],
 )
 def test_markdown_and_its_plain_text(body, html, text):
-    prose = markdown(body, a="*A*", link=URL, lines="1\n2", none=None, items="- x\n- y")
+    prose = markdown(
+        body,
+        a="*A*",
+        link=URL,
+        lines="1\n2",
+        none=None,
+        items="- x\n- y",
+        words="a &#",
+        relative="[a](/a) ![b](b.png)",
+    )
     assert prose.text == text
     assert html in (None, prose.html())
 
@@ -106,11 +121,16 @@ def test_markdown_and_its_plain_text(body, html, text):
         ("{{ url }} {{ build.log_url | default('') }}", [URL, URL]),
         ("{{ said }} {{ whole }} {{ bad_link }} setup.py", []),
         ("{{ said | urlize }}", [URL]),
+        (
+            "({{ url }}/to/{{ name }}?a=1). {{ url }}{{ path }}",
+            [f"{URL}/to/Bo%20B?a=1", f"{URL}/1"],
+        ),
+        ("{{ whole }}/a https://app-{{ part }}.example.org/", ["https://app-eu.example.org/"]),
     ],
 )
 def test_what_becomes_a_link(format, body, links):
     data = {"name": "Bo B", "path": "/1", "host": ".evil.example", "build": {"log_url": URL}}
-    data |= {"said": f"see {URL}", "whole": URL, "bad_link": "javascript:alert(1)"}
+    data |= {"part": "eu", "said": f"see {URL}", "whole": URL, "bad_link": "javascript:alert(1)"}
     assert Page(words_of({"body": body}, data, url=URL, format=format).prose.html()).links == links
 
 
@@ -121,6 +141,7 @@ BODY = (
 HTML = (
     '<p title="{{ v }}" style="color:{{ v }}">x{{ v }}</p><img alt={{ v }}><!-- {{ v }} -->'
     '<a href="https://app.example/{{ v }}">{{ v }}</a><style>p{color:{{ v }}}</style> <{{ v }}>'
+    '<!--[if mso]><a title={{ v }} href="https://app.example/?a={{ v }}">{{ v }}</a><![endif]-->'
 )
 
 
@@ -137,6 +158,8 @@ def test_a_value_stays_text(format, value):
 
     sent, harmless = email(value), email("a")
     assert Page(sent.html).shape == Page(harmless.html).shape
+    for_outlook = [Page(e.html.replace("<!--[if mso]>", "")).shape for e in (sent, harmless)]
+    assert for_outlook[0] == for_outlook[1]
     assert all(link.startswith("https://app.example/") for link in Page(sent.html).links)
     assert sent.subject.splitlines() == [sent.subject]
     if value.isprintable():
@@ -172,12 +195,17 @@ def test_an_image_in_a_comment_is_a_link_and_heavy_markdown_is_shown_as_typed():
         ('<a onclick="{{ v }}">a</a>', "attribute onclick"),
         ("<a {{ v }}>a</a>", "a tag or an attribute"),
         ("<b>" * 300, "nested"),
+        ("<![ if !mso ]>", "cannot be read"),
+        (
+            '{% if v %}{% else %}<!--[if mso]><a onclick="{{ v }}"><![endif]-->{% endif %}',
+            "onclick",
+        ),
     ],
-    ids=["script", "handler", "name", "depth"],
+    ids=["script", "handler", "name", "depth", "section", "a branch for Outlook"],
 )
 def test_html_with_a_value_where_none_could_stay_text_is_refused(html, cause):
     with pytest.raises(Invalid, match=cause):
-        try_templates(an_event({"channels": {"email": {"html": html}}}, {"v": "a"}), DEFAULTS)
+        check_html(an_event({"channels": {"email": {"html": html}}}).spec)
 
 
 def test_each_channel_has_its_own_variant():
@@ -222,3 +250,28 @@ def test_right_to_left_goes_by_the_template_whatever_script_a_value_is_in():
         '<span dir="auto">שרה</span> replied',
     )
     assert words_of(template, data, language="en").direction == "rtl"
+    joined = words_of(
+        {"title": "{{ a }}/{{ b }} עודכן", "body": "ב {{ a }}/{{ b }}"}, {"a": "x", "b": "y"}
+    )
+    assert (joined.heading.line(), joined.prose.html()) == ("x/y עודכן", "<p>ב x/y</p>")
+
+
+def test_html_as_teams_write_it():
+    html = """<!doctype html><html><head><title>T</title></head><body>
+<div style="display:none">Preview</div><center>Hi</center><dl><dt>A<dd>1</dl>
+<table style="color:{{ color }};background:url('{{ image }}')">
+{% for n in range(99) %}<tr><td colspan="{{ n }}">{% endfor %}</table><img src="{{ code }}"></td>"""
+    data = {"color": "rgb(1, 2, 3)", "image": f"{URL})", "code": "data:image/png;base64,AA=="}
+    prose = words_of({"channels": {"email": {"html": html}}}, data).html
+
+    assert prose.text == "Hi\n\nA\n1"
+    page = Page(prose.html())
+    assert page.style_of("table") == f"color:rgb(1,2,3);background:url('{URL}%29')"
+    assert page.elements[-2:] == [("td", {"colspan": "98"}), ("img", {"src": data["code"]})]
+    assert prose.html().endswith('AA==">')
+
+
+def test_a_fenced_log_leaves_the_rest_of_a_comment_markdown():
+    log = "[a] x_y\n" * 600
+    assert "<strong>" in markdown("{{ c | markdown }}", c=f"**Log**\n```\n{log}```").html()
+    assert "<strong>" not in markdown("{{ c | markdown }}", c=f"**a**\n~~~\n```\n~~~\n{log}").html()

@@ -121,8 +121,11 @@ def test_notice_can_be_confirmed_from_a_digest():
 def test_every_email_speaks_the_readers_language(language):
     trial = trial_email(LINKS, language, ACME)
     assert "Acme" in trial.subject
+    assert ('dir="rtl">\n<head>' in digest([ENTRY], language=language).html) == (
+        language in ("ar", "he")
+    )
     for email in trial, single(language=language), digest([ENTRY], 2, language=language):
-        assert f'<html lang="{language}" dir="ltr">' in email.html
+        assert f'<html lang="{language}" dir=' in email.html
         assert say(language, "email.preferences") in Page(email.html).text
 
 
