@@ -9,10 +9,10 @@ from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
+from tocsin_agent.frames import BY_RENDERER, Frame
 from tocsin_agent.outcome import Exit, Outcome
 from tocsin_agent.screen import NO_DISPLAY
 from tocsin_agent.toast import LOAD_TIMEOUT, MIN_HEIGHT, WIDTH, Page
-from tocsin_agent.urls import belongs_to
 
 TITLE = "Tocsin"
 BRIDGE = files("tocsin_agent").joinpath("bridge.js").read_text()
@@ -54,14 +54,13 @@ class WebViewPane:
         webview.settings["ALLOW_FILE_URLS"] = False
         webview.settings["OPEN_EXTERNAL_LINKS_IN_BROWSER"] = False
         self._webview = webview
-        self._server = server
-        self._screen = min(webview.screens, key=lambda screen: abs(screen.x) + abs(screen.y))
+        screen = min(webview.screens, key=lambda each: abs(each.x) + abs(each.y))
         self._window: Any = webview.create_window(
             TITLE,
             url,
             width=WIDTH,
             height=MIN_HEIGHT,
-            screen=self._screen,
+            screen=screen,
             resizable=False,
             hidden=True,
             frameless=True,
@@ -69,16 +68,13 @@ class WebViewPane:
             on_top=True,
             text_select=True,
         )
-        if webview.renderer == "gtkwebkit2":
-            self._window.events.before_show += self._prepare_gtk
+        self._frame = BY_RENDERER.get(webview.renderer, Frame)(self._window, screen, server)
 
     def run(self, drive: Callable[[], None]) -> None:
         """Keep the window until `drive`, on a thread of its own, returns, or the user closes it."""
 
         def drive_then_close() -> None:
             self._window.events.shown.wait(LOAD_TIMEOUT)
-            # pywebview holds scripts back until every image has come; one slow icon would do.
-            self._window.events.before_load.set()
             try:
                 drive()
             finally:
@@ -88,35 +84,18 @@ class WebViewPane:
         self._webview.start(private_mode=True)
 
     def read(self, shown: bool) -> Page | None:
+        if not self._frame.takes_scripts():
+            return None
+        # pywebview holds scripts back until every image has come; one slow icon would do.
+        self._window.events.before_load.set()
         answer = self._window.run_js(f"{BRIDGE}({json.dumps(shown)})")
         return Page(**json.loads(answer)) if answer else None
 
     def place(self, x: int, y: int, height: int) -> None:
-        self._window.resize(WIDTH, height)
-        self._window.move(x - self._screen.x, y - self._screen.y)
+        self._frame.place(x, y, height)
 
     def show(self) -> None:
-        self._window.hidden = False  # Or pywebview hides it again at once, on GTK.
-        self._window.show()
+        self._frame.show()
 
     def open_in_browser(self, url: str) -> None:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-
-    def _prepare_gtk(self) -> None:
-        from gi.repository import Gdk
-
-        frame = self._window.native
-        frame.set_resizable(True)  # Or GTK ignores our own resizing too.
-        frame.set_type_hint(Gdk.WindowTypeHint.DIALOG)  # A tiling window manager lets it float.
-        frame.set_focus_on_map(False)  # Someone who is typing must not press a button unawares.
-        frame.stick()
-        viewport = frame.get_child().get_child()
-        viewport.get_child().connect("decide-policy", self._stay_on_server)
-
-    def _stay_on_server(self, _view: Any, decision: Any, kind: Any) -> bool:
-        if kind.value_nick == "response":
-            return False
-        if belongs_to(self._server, decision.get_navigation_action().get_request().get_uri()):
-            return False
-        decision.ignore()
-        return True
