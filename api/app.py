@@ -11,7 +11,7 @@ from activities.services import Services
 from api import element, health, metrics
 from api.bodies import LimitBody
 from api.console import add_console
-from api.fleet import agent, device, results
+from api.fleet import agent, device, osquery, results
 from api.fleet.limiter import FailureLimiter
 from api.linked import confirm, more, unsubscribe
 from api.linked import settings as settings_page
@@ -50,6 +50,7 @@ from api.v1 import (
 ROUTERS = [
     # Routes are tried in order, and most requests are agents' polls.
     agent.router,
+    osquery.router,
     notifications.router,
     dry_run.router,
     timeline.router,

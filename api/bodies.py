@@ -14,8 +14,10 @@ from rules.errors import TooLarge
 MIB = 1024 * 1024
 MAX_REQUEST = 16 * MIB
 IMPORT = ("POST", "/v1/users/import")
+OSQUERY_LOG = ("POST", "/api/v1/osquery/log")
+OWNERS = ("POST", "/v1/hosts/owners")
 EVENTS = (("POST", "/v1/notifications"), ("POST", "/v1/notifications/dry-run"))
-OWN_LIMITS = {IMPORT: 200 * MIB, ("POST", "/v1/webhooks/resend"): MIB}
+OWN_LIMITS = {IMPORT: 200 * MIB, OSQUERY_LOG: 1024 * MIB, ("POST", "/v1/webhooks/resend"): MIB}
 OWN_LIMITS |= dict.fromkeys(EVENTS, 32 * MIB)
 
 # Parsed, two bytes of JSON can take seventy. The fullest event has about 133,000 values.
@@ -57,7 +59,7 @@ class LimitBody:
         if declared <= LARGE and "transfer-encoding" not in headers:
             return await self.app(scope, receive, send)
         receive = _counted(receive, declared, OWN_LIMITS.get(target, MAX_REQUEST))
-        if target == IMPORT:
+        if target in (IMPORT, OSQUERY_LOG):
             return await self.app(scope, receive, send)
         unread = True
 
@@ -67,7 +69,7 @@ class LimitBody:
                 return await receive()
             unread = False
             message = await self._in_turn(receive, held)
-            if scope["path"].startswith(("/v1/", "/api/")):
+            if scope["path"].startswith(("/v1/", "/api/")) and target != OWNERS:
                 body, is_event = message.get("body", b""), target in EVENTS
                 await asyncio.to_thread(check_json_size, body, is_event=is_event)
             return message

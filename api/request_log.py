@@ -19,7 +19,16 @@ _SECONDS = Histogram(
 _series = cache(_SECONDS.labels)
 
 # Programs ask these all day, so a good answer is logged only at the debug level.
-_POLLED = ("/healthz", "/readyz", "/metrics", "/ping", "/orbit/config")
+_POLLED = (
+    "/healthz",
+    "/readyz",
+    "/metrics",
+    "/ping",
+    "/orbit/config",
+    "/osquery/config",
+    "/osquery/distributed/read",
+    "/osquery/log",
+)
 
 
 class LogRequests:

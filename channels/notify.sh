@@ -5,11 +5,19 @@ app="/Applications/Fleet Desktop.app"
 program="$app/Contents/MacOS/FleetDesktop"
 # The server puts a quoted URL here as it hands the script out. It holds a token: never print it.
 url=$FLEET_VAR_PATCH_NOTIFICATION_URL
+# The serial that this host enrolled with, if the server knows it.
+serial=$TOCSIN_HOST_SERIAL
 
 give_up() {
     echo "$2"
     exit "$1"
 }
+
+# A copy of a disk has the original's node key, and so is handed the original's scripts.
+if [ -n "$serial" ]; then
+    own=$(ioreg -rd1 -c IOPlatformExpertDevice | awk -F'"' '$2 == "IOPlatformSerialNumber" {print $4}')
+    [ "${own:-$serial}" = "$serial" ] || give_up 102 "This Mac is not the one that enrolled."
+fi
 
 [ -x "$program" ] || give_up 100 "Fleet Desktop is not installed."
 

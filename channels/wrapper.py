@@ -12,6 +12,9 @@ def page_url(public_url: str, token: str, uuid: UUID) -> str:
     return f"{public_url}/device/{token}/notifications/{uuid}"
 
 
-def script_for(url: str) -> str:
-    """For the agent alone: the URL holds its device token."""
-    return SCRIPT.replace(PLACEHOLDER, shlex.quote(url))
+def script_for(url: str, serial: str = "") -> str:
+    """For the agent alone: the URL holds its device token. With a serial, only that Mac runs it."""
+    # An agent reported the serial, so nothing but letters and digits may reach a root shell.
+    plain = serial if serial.isascii() and serial.isalnum() else ""
+    script = SCRIPT.replace("$TOCSIN_HOST_SERIAL", shlex.quote(plain))
+    return script.replace(PLACEHOLDER, shlex.quote(url))

@@ -19,7 +19,7 @@ from urllib.parse import quote
 import httpx
 from codehost.events import all_events, for_the_digest
 from demo_commits import NoCommits, commit_events, sample_events
-from demo_laptop import enrol, start_agent, why_no_agent
+from demo_laptop import enrol, pages_url, start_agent, why_no_agent
 from demo_site import serving
 
 from tocsin.cli.output import counted, say
@@ -120,7 +120,7 @@ class Tour:
         heading("Everyone is asked to restart. Ada has a laptop, so she gets a toast")
         obstacle = why_no_agent()
         if obstacle:
-            enrol(self.info, "demo-laptop")
+            enrol(self.info)
         else:
             start_agent(self.agent, self.folder, self.info)
         [host] = wait_for(f"the laptop to enrol (see {self.agent.log})", self.hosts)
@@ -155,7 +155,7 @@ class Tour:
                 obstacle = f"the agent could not show it (see {self.agent.log})"
         if obstacle:
             say(f"  As {obstacle}, here is its page, for an hour. Its button works.")
-            link("The toast", f"{enrol(self.info, host['hardware_uuid'])}/{toast['uuid']}")
+            link("The toast", f"{pages_url(self.info, self.folder)}/{toast['uuid']}")
         link("Its run", toast["workflow_url"])
 
     def show_where_to_go(self, newest: dict[str, Any], campaign: str) -> None:

@@ -1,10 +1,12 @@
 """The demo's laptop: the real agent if it can run here, else a host that only has a page."""
 
+import json
 import os
 import secrets
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 import httpx
 
@@ -28,15 +30,25 @@ def start_agent(agent: Process, folder: Path, info: StackInfo) -> None:
     agent.spawn([str(_installed_agent()), *options], environment)
 
 
-def enrol(info: StackInfo, hardware_uuid: str) -> str:
-    """Enrols as an agent would, and returns the URL that this host's toast pages start with."""
+def enrol(info: StackInfo) -> str:
+    """Enrols as an agent would, and returns the node key."""
+    names = {"hardware_uuid": "demo-laptop", "hostname": "demo-laptop"}
+    enrolled = _orbit(info, "enroll", names | {"enroll_secret": info["enroll_secret"]})
+    return str(enrolled["orbit_node_key"])
+
+
+def pages_url(info: StackInfo, folder: Path) -> str:
+    """What the laptop's toast pages start with. If the agent ran, its key is used."""
+    state = folder / "agent" / "state.json"
+    node_key = json.loads(state.read_bytes())["node_key"] if state.exists() else enrol(info)
     token = secrets.token_urlsafe()
-    identity = {"hardware_uuid": hardware_uuid, "hostname": "demo-laptop"}
-    with httpx.Client(base_url=f"{info['api_url']}/api/fleet/orbit", trust_env=False) as orbit:
-        enrolled = orbit.post("/enroll", json=identity | {"enroll_secret": info["enroll_secret"]})
-        node_key = enrolled.raise_for_status().json()
-        orbit.post("/device_token", json=node_key | {"device_auth_token": token}).raise_for_status()
+    _orbit(info, "device_token", {"orbit_node_key": node_key, "device_auth_token": token})
     return f"{info['api_url']}/device/{token}/notifications"
+
+
+def _orbit(info: StackInfo, route: str, body: dict[str, str]) -> Any:
+    url = f"{info['api_url']}/api/fleet/orbit/{route}"
+    return httpx.post(url, json=body, trust_env=False).raise_for_status().json()
 
 
 def _installed_agent() -> str | None:

@@ -93,6 +93,9 @@ class Reason(StrEnum):
     TOAST_WAITING = "toast_waiting", "an earlier toast for it still waits for this laptop"
     OWNER_CHANGED = "owner_changed", "the laptop is no longer theirs"
     HOST_DELETED = "host_deleted", "the laptop was deleted"
+    NOT_A_MAC = "not_a_mac", "orbit shows toasts only on a Mac, and this laptop is not one"
+    HOST_CONTESTED = "host_contested", "two machines have claimed to be this laptop"
+    WRONG_MACHINE = "wrong_machine", "another Mac fetched it with a copy of this laptop's key"
 
     # How an attempt ended.
     ACCEPTED = "accepted", "the provider accepted it"

@@ -22,6 +22,8 @@ DEVICE_TOKEN = re.compile(r"[A-Za-z0-9_.~-]{1,255}")
 TIMED_OUT = -1
 URL_UNRESOLVED = -5
 CANCELLED = -6
+# The script's own code for a Mac that has another serial than its host.
+WRONG_MACHINE = 102
 
 
 class Status(StrEnum):
@@ -47,6 +49,9 @@ class HostFacts:
     owner: str | None
     language: str | None
     online: bool
+    platform: str = ""
+    agent: str | None = None
+    conflict: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +75,7 @@ _FAILURES = {
     70: Failure(Reason.INTERNAL_ERROR, SHORT_WAIT),
     100: Failure(Reason.FLEET_DESKTOP_MISSING, LONG_WAIT),
     101: Failure(Reason.FLEET_DESKTOP_TOO_OLD, LONG_WAIT),
+    WRONG_MACHINE: Failure(Reason.WRONG_MACHINE, SHORT_WAIT),
     -2: Failure(Reason.SCRIPTS_DISABLED, LONG_WAIT),
     URL_UNRESOLVED: Failure(Reason.URL_UNRESOLVED, LONG_WAIT),
 }

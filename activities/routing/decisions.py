@@ -10,6 +10,7 @@ from models.delivery.delivery_plans import Plan
 from models.events.audience import Recipient
 from models.events.timeline import Entry
 from rules.events import Event
+from rules.hosts import why_no_toasts
 from rules.ids import new_id
 from rules.preferences import TypeRules
 from rules.reasons import Reason
@@ -150,18 +151,36 @@ class Decider:
             switch = self._rules.choice(BuiltIn.TOAST, person.chosen)
             if reason := self._needless(step, person):
                 self._note(person, BuiltIn.TOAST, "skipped", reason)
-            elif switch.on and person.laptops:
-                laptops[person.user_id] = person.laptops
-            else:
+            elif not (switch.on and person.laptops):
                 reason = Reason.NO_LAPTOP if switch.on else switch.reason
                 self._note(person, BuiltIn.TOAST, "skipped", reason)
+                unreachable.append(person)
+            elif able := self._able_laptops(person):
+                laptops[person.user_id] = able
+            else:
                 unreachable.append(person)
         if laptops:
             self._decisions.made.append(ToastPlan(step, laptops))
         return unreachable
 
-    def _note(self, person: Recipient, channel: str | None, event: str, reason: Reason) -> None:
-        entry = Entry(self._event.id, person.user_id, self._now, channel, event, reason)
+    def _able_laptops(self, person: Recipient) -> list[tuple[int, str]]:
+        able = []
+        for host in person.laptops or ():
+            if reason := why_no_toasts(host):
+                self._note(person, BuiltIn.TOAST, "skipped", reason, host.hostname)
+            else:
+                able.append((host.id, host.hostname))
+        return able
+
+    def _note(
+        self,
+        person: Recipient,
+        channel: str | None,
+        event: str,
+        reason: Reason,
+        detail: str | None = None,
+    ) -> None:
+        entry = Entry(self._event.id, person.user_id, self._now, channel, event, reason, detail)
         self._decisions.made.append(entry)
 
     def _needless(self, step: PlannedStep, person: Recipient) -> Reason | None:

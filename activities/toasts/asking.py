@@ -20,6 +20,7 @@ from kinds.base import Drop, Hold, Toast
 from models.laptops import hosts, toasts
 from models.laptops.toasts import Row
 from rules.fields import Data
+from rules.hosts import why_no_toasts
 from rules.reasons import Reason
 from rules.redaction import redact
 from rules.toasts import SHORT_WAIT, HostFacts
@@ -103,6 +104,8 @@ class ToastCase:
     async def recheck(self, due: bool) -> tuple[Toast, Hold | Drop | None]:
         """Nothing goes out unchecked: a kind that fails is asked again in a minute."""
         toast = self.toast(due)
+        if reason := why_no_toasts(self.host):
+            return toast, Drop(reason)
         try:
             return toast, await self.ask("recheck", toast, read=_VERDICT.validate_python)
         except KindFailed:

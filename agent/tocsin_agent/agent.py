@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from tocsin_agent import client
 from tocsin_agent.errors import AgentError, ServerError
+from tocsin_agent.machine import Machine, this_machine
 from tocsin_agent.outcome import Exit, Outcome
 from tocsin_agent.state import Result, StateFolder
 from tocsin_agent.urls import belongs_to
@@ -37,10 +38,16 @@ def wait_after(failures: int, interval: float) -> float:
 
 class Agent:
     def __init__(
-        self, folder: StateFolder, url: str, enroll_secret: str, show: Callable[[str], Outcome]
+        self,
+        folder: StateFolder,
+        url: str,
+        enroll_secret: str,
+        show: Callable[[str], Outcome],
+        machine: Machine | None = None,
     ) -> None:
         self._folder = folder
-        self._state = folder.load()
+        self._state = folder.load().on(machine or this_machine())
+        self._has_introduced_itself = False
         self._url = url
         self._enroll_secret = enroll_secret
         self._show = show
@@ -67,6 +74,8 @@ class Agent:
         """One round. It may fail anywhere: the next one starts from what was saved."""
         if not (self._state.node_key and self._has_enrolled_before()):
             self.enrol()
+        elif not self._has_introduced_itself:
+            self._introduce_itself()
         for execution_id in self._state.undelivered():
             self._deliver(execution_id)
         self._keep_token_fresh()
@@ -85,7 +94,12 @@ class Agent:
                 self._url,
                 "enroll",
                 enroll_secret=self._enroll_secret,
+                # One server's key is never shown to another.
+                orbit_node_key=state.node_key if state.url == self._url else "",
+                osquery_identifier=state.identity,
+                copied=state.copied,
                 hardware_uuid=state.hardware_uuid,
+                hardware_serial=state.machine.serial,
                 hostname=hostname,
                 computer_name=hostname,
                 platform=platform.system().lower(),
@@ -100,12 +114,21 @@ class Agent:
         if not node_key or not isinstance(node_key, str):
             raise ServerError("The answer to enroll has no node key. Is this Tocsin's URL?")
         state.url, state.enroll_secret = self._url, self._enroll_secret
-        state.node_key, state.token = node_key, ""
+        state.node_key, state.token, state.copied = node_key, "", False
+        self._has_introduced_itself = True
         self._folder.save(state)
         log.info(
-            "Enrolled with %s: hostname %s, hardware uuid %s",
-            *(self._url, hostname, state.hardware_uuid),
+            "Enrolled with %s: hostname %s, serial %s, hardware uuid %s",
+            *(self._url, hostname, state.machine.serial or "unknown", state.hardware_uuid),
         )
+
+    def _introduce_itself(self) -> None:
+        """A new key at each start brings the name up to date, and gives away a perfect clone."""
+        try:
+            self.enrol()
+        except SecretRefused:
+            log.warning("The enrol secret has changed. The agent goes on with the key that it has.")
+            self._has_introduced_itself = True
 
     def _has_enrolled_before(self) -> bool:
         return (self._state.url, self._state.enroll_secret) == (self._url, self._enroll_secret)

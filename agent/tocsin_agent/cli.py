@@ -77,6 +77,7 @@ def status(_options: argparse.Namespace, folder: StateFolder) -> int:
         "Server": state.url,
         "Reachable": f"no. {fault}" if fault else "yes",
         "Hostname": socket.gethostname(),
+        "Serial": state.machine.serial or "unknown",
         "Hardware uuid": state.hardware_uuid,
         "Running": "yes" if running else "no",
         "Starts at login": "yes" if autostart.is_installed() else "no",

@@ -4,10 +4,11 @@ import json
 import os
 import sys
 import uuid
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from tocsin_agent.errors import AgentError
+from tocsin_agent.machine import Machine
 
 DELIVERED_RESULTS_KEPT = 200
 
@@ -32,15 +33,29 @@ class Result:
 
 @dataclass
 class State:
-    # Random, not the board's: two users of one computer, or two clones of one disk image,
-    # would otherwise be one host and keep replacing each other's key.
-    hardware_uuid: str = field(default_factory=lambda: str(uuid.uuid4()))
+    # Random, not the board's: two users of one computer would otherwise be one host.
+    identity: str = field(default_factory=lambda: str(uuid.uuid4()))
+    machine: Machine = field(default_factory=Machine)
+    # Whether the folder came from another computer, until the server has been told.
+    copied: bool = False
     url: str = ""
     enroll_secret: str = field(default="", repr=False)
     node_key: str = field(default="", repr=False)
     token: str = field(default="", repr=False)
     token_made_at: float = 0
     results: dict[str, Result] = field(default_factory=dict)
+
+    @property
+    def hardware_uuid(self) -> str:
+        return self.machine.uuid or self.identity
+
+    def on(self, machine: Machine) -> "State":
+        """On another computer, it keeps only the means to enrol as a new host."""
+        if machine.differs_from(self.machine):
+            return State(
+                machine=machine, copied=True, url=self.url, enroll_secret=self.enroll_secret
+            )
+        return replace(self, machine=machine.filled_from(self.machine))
 
     def undelivered(self) -> list[str]:
         return [execution for execution, result in self.results.items() if not result.delivered]
@@ -65,7 +80,10 @@ class StateFolder:
         try:
             stored = json.loads(self.file.read_bytes())
             results = {key: Result(**value) for key, value in stored.pop("results").items()}
-            return State(**stored, results=results)
+            if "hardware_uuid" in stored:  # What 0.1.0 called it.
+                stored["identity"] = stored.pop("hardware_uuid")
+            machine = Machine(**stored.pop("machine", {}))
+            return State(**stored, machine=machine, results=results)
         except FileNotFoundError:
             return State()
         except (ValueError, TypeError, KeyError, AttributeError):

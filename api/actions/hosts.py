@@ -1,6 +1,7 @@
 """Enrolled laptops, and what their toasts did."""
 
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -8,17 +9,34 @@ from pydantic import BaseModel, Field
 from api.actions.audit import Auditor
 from api.paging import Page, split_page
 from models.db import Db
-from models.laptops import hosts
+from models.laptops import enrolment, hosts
+from models.tables.hosts import Host
+from rules.hosts import why_no_toasts
 
 
 class HostOut(BaseModel, from_attributes=True):
     id: int
     hardware_uuid: str
+    hardware_serial: str = Field(
+        description="Empty if the agent could not read one.", examples=["C02XK1ABJG5H"]
+    )
     hostname: str
     platform: str
     owner: str | None
+    owner_by_hand: bool = Field(description="Whether an operator set or cleared the owner.")
+    agent: str | None = Field(description="`tocsin-agent` or `orbit`. Null until it is known.")
+    conflict: str | None = Field(
+        description="`duplicate`, `copied` or `contested`, if another machine was taken for it."
+    )
+    no_toasts_reason: str | None = Field(
+        description="Why it cannot show toasts: `not_a_mac` or `host_contested`."
+    )
     scripts_enabled: bool
     seen_at: datetime = Field(description="Its last poll, to within a minute and a half.")
+
+    @classmethod
+    def of(cls, host: Host) -> "HostOut":
+        return cls.model_validate(host.model_dump() | {"no_toasts_reason": why_no_toasts(host)})
 
 
 class Activity(BaseModel, from_attributes=True):
@@ -36,11 +54,11 @@ async def list_page(
     limit: int,
     *,
     owner: str | None = None,
-    hardware_uuid: str | None = None,
+    **filters: Any,
 ) -> Page[HostOut]:
-    found = await hosts.list_page(db, owner, cursor or 0, limit + 1, hardware_uuid)
+    found = await hosts.list_page(db, owner, cursor or 0, limit + 1, **filters)
     rows, next_ = split_page(found, limit, lambda host: host.id)
-    return Page(items=[HostOut.model_validate(host) for host in rows], next=next_)
+    return Page(items=[HostOut.of(host) for host in rows], next=next_)
 
 
 async def list_activities(db: Db, host_id: int, cursor: int | None, limit: int) -> Page[Activity]:
@@ -52,4 +70,9 @@ async def list_activities(db: Db, host_id: int, cursor: int | None, limit: int) 
 async def set_owner(db: Db, host_id: int, owner: str | None, audit: Auditor) -> HostOut:
     host = await hosts.change(db, host_id, {"owner": owner})
     await audit("host.changed", f"Set the owner of {host.hostname} to {owner or 'nobody'}")
-    return HostOut.model_validate(host)
+    return HostOut.of(host)
+
+
+async def settle(db: Db, host_id: int) -> Host:
+    await enrolment.settle(db, host_id)
+    return await hosts.get(db, host_id)

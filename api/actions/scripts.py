@@ -8,11 +8,13 @@ from activities.services import Services
 from activities.toasts.asking import ToastCase
 from activities.toasts.change import changing
 from channels.wrapper import page_url
-from models.laptops import executions
+from kinds.base import Drop
+from models.laptops import enrolment, executions
 from models.tables.hosts import Host
 from models.tables.toasts import ScriptExecution
 from rules.errors import NotFound
-from rules.toasts import URL_UNRESOLVED, failure_of, kept_output
+from rules.hosts import why_no_toasts
+from rules.toasts import CANCELLED, URL_UNRESOLVED, WRONG_MACHINE, failure_of, kept_output
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,12 @@ async def fetch(services: Services, host: Host, execution_id: UUID, now: datetim
             current = change.execution
             has_changed = change.row.revision != case.row.revision
             if has_changed or current is None or current.id != execution_id:
+                continue
+            if reason := why_no_toasts(change.host):
+                # Also a script that was fetched before, which no recheck would stop.
+                await change.obey(Drop(reason))
+                if change.execution:
+                    await change.record(CANCELLED, failure_of(CANCELLED))
                 continue
             if toast and current.fetched_at is None:
                 await change.grant(toast)
@@ -62,6 +70,8 @@ async def report(
     async with changing(services, host.id, execution.toast_uuid, now) as change:
         if change.execution and change.execution.id == execution_id:
             await change.record(exit_code, failure_of(exit_code), output, runtime)
+            if exit_code == WRONG_MACHINE:
+                await enrolment.revoke_copied_key(change.db, host.id)
 
 
 async def _own(services: Services, host: Host, execution_id: UUID) -> ScriptExecution:

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from api.actions import hosts as actions
-from api.actions import toasts
+from api.actions import owners, toasts
 from api.actions.hosts import HostOut
 from api.audit import Audit
 from api.console.rendering import PAGE_SIZE, go_back, show
@@ -14,7 +14,7 @@ from api.console.session import LOOK, MANAGE
 from api.deps import App, Now, Read, Write
 from api.paging import RowCursor
 from api.parameters import HostId
-from models.laptops import hosts
+from models.laptops import enrolment, hosts
 from models.laptops.hosts import ONLINE_WITHIN
 from rules.fields import Name
 
@@ -27,8 +27,21 @@ def online_since(now: datetime) -> datetime:
 
 @router.get("", dependencies=[LOOK])
 async def show_hosts(request: Request, db: Read, now: Now, cursor: RowCursor = None) -> Response:
-    page = await actions.list_page(db, cursor, PAGE_SIZE)
-    return show(request, "hosts", page=page, cursor=cursor, online_since=online_since(now))
+    return show(
+        request,
+        "hosts",
+        page=await actions.list_page(db, cursor, PAGE_SIZE),
+        in_conflict=await actions.list_page(db, None, PAGE_SIZE, conflict=True),
+        cursor=cursor,
+        online_since=online_since(now),
+    )
+
+
+@router.post("/owners", dependencies=[MANAGE])
+async def import_owners(request: Request, db: Write, audit: Audit, file: UploadFile) -> Response:
+    result = await owners.import_owners(db, await file.read(), "utf-8")
+    await audit("host.changed", f"Imported owners, and changed those of {result.changed:,} hosts")
+    return show(request, "owners_imported", result=result, here="/hosts")
 
 
 @router.get("/{host_id}", dependencies=[LOOK])
@@ -41,10 +54,12 @@ async def show_host(
     cursor: RowCursor = None,
     activity: RowCursor = None,
 ) -> Response:
+    host = await hosts.get(db, host_id)
     return show(
         request,
         "host",
-        host=HostOut.model_validate(await hosts.get(db, host_id)),
+        host=HostOut.of(host),
+        namesakes=await enrolment.others_enrolled_as(db, host) if host.conflict else [],
         toasts=await toasts.list_page(app, db, host_id, cursor, PAGE_SIZE),
         feed=await actions.list_activities(db, host_id, activity, PAGE_SIZE),
         cursor=cursor,
@@ -63,3 +78,10 @@ async def set_owner(
 ) -> Response:
     host = await actions.set_owner(db, host_id, owner, audit)
     return go_back(request, f"{host.hostname} now belongs to {owner or 'nobody'}.")
+
+
+@router.post("/{host_id}/settle", dependencies=[MANAGE])
+async def settle(request: Request, host_id: HostId, db: Write, audit: Audit) -> Response:
+    host = await actions.settle(db, host_id)
+    await audit("host.changed", f"Settled the conflict of {host.hostname}")
+    return go_back(request, f"The conflict of {host.hostname} is settled.")

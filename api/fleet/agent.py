@@ -1,22 +1,31 @@
 """The routes that orbit and tocsin-agent call."""
 
-import hmac
 from contextlib import suppress
+from datetime import UTC, datetime
 from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from activities.services import Services
 from api.actions import scripts
 from api.deps import App, Now
-from api.fleet.protocol import FleetRoute, Text, fleet_error, known_uuid, read_body, takes
+from api.fleet.protocol import (
+    FleetRoute,
+    Text,
+    fleet_error,
+    known_uuid,
+    read_body,
+    takes,
+    why_not_enrolled,
+)
 from api.problems import refusals
 from channels.wrapper import SCRIPT, script_for
-from models.laptops import hosts
+from models.laptops import enrolment, hosts
 from models.tables.hosts import Host
-from rules.errors import NotFound, Refusal
+from rules.errors import NotFound, Refusal, Unauthorized
+from rules.hosts import Agent, Machine, agent_named, real_serial
 from rules.toasts import DEVICE_TOKEN, SCRIPT_TIME_LIMIT, TIMED_OUT
 
 router = APIRouter(prefix="/api/fleet/orbit", route_class=FleetRoute, tags=["Agent"])
@@ -27,9 +36,12 @@ MAX_NAME = 255
 class Enrolment(BaseModel):
     enroll_secret: Text = ""
     hardware_uuid: Text = ""
+    hardware_serial: Text = Field("", description="It tells apart machines with one identifier.")
     osquery_identifier: Text = ""
     hostname: Text = ""
     platform: Text = ""
+    orbit_node_key: Text = Field("", description="From tocsin-agent: the key that it has so far.")
+    copied: bool = Field(False, description="From tocsin-agent: its files were another machine's.")
 
 
 class Signed(BaseModel):
@@ -73,6 +85,10 @@ class Script(BaseModel):
     notification_url: str | None
 
 
+def _agent_of(request: Request) -> Agent:
+    return agent_named(request.headers.get("user-agent", ""))
+
+
 async def _caller(request: Request, app: Services) -> Host:
     node_key = (await read_body(request, Signed)).orbit_node_key
     async with app.database.connect() as db:
@@ -88,8 +104,14 @@ async def _caller(request: Request, app: Services) -> Host:
 async def orbit_config(request: Request) -> Response:
     """Every host calls this twice a minute, so it resolves no dependencies."""
     node_key = (await read_body(request, Signed)).orbit_node_key
-    async with request.app.state.services.database.connect() as db:
-        pending = await hosts.poll(db, node_key)
+    app: Services = request.app.state.services
+    try:
+        async with app.database.connect() as db:
+            pending = await hosts.poll(db, node_key, _agent_of(request))
+    except Unauthorized:
+        async with app.transaction() as db:
+            await enrolment.notice_old_key(db, node_key, datetime.now(UTC))
+        raise
     return JSONResponse(
         {
             "notifications": {"pending_script_execution_ids": [str(pending)] if pending else []},
@@ -99,19 +121,22 @@ async def orbit_config(request: Request) -> Response:
 
 
 @router.post("/enroll", response_model=Enrolled, openapi_extra=takes(Enrolment))
-async def orbit_enroll(request: Request, app: App) -> Response:
+async def orbit_enroll(request: Request, app: App, now: Now) -> Response:
     """Trades the enrol secret for the node key that the other calls carry."""
-    given, secret = await read_body(request, Enrolment), app.settings.enroll_secret
-    expected = secret.get_secret_value().encode() if secret else b""
-    if not expected or not hmac.compare_digest(given.enroll_secret.encode(), expected):
-        reason = "the enrol secret is wrong" if expected else "TOCSIN_ENROLL_SECRET is not set"
+    given = await read_body(request, Enrolment)
+    if reason := why_not_enrolled(app.settings, given.enroll_secret):
         return fleet_error(401, reason, message="Authentication failed")
     identity = given.osquery_identifier or given.hardware_uuid
     if not 0 < len(identity) <= MAX_NAME:
         raise Refusal(f"a host needs an identifier of 1 to {MAX_NAME} characters", "hardware_uuid")
-    names = (name[:MAX_NAME] for name in (given.hardware_uuid, given.hostname, given.platform))
-    async with app.database.connect() as db:
-        return JSONResponse({"orbit_node_key": await hosts.enrol(db, identity, *names)})
+    serial = real_serial(given.hardware_serial[:MAX_NAME])
+    names = (given.hardware_uuid, serial, given.hostname, given.platform)
+    machine = Machine(identity, *(name[:MAX_NAME] for name in names))
+    async with app.transaction() as db:
+        node_key = await enrolment.enrol(
+            db, machine, _agent_of(request), given.orbit_node_key, given.copied, now
+        )
+    return JSONResponse({"orbit_node_key": node_key})
 
 
 @router.post("/device_token", openapi_extra=takes(Signed, NewToken))
@@ -142,7 +167,7 @@ async def orbit_script(request: Request, app: App, now: Now) -> Response:
         {
             "execution_id": str(execution.id),
             "host_id": host.id,
-            "script_contents": script_for(url) if url else SCRIPT,
+            "script_contents": script_for(url, host.hardware_serial) if url else SCRIPT,
             "exit_code": execution.exit_code,
             "output": execution.output,
             "runtime": execution.runtime,

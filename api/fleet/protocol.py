@@ -1,5 +1,6 @@
 """What all of Fleet's routes share: the shape of errors, and bodies that declare no type."""
 
+import hmac
 import json
 import traceback
 from collections.abc import Awaitable, Callable
@@ -13,6 +14,7 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
+from config.settings import Settings
 from rules.errors import NotFound, Refusal
 from rules.redaction import redact
 
@@ -111,6 +113,14 @@ async def read_body(request: Request, model: type[Model]) -> Model:
         raise Refusal(first["msg"], str(first["loc"][0]) if first["loc"] else None) from None
     except (ValueError, RecursionError):
         raise Refusal("the body is not JSON") from None
+
+
+def why_not_enrolled(settings: Settings, given_secret: str) -> str | None:
+    expected = settings.enroll_secret.get_secret_value() if settings.enroll_secret else ""
+    if not expected:
+        return "TOCSIN_ENROLL_SECRET is not set"
+    is_right = hmac.compare_digest(given_secret.encode(), expected.encode())
+    return None if is_right else "the enrol secret is wrong"
 
 
 def known_uuid(text: str) -> UUID:

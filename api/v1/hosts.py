@@ -1,21 +1,27 @@
 """Enrolled laptops."""
 
-from typing import Any
+from email.message import Message
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import Field
 
 from api.actions import hosts as actions
+from api.actions import owners
 from api.actions.hosts import Activity, HostOut
+from api.actions.owners import OwnersImported
 from api.as_sent import as_sent, or_as_sent
-from api.auth import READ, SEND, MayRead
-from api.deps import Now, Read, Write
+from api.auth import READ, SEND, SEND_AND_READ, MayRead
+from api.deps import App, Now, Read, Write
 from api.paging import Limit, Page, RowCursor
 from api.parameters import HostId
+from api.problems import refusals
 from models.laptops import hosts
 from rules.fields import KEEPS_THE_REST, Body, Name, UserId
 
 router = APIRouter(tags=["Hosts"])
+
+_TABLE = {"schema": {"type": "string"}, "example": "serial,owner\nC02XK1ABJG5H,ada@example.org\n"}
 
 
 class HostChange(Body):
@@ -32,15 +38,50 @@ async def list_hosts(
     cursor: RowCursor = None,
     limit: Limit = 100,
     hardware_uuid: Name | None = None,
+    hardware_serial: Annotated[
+        Name | None, Query(description="Only hosts with this serial, in any letter case.")
+    ] = None,
+    conflict: Annotated[
+        bool | None, Query(description="Only hosts with a conflict, or only those with none.")
+    ] = None,
 ) -> Page[HostOut]:
     """The enrolled laptops, in the order of their ids."""
-    return await actions.list_page(db, cursor, limit, owner=owner, hardware_uuid=hardware_uuid)
+    return await actions.list_page(
+        db,
+        cursor,
+        limit,
+        owner=owner,
+        hardware_uuid=hardware_uuid,
+        hardware_serial=hardware_serial,
+        conflict=conflict,
+    )
+
+
+@router.post(
+    "/v1/hosts/owners",
+    # Its answer tells which hosts and users exist.
+    dependencies=[SEND_AND_READ],
+    openapi_extra={"requestBody": {"required": True, "content": {"text/csv": _TABLE}}},
+    responses=refusals({415: "The body is not CSV."}),
+)
+async def import_owners(request: Request, app: App) -> OwnersImported:
+    """Sets owners from a CSV of serials or host names, each with a user's id or address.
+
+    An empty owner clears it. Rows that are bad or ambiguous are listed, and the others applied.
+    """
+    header = Message()
+    header["Content-Type"] = request.headers.get("content-type", "")
+    if header.get_content_type() not in ("text/csv", "text/tab-separated-values"):
+        raise HTTPException(415, "send the file as the body, as text/csv")
+    content = await request.body()
+    async with app.transaction() as db:
+        return await owners.import_owners(db, content, header.get_content_charset("utf-8"))
 
 
 @router.get("/v1/hosts/{host_id}", dependencies=[READ])
 async def get_host(host_id: HostId, db: Read) -> HostOut:
     """One enrolled laptop."""
-    return HostOut.model_validate(await hosts.get(db, host_id))
+    return HostOut.of(await hosts.get(db, host_id))
 
 
 @router.patch("/v1/hosts/{host_id}", dependencies=[SEND], response_model=or_as_sent(HostOut))
@@ -48,13 +89,19 @@ async def change_host(host_id: HostId, change: HostChange, db: Write, may_read: 
     """Changes only the fields that it is given."""
     given = change.model_dump(exclude_unset=True)
     host = await hosts.change(db, host_id, given)
-    return HostOut.model_validate(host) if may_read else as_sent(HostOut, id=host_id, **given)
+    return HostOut.of(host) if may_read else as_sent(HostOut, id=host_id, **given)
 
 
 @router.delete("/v1/hosts/{host_id}", status_code=204, dependencies=[SEND])
 async def delete_host(host_id: HostId, db: Write, now: Now) -> None:
     """Deletes its toasts too. An agent that still has the enrol secret comes back as a new host."""
     await hosts.delete(db, host_id, now)
+
+
+@router.delete("/v1/hosts/{host_id}/conflict", status_code=204, dependencies=[SEND])
+async def settle_host_conflict(host_id: HostId, db: Write) -> None:
+    """Says that the machine which is this host now has the right owner. It may show toasts."""
+    await actions.settle(db, host_id)
 
 
 @router.get("/v1/hosts/{host_id}/activities", dependencies=[READ])

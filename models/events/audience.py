@@ -6,13 +6,14 @@ from datetime import datetime, time
 from uuid import UUID
 
 from models.db import Db, as_json, in_batches
-from models.laptops import event_toasts
+from models.laptops import hosts
 from models.people import addresses
 from models.people.choices import CHOSEN
 from models.people.guests import PEOPLE
 from rules.events import Event
 from rules.preferences import Chosen
 from rules.routes import PlannedStep
+from rules.toasts import HostFacts
 from rules.types import BUILT_IN, BuiltIn
 
 PAGE = 1000
@@ -38,8 +39,8 @@ class Recipient:
     read: bool = False
     seen: bool = False
     acted: bool = False
-    # Read only for a route that needs them. A laptop is a host's id and name.
-    laptops: list[tuple[int, str]] | None = None
+    # Read only for a route that needs them.
+    laptops: list[HostFacts] | None = None
     addresses: Mapping[str, str] | None = None
     suppressed_on: tuple[str, ...] = ()
 
@@ -205,7 +206,7 @@ async def add_ways(db: Db, routed: list[tuple[list[PlannedStep], list[Recipient]
         toasted += people if BuiltIn.TOAST in channels else []
         addressed += people if channels.difference(BUILT_IN) else []
     if toasted:
-        laptops = await event_toasts.laptops(db, [person.user_id for person in toasted])
+        laptops = await hosts.by_owner(db, [person.user_id for person in toasted])
         for person in toasted:
             person.laptops = laptops.get(person.user_id)
     if addressed:

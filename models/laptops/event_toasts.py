@@ -4,7 +4,6 @@ A change to an event or a user only wakes their toasts, each of which then reche
 nothing here waits for a host's lock while it holds a receipt's.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, time
 from typing import Any
@@ -66,17 +65,6 @@ async def addressee(db: Db, toast_uuid: UUID) -> Addressee | None:
     )
 
 
-async def laptops(db: Db, user_ids: list[str]) -> dict[str, list[tuple[int, str]]]:
-    """The id and name of each host, by its owner."""
-    owned = defaultdict(list)
-    for owner, host_id, hostname in await db.tuples(
-        "SELECT owner, id, hostname FROM hosts WHERE owner = ANY(%(users)s) ORDER BY id",
-        users=user_ids,
-    ):
-        owned[owner].append((host_id, hostname))
-    return dict(owned)
-
-
 async def replace_undelivered(
     db: Db, notification_id: UUID, user_ids: list[str], payload: dict[str, Any]
 ) -> None:
@@ -121,8 +109,8 @@ async def recheck_quiet(db: Db, user_ids: list[str]) -> None:
     await _wake_undelivered(db, "user_id = ANY(%(users)s) AND held", users=user_ids)
 
 
-async def recheck_host(db: Db, host_id: int) -> None:
-    await _wake_undelivered(db, "host_id = %(host)s", host=host_id)
+async def recheck_hosts(db: Db, host_ids: list[int]) -> None:
+    await _wake_undelivered(db, "host_id = ANY(%(hosts)s)", hosts=host_ids)
 
 
 async def _wake_undelivered(db: Db, which: str, **params: Any) -> None:

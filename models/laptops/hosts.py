@@ -1,6 +1,6 @@
 """Enrolled laptops: their keys, tokens, owners and activity feeds."""
 
-import secrets
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
@@ -14,6 +14,7 @@ from models.tables.columns import same_folded
 from models.tables.hosts import Host
 from models.tables.toasts import HostActivity
 from rules.errors import Conflict, Invalid, NotFound, Unauthorized
+from rules.hosts import Agent
 from rules.toasts import HostFacts
 from rules.tokens import stored_digest
 
@@ -24,34 +25,19 @@ ONLINE_WITHIN = timedelta(minutes=3)
 
 _UNKNOWN_KEY = "this node key is not enrolled"
 _UNKNOWN_HOST = "there is no host with this id"
+_FACTS = """
+    SELECT id, hostname, hardware_uuid, owner,
+           (SELECT language FROM users WHERE id = h.owner), seen_at > now() - %(within)s AS online,
+           platform, agent, conflict
+    FROM hosts h
+"""
 
 
-async def enrol(db: Db, identity: str, hardware_uuid: str, hostname: str, platform: str) -> str:
-    """A new node key, of which only a hash is kept. It replaces the host's earlier one."""
-    node_key = secrets.token_urlsafe(32)
-    await db.run(
-        """
-        INSERT INTO hosts (identity, hardware_uuid, hostname, platform, node_key_digest)
-        VALUES (%(identity)s, %(hardware_uuid)s, %(hostname)s, %(platform)s, %(digest)s)
-        ON CONFLICT (identity) DO UPDATE
-        SET hardware_uuid = excluded.hardware_uuid, hostname = excluded.hostname,
-            platform = excluded.platform, node_key_digest = excluded.node_key_digest,
-            seen_at = now()
-        """,
-        identity=identity,
-        hardware_uuid=hardware_uuid,
-        hostname=hostname,
-        platform=platform,
-        digest=stored_digest(node_key),
-    )
-    return node_key
-
-
-async def poll(db: Db, node_key: str) -> UUID | None:
+async def poll(db: Db, node_key: str, agent: Agent) -> UUID | None:
     """The script that the host has to run, if any."""
-    found: list[tuple[int, bool, UUID | None]] = await db.tuples(
+    found: list[tuple[int, bool, bool, UUID | None]] = await db.tuples(
         """
-        SELECT id, seen_at < now() - %(every)s,
+        SELECT id, seen_at < now() - %(every)s, key_unused OR agent IS NULL,
                (SELECT id FROM script_executions WHERE host_id = h.id AND finished_at IS NULL)
         FROM hosts h WHERE node_key_digest = %(digest)s
         """,
@@ -60,7 +46,16 @@ async def poll(db: Db, node_key: str) -> UUID | None:
     )
     if not found:
         raise Unauthorized(_UNKNOWN_KEY)
-    host_id, is_stale, execution_id = found[0]
+    host_id, is_stale, is_first, execution_id = found[0]
+    if is_first:
+        await db.run(
+            """
+            UPDATE hosts SET key_unused = false, agent = coalesce(agent, %(agent)s)
+            WHERE node_key_digest = %(digest)s
+            """,
+            digest=stored_digest(node_key),
+            agent=agent.value,
+        )
     if is_stale:
         # A crash may lose this one write, so it need not wait for the disk.
         await db.run(
@@ -126,32 +121,42 @@ async def get(db: Db, host_id: int) -> Host:
 
 async def facts(db: Db, host_id: int, *, lock: bool = False) -> HostFacts:
     """Every change to a host's toasts and scripts is made under this lock."""
-    if host := await db.one(
-        HostFacts,
-        f"""
-        SELECT id, hostname, hardware_uuid, owner, seen_at > now() - %(within)s AS online,
-               (SELECT language FROM users WHERE id = h.owner)
-        FROM hosts h WHERE id = %(id)s {"FOR NO KEY UPDATE" if lock else ""}
-        """,
-        id=host_id,
-        within=ONLINE_WITHIN,
-    ):
+    query = f"{_FACTS} WHERE id = %(id)s {'FOR NO KEY UPDATE' if lock else ''}"
+    if host := await db.one(HostFacts, query, id=host_id, within=ONLINE_WITHIN):
         return host
     raise NotFound(_UNKNOWN_HOST)
 
 
+async def by_owner(db: Db, user_ids: list[str]) -> dict[str | None, list[HostFacts]]:
+    owned = defaultdict(list)
+    query = f"{_FACTS} WHERE owner = ANY(%(users)s) ORDER BY id"
+    for host in await db.all(HostFacts, query, users=user_ids, within=ONLINE_WITHIN):
+        owned[host.owner].append(host)
+    return dict(owned)
+
+
 async def list_page(
-    db: Db, owner: str | None, after: int, limit: int, hardware_uuid: str | None = None
+    db: Db,
+    owner: str | None,
+    after: int,
+    limit: int,
+    hardware_uuid: str | None = None,
+    hardware_serial: str | None = None,
+    conflict: bool | None = None,
 ) -> list[Host]:
     return await db.all(
         Host,
         f"""
         SELECT * FROM hosts WHERE id > %(after)s AND (%(owner)s::text IS NULL OR owner = %(owner)s)
           AND (%(hardware)s::text IS NULL OR {same_folded("hardware_uuid", "%(hardware)s")})
+          AND (%(serial)s::text IS NULL OR {same_folded("hardware_serial", "%(serial)s")})
+          AND (%(conflict)s::boolean IS NULL OR (conflict IS NOT NULL) = %(conflict)s)
         ORDER BY id LIMIT %(limit)s
         """,
         owner=owner,
         hardware=hardware_uuid,
+        serial=hardware_serial,
+        conflict=conflict,
         after=after,
         limit=limit,
     )
@@ -159,15 +164,56 @@ async def list_page(
 
 async def change(db: Db, host_id: int, given: dict[str, Any]) -> Host:
     """`given` has new values by column."""
-    if given:
-        changes = ", ".join(f"{column} = %({column})s" for column in given)
-        try:
-            await db.run(f"UPDATE hosts SET {changes} WHERE id = %(id)s", id=host_id, **given)
-        except ForeignKeyViolation:
-            raise Invalid("there is no user with this id: create the user first", "owner") from None
     if "owner" in given:
-        await event_toasts.recheck_host(db, host_id)
+        await set_owners_by_hand(db, {host_id: given["owner"]})
+    if others := {column: value for column, value in given.items() if column != "owner"}:
+        changes = ", ".join(f"{column} = %({column})s" for column in others)
+        await db.run(f"UPDATE hosts SET {changes} WHERE id = %(id)s", id=host_id, **others)
     return await get(db, host_id)
+
+
+async def set_owners_by_hand(db: Db, owners: dict[int, str | None]) -> int:
+    """Returns how many changed hands. A duplicate that is given an owner has been seen to."""
+    ids = list(owners)
+    before = await db.tuples(
+        "SELECT id, owner FROM hosts WHERE id = ANY(%(ids)s) ORDER BY id FOR NO KEY UPDATE", ids=ids
+    )
+    try:
+        await db.run(
+            """
+            UPDATE hosts h SET owner = given.owner, owner_by_hand = true, conflict = CASE
+                WHEN given.owner IS NULL THEN conflict ELSE nullif(conflict, 'duplicate') END
+            FROM unnest(%(ids)s::bigint[], %(owners)s::text[]) AS given(id, owner)
+            WHERE h.id = given.id
+            """,
+            ids=ids,
+            owners=list(owners.values()),
+        )
+    except ForeignKeyViolation:
+        raise Invalid("there is no user with this id: create the user first", "owner") from None
+    changed = [host_id for host_id, owner in before if owner != owners[host_id]]
+    await event_toasts.recheck_hosts(db, changed)
+    return len(changed)
+
+
+async def labels(db: Db) -> list[tuple[int, str, str]]:
+    """Every host's id, serial and name."""
+    return await db.tuples("SELECT id, hardware_serial, hostname FROM hosts ORDER BY id")
+
+
+async def users_called(db: Db, names: list[str]) -> dict[str, list[str]]:
+    """For each name, the users who have it as their id or their address."""
+    return dict(
+        await db.tuples(
+            f"""
+            SELECT given.word, ARRAY(
+                SELECT id FROM users WHERE id = given.word COLLATE "C"
+                UNION SELECT id FROM users WHERE {same_folded("email", "given.word")} ORDER BY id
+            ) FROM unnest(%(names)s::text[]) AS given(word)
+            """,
+            names=names,
+        )
+    )
 
 
 async def delete(db: Db, host_id: int, now: datetime) -> None:

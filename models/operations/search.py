@@ -62,8 +62,17 @@ async def guests(db: Db, text: str, limit: int) -> list[FoundGuest]:
 
 
 async def hosts(db: Db, text: str, limit: int) -> list[Host]:
+    """By how their name or serial starts."""
     return await db.all(
-        Host, _starting_with("hosts", folded_start("hostname")), text=text, limit=limit
+        Host,
+        f"""
+        SELECT * FROM (
+            {_starting_with("hosts", folded_start("hostname"))}
+            UNION {_starting_with("hosts", folded_start("hardware_serial"))}
+        ) found ORDER BY {folded_start("hostname")}, id LIMIT %(limit)s
+        """,
+        text=text,
+        limit=limit,
     )
 
 

@@ -72,7 +72,7 @@ _SECTIONS = {
         WHERE (channel, address) IN ({ADDRESSES})
     """,
     "hosts": """
-        SELECT id, hardware_uuid, hostname, platform, seen_at FROM hosts
+        SELECT id, hardware_uuid, hardware_serial, hostname, platform, seen_at FROM hosts
         WHERE owner = %(id)s ORDER BY id
     """,
     "toasts": f"""

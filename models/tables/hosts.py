@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
+from sqlalchemy import Index, LargeBinary
 from sqlmodel import Field, SQLModel
 
-from models.tables.columns import default, index, prefix_index, serial, user_key
+from models.tables.columns import array, default, index, prefix_index, serial, user_key
 
 
 class Host(SQLModel, table=True):
@@ -13,17 +14,30 @@ class Host(SQLModel, table=True):
         index("hosts_by_owner", "owner"),
         prefix_index("hosts_by_name", "hostname"),
         prefix_index("hosts_by_hardware", "hardware_uuid"),
+        prefix_index("hosts_by_serial", "hardware_serial"),
+        index("hosts_by_identity", "identity"),
+        index("hosts_in_conflict", "id", where="conflict IS NOT NULL"),
+        Index("hosts_by_old_key", "old_key_digests", postgresql_using="gin"),
     )
 
     id: int = serial()
-    # What enrolling again is recognised by: osquery's identifier, else the hardware's.
-    identity: str = Field(unique=True)
+    # What it enrols as: osquery's identifier, else the hardware's. Clones share one.
+    identity: str
     hardware_uuid: str
+    hardware_serial: str = default("''")
     hostname: str
     platform: str
     owner: str | None = user_key(foreign_key="users.id", ondelete="SET NULL")
+    # Whether an operator set or cleared the owner. Nothing automatic may change it then.
+    owner_by_hand: bool = default("false")
+    # Null until a host from before this column polls.
+    agent: str | None
+    conflict: str | None
     scripts_enabled: bool = default("true")
     node_key_digest: bytes = Field(unique=True)
+    # True from enrolling again until the new key polls. After that, an old key is another machine.
+    key_unused: bool = default("false")
+    old_key_digests: list[bytes] = array(LargeBinary)
     # In clear, since the page's URL is built from it.
     token: str | None = Field(unique=True)
     token_expires_at: datetime | None

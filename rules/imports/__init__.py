@@ -1,1 +1,1 @@
-"""Reads a file of users, one row at a time."""
+"""Reads a file of users or of hosts' owners, one row at a time."""

@@ -30,7 +30,7 @@ def lines_of(file: IO[bytes], charset: str, between: Callable[[], None]) -> Iter
             if len(line) > MAX_ROW:
                 raise Invalid(
                     f"line {number} is longer than {MAX_ROW:,} characters: "
-                    "put each user on a line of their own"
+                    "put each row on a line of its own"
                 )
             # A byte-order mark, which files that were joined have on later lines too.
             yield line.removeprefix("\ufeff")

@@ -1,6 +1,7 @@
 """What both formats share: the names of the columns, and the check of each row."""
 
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -22,7 +23,6 @@ _SPELLINGS = {
     "language": "language lang locale languagecode preferredlanguage",
     "time_zone": "timezone tz zone timezonename timezoneid",
 }
-_FIELDS = {word: field for field, words in _SPELLINGS.items() for word in words.split()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +44,22 @@ class _ImportedUser(Profile):
     id: UserId
 
 
-class Columns:
-    """What one file's headings stand for: a field of the profile, or a channel's address."""
+class Headings(ABC):
+    """What one file's headings stand for."""
 
-    def __init__(self, channels: Cleaners) -> None:
-        self.channels = {name: one for name, one in channels.items() if name != BuiltIn.EMAIL}
+    # The fields that name something, and that a spreadsheet must not have taken for numbers.
+    ids: tuple[str, ...]
+    # For the refusal of a file with no header: what one needs, and an example.
+    needed: str
+    example: str
+
+    def __init__(self, spellings: Mapping[str, str]) -> None:
         self.ignored: list[str] = []
-        self._fields = {_folded(name): name for name in self.channels} | _FIELDS
+        self._fields = {word: field for field, words in spellings.items() for word in words.split()}
+
+    @abstractmethod
+    def suffice(self, fields: Set[str | None]) -> bool:
+        """Whether a row with these fields can be the header."""
 
     def field_named(self, heading: str) -> str | None:
         """Whatever its letter case, spacing and punctuation."""
@@ -75,6 +84,22 @@ class Columns:
             else:
                 places[field] = place, heading
         return {field: place for field, (place, _) in places.items()}
+
+
+class Columns(Headings):
+    """Of a file of users: each is a field of the profile, or a channel's address."""
+
+    ids = ("id",)
+    needed = "an id column"
+    example = "id,email,name,language,time_zone"
+
+    def __init__(self, channels: Cleaners) -> None:
+        self.channels = {name: one for name, one in channels.items() if name != BuiltIn.EMAIL}
+        own = {name: _folded(name) for name in self.channels if name not in _SPELLINGS}
+        super().__init__(own | _SPELLINGS)
+
+    def suffice(self, fields: Set[str | None]) -> bool:
+        return "id" in fields
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from rules.errors import Invalid
 from rules.imports.lines import MAX_ROW
-from rules.imports.rows import BadRow, Columns, Row
+from rules.imports.rows import BadRow, Headings, Row
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 50
@@ -27,7 +27,7 @@ class _Header:
     delimiter: str
 
 
-def read_table(lines: Iterator[str], columns: Columns) -> Iterator[Row | BadRow]:
+def read_table(lines: Iterator[str], columns: Headings) -> Iterator[Row | BadRow]:
     head = list(islice(lines, HEADER_WITHIN))
     header = _find_header(head, columns)
     records = _records(chain(head[header.line - 1 :], lines), header)
@@ -50,24 +50,26 @@ def read_table(lines: Iterator[str], columns: Columns) -> Iterator[Row | BadRow]
             for place in unnamed:
                 if cells[place]:
                     columns.ignore(f"column {place + 1}")
-            yield _row(line, {field: cells[place] or None for field, place in places.items()})
+            values = {field: cells[place] or None for field, place in places.items()}
+            yield _row(line, values, columns.ids)
             continue
         yield BadRow(line, None, f"the header has {width} cells and this row {len(cells)}: {cause}")
 
 
-def _row(line: int, values: dict[str, str | None]) -> Row | BadRow:
-    if (id_ := values["id"]) and _MANGLED_ID.fullmatch(id_):
-        return BadRow(
-            line,
-            "id",
-            f"{id_[:40]!r} looks like an id that a spreadsheet has changed: "
-            "format the column as text, then fill it again from its source",
-        )
+def _row(line: int, values: dict[str, str | None], ids: Iterable[str]) -> Row | BadRow:
+    for field in ids:
+        if (id_ := values.get(field)) and _MANGLED_ID.fullmatch(id_):
+            return BadRow(
+                line,
+                field,
+                f"{id_[:40]!r} looks like an id that a spreadsheet has changed: "
+                "format the column as text, then fill it again from its source",
+            )
     return Row(line, values)
 
 
-def _find_header(head: list[str], columns: Columns) -> _Header:
-    """The line and delimiter that give an id column and the most other known ones."""
+def _find_header(head: list[str], columns: Headings) -> _Header:
+    """The line and delimiter that give the needed columns and the most other known ones."""
     if not any(line.strip() for line in head) and len(head) < HEADER_WITHIN:
         raise Invalid("the file is empty")
     stated = _SEP_LINE.fullmatch(head[0])
@@ -79,12 +81,12 @@ def _find_header(head: list[str], columns: Columns) -> _Header:
             except csv.Error:
                 continue
             fields = {columns.field_named(cell.strip()) for cell in cells} - {None}
-            if "id" in fields:
+            if columns.suffice(fields):
                 fits[_Header(index + 1, delimiter)] = len(fields), -index, len(cells)
     if not fits:
         raise Invalid(
-            f"no header with an id column is in the first {HEADER_WITHIN} lines: start the file"
-            " with a row such as id,email,name,language,time_zone, its cells parted by commas,"
+            f"no header with {columns.needed} is in the first {HEADER_WITHIN} lines: start the"
+            f" file with a row such as {columns.example}, its cells parted by commas,"
             " semicolons, tabs or pipes"
         )
     return max(fits, key=fits.__getitem__)

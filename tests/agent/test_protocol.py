@@ -36,11 +36,14 @@ def test_the_token_is_posted_before_the_first_fetch(start, server, shown):
     assert server.results[execution]["exit_code"] == 0
 
 
-def test_a_restart_keeps_the_key_and_the_token(start, server):
+def test_a_restart_enrols_again_but_keeps_its_key_if_the_secret_has_changed(start, server):
     start().poll()
+    server.secret = "another"
     server.calls.clear()
-    start().poll()
-    assert server.calls == ["config"]
+    agent = start()
+    agent.poll()
+    agent.poll()
+    assert server.calls == ["enroll", "config", "config"]
 
 
 def test_state_is_private(start, folder):
@@ -80,6 +83,7 @@ def test_a_mistyped_secret_does_not_spoil_a_working_enrolment(start, folder):
 @pytest.mark.parametrize(("minutes", "rotated"), [(10, False), (50, True), (600, True), (-5, True)])
 def test_an_old_token_is_replaced(start, server, folder, minutes, rotated):
     start().poll()
+    server.secret = "another"  # Or the restart would enrol, and replace the token anyway.
     state = folder.load()
     folder.save(replace(state, token_made_at=state.token_made_at - minutes * 60))
     start().poll()
@@ -88,7 +92,7 @@ def test_an_old_token_is_replaced(start, server, folder, minutes, rotated):
 
 def test_a_token_that_the_server_refuses_is_replaced(start, server, folder):
     start().poll()
-    server.token = "another"
+    server.token = server.secret = "another"
     start().poll()
     assert server.token == folder.load().token
 

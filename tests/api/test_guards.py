@@ -39,6 +39,9 @@ PUBLIC = {
 CHECKED_INSIDE = {
     f"/api/fleet/orbit/{name}"
     for name in ("enroll", "config", "device_token", "scripts/request", "scripts/result")
+} | {
+    f"/api/v1/osquery/{name}"
+    for name in ("enroll", "config", "log", "distributed/read", "distributed/write")
 }
 # A POST that a read key may make, since it stores nothing.
 READS_BY_POST = {"/console/types/{key}", "/console/logout"}

@@ -12,7 +12,6 @@ The calls block: where the server shares the test's event loop, use `asyncio.to_
 """
 
 import fcntl
-import json
 import os
 import shutil
 import signal
@@ -23,6 +22,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from tocsin_agent.state import StateFolder
 
 from tests.support.waiting import wait_for
 
@@ -86,7 +86,7 @@ class RunningAgent:
 
     @property
     def hardware_uuid(self):
-        return json.loads((self.state_dir / "state.json").read_text())["hardware_uuid"]
+        return StateFolder(self.state_dir).load().hardware_uuid
 
     def stop(self):
         """Ends the agent and all that it started."""

@@ -15,19 +15,18 @@ MESSAGE = {
 
 
 class Laptop:
-    def __init__(self, stack, name):
-        self.stack, self.name = stack, name
+    def __init__(self, stack, name, agent="orbit"):
+        self.stack, self.name, self.agent = stack, name, agent
         self.id = self.node_key = self.token = None
 
     @classmethod
-    async def enrol(cls, stack, name="mac", owner=None):
-        laptop = cls(stack, name)
-        reply = await laptop.orbit(
-            "enroll", enroll_secret=ENROLL_SECRET, hardware_uuid=f"uuid-{name}", hostname=name
-        )
+    async def enrol(cls, stack, name="mac", owner=None, agent="orbit", **facts):
+        laptop = cls(stack, name, agent)
+        facts = {"hardware_uuid": f"uuid-{name}", "hostname": name} | facts
+        reply = await laptop.orbit("enroll", enroll_secret=ENROLL_SECRET, **facts)
         laptop.node_key = reply.json()["orbit_node_key"]
         await laptop.new_token()
-        [laptop.id] = [h["id"] for h in await stack.items("/v1/hosts") if h["hostname"] == name]
+        [(laptop.id,)] = await stack.sql("SELECT id FROM hosts WHERE token = %(t)s", t=laptop.token)
         if owner:
             await laptop.change(owner=owner)
         return laptop
@@ -36,6 +35,7 @@ class Laptop:
         """With no API key and no Content-Type."""
         request = httpx.Request(method, self.stack.url + path, **options)
         request.headers.pop("Content-Type", None)
+        request.headers["User-Agent"] = self.agent
         return await self.stack.api.send(request)
 
     async def orbit(self, route, **fields):
@@ -83,6 +83,9 @@ class Laptop:
         return await self.request("POST", f"{self.path(uuid)}/actions", json={"action": action})
 
     # What an application does about this laptop.
+
+    async def host(self):
+        return await self.stack.get(f"/v1/hosts/{self.id}")
 
     async def change(self, **fields):
         return await self.stack.call("PATCH", f"/v1/hosts/{self.id}", fields)

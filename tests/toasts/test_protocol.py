@@ -1,7 +1,9 @@
 """The agent and device routes, as orbit and a toast's window use them."""
 
 import asyncio
+import gzip
 import hashlib
+import json
 from uuid import uuid4
 
 import pytest
@@ -166,3 +168,32 @@ async def test_a_run_of_failures_bans_the_address_behind_the_proxy_and_no_other(
     banned = await mac.request("GET", mac.path(uuid4()), headers=guesser)
     assert refusal(banned) == (429, "limit exceeded", "base")
     assert await ping(mac, mac.token, headers=neighbour) == 200
+
+
+async def test_osquery_is_kept_up_asked_nothing_and_makes_no_host(stack):
+    async def post(route, packed=False, **body):
+        content, headers = json.dumps(body).encode(), {}
+        if packed:
+            content, headers = gzip.compress(content, 1), {"Content-Encoding": "gzip"}
+        reply = await stack.api.post(f"/api/v1/osquery/{route}", content=content, headers=headers)
+        return reply.status_code, reply.json()
+
+    def is_refused(status, body):
+        return status == 401 and body["node_invalid"] is True and bool(body["error"])
+
+    assert is_refused(*await post("enroll", enroll_secret="wrong"))
+    _, key = await post("enroll", enroll_secret=ENROLL_SECRET, host_identifier="uuid-mac")
+    answers = {
+        "config": {},
+        "log": {},
+        "distributed/write": {},
+        "distributed/read": {"queries": {}},
+    }
+    for route, answer in answers.items():
+        assert await post(route, **key) == (200, answer)
+        assert is_refused(*await post(route, node_key="another"))
+    lines = [{"message": "x" * 1024 * 1024}] * 17
+    for packed in (False, True):
+        assert await post("log", packed, **key, log_type="status", data=lines) == (200, {})
+    assert is_refused(*await post("log", True, node_key="another"))
+    assert await stack.items("/v1/hosts") == []

@@ -11,12 +11,14 @@ from temporalio.service import RPCError
 from activities.runs import Runs
 from config.settings import Settings
 from models.db import Database
+from models.laptops import enrolment
 from models.operations import backlog
 from rules.redaction import redact
 from tocsin.checks import database, temporal
 from tocsin.checks.channels import check_channels, unproven
 from tocsin.checks.email import check_provider
 from tocsin.checks.findings import Finding, Unfit
+from tocsin.checks.hosts import check_clones
 from tocsin.checks.settings import check_settings, email_urls, find_installation
 from tocsin.checks.work import check_backlog
 
@@ -50,6 +52,8 @@ async def _database(settings: Settings) -> list[Finding]:
             async with Database(settings.database_url.get_secret_value()) as pool:
                 findings += check_backlog(await backlog.measure(pool, datetime.now(UTC)))
                 findings += await database.check_credentials(pool, settings)
+                async with pool.connect() as db:
+                    findings += check_clones(await enrolment.conflicts(db))
         return findings
     except Unfit as error:
         return error.findings

@@ -65,6 +65,19 @@ def show_page(
         note("There are more: raise --limit to see them.")
 
 
+def show_import(answer: dict[str, Any], summary: str) -> None:
+    for error in answer["errors"]:
+        field = f", {error['field']}" if error["field"] else ""
+        note(f"line {error['line']}{field}: {error['detail']}")
+    if unlisted := answer["failed"] - len(answer["errors"]):
+        note(f"... and {unlisted:,} more")
+    say(summary)
+    if answer["ignored_columns"]:
+        say(f"Ignored columns: {', '.join(answer['ignored_columns'])}")
+    if answer["failed"]:
+        say(f"{counted(answer['failed'], 'row')} failed.", bold=True)
+
+
 def local_time(moment: str | None) -> str:
     if moment is None:
         return ""

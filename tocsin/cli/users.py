@@ -10,7 +10,7 @@ from urllib.parse import quote
 import typer
 
 from tocsin.cli.client import Api, connect, segment
-from tocsin.cli.output import AsJson, counted, fail, note, printable, say, show_json
+from tocsin.cli.output import AsJson, counted, fail, printable, say, show_import, show_json
 
 commands = typer.Typer(help="Import users, or export or erase one.", no_args_is_help=True)
 
@@ -126,17 +126,9 @@ def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:
 
 
 def _report(answer: dict[str, Any], topic: str | None) -> None:
-    for error in answer["errors"]:
-        field = f", {error['field']}" if error["field"] else ""
-        note(f"line {error['line']}{field}: {error['detail']}")
-    if unlisted := answer["failed"] - len(answer["errors"]):
-        note(f"... and {unlisted:,} more")
     into = f" into the topic {topic}" if topic else ""
-    say(
+    show_import(
+        answer,
         f"Imported {counted(answer['imported'], 'user')}{into}: "
-        f"{answer['created']:,} created, {answer['updated']:,} updated."
+        f"{answer['created']:,} created, {answer['updated']:,} updated.",
     )
-    if answer["ignored_columns"]:
-        say(f"Ignored columns: {', '.join(answer['ignored_columns'])}")
-    if answer["failed"]:
-        say(f"{counted(answer['failed'], 'row')} failed.", bold=True)

@@ -1,0 +1,48 @@
+"""Many hosts' owners from one table."""
+
+import asyncio
+from io import BytesIO
+from itertools import islice
+
+from pydantic import BaseModel, Field
+
+from models.db import Db
+from models.laptops import hosts
+from rules.errors import Invalid
+from rules.imports.lines import lines_of
+from rules.imports.owners import Inventory, OwnerColumns, assign
+from rules.imports.rows import MAX_LISTED, BadRow, Row
+from rules.imports.tables import read_table
+
+MAX_ROWS = 100_000
+
+
+class OwnersImported(BaseModel):
+    matched: int = Field(description="Hosts that now have the owner that the file gives them.")
+    changed: int = Field(description="Those of them whose owner was another before.")
+    failed: int = Field(description="Rows that were not applied.")
+    errors: list[BadRow] = Field(description=f"The first {MAX_LISTED} rows that failed.")
+    ignored_columns: list[str] = Field(description="Headings that stand for nothing here.")
+
+
+async def import_owners(db: Db, content: bytes, charset: str) -> OwnersImported:
+    columns = OwnerColumns()
+    rows = await asyncio.to_thread(_read, content, charset, columns)
+    names = {row.values["owner"] for row in rows if isinstance(row, Row)} - {None}
+    users, labels = await hosts.users_called(db, list(names)), await hosts.labels(db)
+    found = await asyncio.to_thread(lambda: assign(rows, Inventory(labels), users))
+    return OwnersImported(
+        matched=len(found.owners),
+        changed=await hosts.set_owners_by_hand(db, found.owners),
+        failed=len(found.errors),
+        errors=found.errors[:MAX_LISTED],
+        ignored_columns=columns.ignored,
+    )
+
+
+def _read(content: bytes, charset: str, columns: OwnerColumns) -> list[Row | BadRow]:
+    lines = lines_of(BytesIO(content), charset, between=lambda: None)
+    rows = list(islice(read_table(lines, columns), MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise Invalid(f"the file has more than {MAX_ROWS:,} rows: split it")
+    return rows
