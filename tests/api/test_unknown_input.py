@@ -13,8 +13,8 @@ from tests.support.laptop import Laptop
 from tests.support.openapi import operations
 
 RESEND, RESEND_SECRET = "/v1/webhooks/resend", "whsec_" + "a" * 32
-# Their bodies are not ours to define: a file, and Resend's event.
-OPEN_BODIES = {"/v1/users/import", RESEND}
+# Their bodies are not ours to define: files, and Resend's event.
+OPEN_BODIES = {"/v1/users/import", "/v1/hosts/owners", RESEND}
 
 pytestmark = pytest.mark.settings(worker=False, resend_webhook_secret=RESEND_SECRET)
 
