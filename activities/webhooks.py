@@ -1,6 +1,7 @@
 """Sends the webhooks that are due for one receiver."""
 
 import asyncio
+import json
 import time
 from dataclasses import dataclass
 from datetime import datetime
@@ -60,14 +61,20 @@ async def post_webhooks(services: Services, receiver: Row, now: datetime) -> Pos
 
 
 async def _attempt(services: Services, message: DueWebhook, now: datetime) -> WebhookAttempt:
-    if not all_readable(message.url, message.secret):
+    if not all_readable(message.url, message.secret, message.headers):
         return WebhookAttempt(now, None, UNREADABLE, 0)
     secret, began = message.secret or services.signing_secret, time.monotonic()
     status_code, error = None, None
     try:
         # The reply's body is not kept: it is someone else's text, and may quote the URL.
         status_code, _ = await post_signed(
-            services.http, message.url, secret, str(message.id), message.body, REPLY_SECONDS
+            services.http,
+            message.url,
+            secret,
+            str(message.id),
+            message.body,
+            REPLY_SECONDS,
+            json.loads(message.headers or "{}"),
         )
     except Unreachable as unreachable:
         error = str(unreachable)

@@ -41,15 +41,27 @@ def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
 
 
 async def post_signed(
-    client: httpx.AsyncClient, url: str, secret: str, message_id: str, body: str, seconds: float
+    client: httpx.AsyncClient,
+    url: str,
+    secret: str,
+    message_id: str,
+    body: str,
+    seconds: float,
+    more_headers: Mapping[str, str] | None = None,
 ) -> tuple[int, bytes]:
     """For a caller that needs only the reply's status and body."""
-    response = await exchange(client, url, secret, message_id, body, seconds)
+    response = await exchange(client, url, secret, message_id, body, seconds, more_headers)
     return response.status, response.body
 
 
 async def exchange(
-    client: httpx.AsyncClient, url: str, secret: str, message_id: str, body: str, seconds: float
+    client: httpx.AsyncClient,
+    url: str,
+    secret: str,
+    message_id: str,
+    body: str,
+    seconds: float,
+    more_headers: Mapping[str, str] | None = None,
 ) -> Response:
     """A redirect is returned, not followed.
 
@@ -58,6 +70,7 @@ async def exchange(
     # The receiver compares this with its own clock, so it is not the workflow's time.
     signed_at = datetime.now(UTC)
     headers = {
+        **(more_headers or {}),
         "content-type": "application/json",
         "accept-encoding": "identity",
         "webhook-id": message_id,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kinds.base import Kind, Outcome, Toast
-from kinds.feed import log_attempt
+from kinds.feed import host_of, log_attempt
 from rules.views import View
 
 
@@ -20,7 +20,7 @@ class MessageKind(Kind):
         log_attempt(toast, outcome, _called(toast))
 
     async def on_action(self, toast: Toast, action: str) -> None:
-        toast.log(f"The user answered {action} to {_called(toast)}.")
+        toast.log(f"The user answered {action} to {_called(toast)} on {host_of(toast)}.")
 
 
 def _called(toast: Toast) -> str:

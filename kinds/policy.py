@@ -6,7 +6,7 @@ from pydantic import Field
 
 from channels.wording import say
 from kinds.base import Kind, Outcome, Toast
-from kinds.feed import log_attempt
+from kinds.feed import host_of, listed, log_attempt
 from rules.fields import Body, Label, WebUrl
 from rules.views import MAX_ITEMS, Action, Item, Text, View
 
@@ -45,10 +45,14 @@ class Policy(Kind):
         )
 
     async def on_outcome(self, toast: Toast, outcome: Outcome) -> None:
-        log_attempt(toast, outcome, "the list of failing policies")
+        log_attempt(toast, outcome, f"the failing policies ({listed(_names(toast))})")
 
     async def on_action(self, toast: Toast, action: str) -> None:
         if action == CHECK_AGAIN:
-            names = [policy["name"] for policy in toast.payload["policies"]]
-            toast.log("The user asked for the policies to be checked again.")
+            names = _names(toast)
+            toast.log(f"The user asked to check {listed(names)} again on {host_of(toast)}.")
             toast.send_webhook(CHECK, {"policies": names})
+
+
+def _names(toast: Toast) -> list[str]:
+    return [policy["name"] for policy in toast.payload["policies"]]

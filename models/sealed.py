@@ -67,6 +67,7 @@ ACCESS_URL = Place(
 PLACES = (
     Place("webhook endpoints' url", "webhook_endpoints", "url"),
     Place("webhook endpoints' secret", "webhook_endpoints", "secret"),
+    Place("webhook endpoints' headers", "webhook_endpoints", "headers"),
     ACCESS_URL,
     Place("one-off webhooks' URL", "webhook_messages", "url", needed="status = 'pending'"),
     TOAST_URL,

@@ -54,6 +54,7 @@ _ENDINGS = {
     "failed": State.FAILED,
     "bounced": State.FAILED,
     "skipped": State.SKIPPED,
+    "cancelled": State.SKIPPED,
     "counted": State.UNREAD,
 }
 

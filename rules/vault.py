@@ -8,8 +8,8 @@ from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from rules.tokens import derive_key
 
 UNREADABLE = (
-    "its URL or secret is encrypted under a secret that this server lacks:"
-    " add the earlier TOCSIN_SECRET to TOCSIN_OLD_SECRETS, or set both anew"
+    "its URL, secret or headers are encrypted under a secret that this server lacks:"
+    " add the earlier TOCSIN_SECRET to TOCSIN_OLD_SECRETS, or set them anew"
 )
 
 _MARK = "sealed:"

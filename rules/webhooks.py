@@ -30,7 +30,16 @@ BARE_WORDS = ("displayed", "acted", "failed", "bounced")
 # Nine attempts in about 28 hours.
 WAITS = [timedelta(seconds=s) for s in (5, 60, 300, 1800, 7200, 18_000, 36_000, 36_000)]
 SECRET_PREFIX = "whsec_"
+MAX_HEADERS = 20
+MAX_HEADER_VALUE = 8192
 
+_HEADER_NAME = re.compile(r"[A-Za-z0-9_-]{1,100}")
+_HEADER_VALUE = re.compile(r"[!-~]([ -~]*[!-~])?")
+# The signature's, and those that say how the request and its reply travel.
+_OWN_HEADER = re.compile(
+    r"(webhook|content)-.*|host|accept-encoding|transfer-encoding|connection|keep-alive"
+    r"|te|trailer|upgrade|expect"
+)
 _DOTTED = re.compile(r"([a-z0-9_-]+\.)+([a-z0-9_-]+|\*)")
 
 
@@ -126,6 +135,25 @@ def clean_secret(secret: str) -> str:
     if not secret.startswith(SECRET_PREFIX) or not 24 <= len(key) <= 64:
         raise Invalid(f"it must be {SECRET_PREFIX} and then 24 to 64 bytes in base64")
     return secret
+
+
+def clean_headers(headers: dict[str, str]) -> dict[str, str]:
+    """No refusal quotes a value, or a name that may be a whole header."""
+    if len(headers) > MAX_HEADERS:
+        raise Invalid(f"there can be at most {MAX_HEADERS} headers")
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise Invalid("a header's name is up to 100 letters, digits, `-` and `_`")
+        if _OWN_HEADER.fullmatch(name.lower().replace("_", "-")):
+            raise Invalid(f"{name} is Tocsin's own to set")
+        if len(value) > MAX_HEADER_VALUE or not _HEADER_VALUE.fullmatch(value):
+            raise Invalid(
+                f"the value of {name} must be 1 to {MAX_HEADER_VALUE:,} printable ASCII"
+                " characters, with no space at either end"
+            )
+    if len(set(map(str.lower, headers))) < len(headers):
+        raise Invalid("a header is given twice, in different letter case")
+    return headers
 
 
 def origin_of(url: str) -> str:

@@ -39,6 +39,11 @@ log = structlog.get_logger()
 
 # A kind that asks for a time in the past must not keep a step busy.
 SOONEST = timedelta(seconds=1)
+CANCELLATION = "cancelled"
+
+
+def is_cancelled(row: Row) -> bool:
+    return row.status == Status.EXPIRED and row.last_reason == CANCELLATION
 
 
 @asynccontextmanager
@@ -92,8 +97,9 @@ class Change:
     async def defer(self) -> None:
         """It costs nothing while it waits: whatever frees the host wakes it."""
         if self.row.next_attempt_at is not None:
+            repeated = Reason.DEFERRED in self.row.noted
             await self._wait(None, Reason.DEFERRED)
-            self._owe_outcome(Outcome(False, None, Reason.DEFERRED, "", None), repeated=False)
+            self._owe_outcome(Outcome(False, None, Reason.DEFERRED, "", None), repeated)
 
     async def obey(self, verdict: Hold | Drop | None) -> bool:
         """Applies a recheck's answer and `expires_at`. True if the toast may still go out."""
@@ -164,6 +170,20 @@ class Change:
             await self._emit("toast.acted", {"action": action})
         self.owe("on_action", action=action)
 
+    async def cancel(self) -> None:
+        """Its kind hears no more of it, so nothing that the kind had planned is done."""
+        row = self.row
+        if row.status == Status.ACTED:
+            raise Conflict("it was answered, or its kind has finished it: it is too late to cancel")
+        row.wake_at, row.calls = None, []
+        if row.status != Status.FAILED and not is_cancelled(row):
+            await self._cancel_unfetched()
+            self._become(Status.EXPIRED)
+            row.last_reason = CANCELLATION
+            await self._note("cancelled", CANCELLATION)
+            host = self.host.hostname or self.host.hardware_uuid
+            await self._log([f"Cancelled the {row.kind} toast on {host}."], None)
+
     def reopen(self) -> None:
         """A toast that had ended begins afresh: no answer, and no deadline from its first life."""
         row = self.row
@@ -171,6 +191,8 @@ class Change:
             raise Conflict("the user's answer is still being handled: try again")
         row.action = row.acted_at = row.wake_at = None
         row.state, row.calls = {}, []
+        if is_cancelled(row):
+            row.last_reason = None
         if row.expires_at and row.expires_at <= self.now:
             row.expires_at = None
 
@@ -195,15 +217,11 @@ class Change:
                 row.payload = wishes.show_again
             else:
                 await self.redispatch(wishes.show_again)
-        entry = {
-            "host_id": row.host_id,
-            "created_at": self.now,
-            "kind": row.kind,
-            "notification_uuid": row.uuid,
-            "execution_id": execution_id or row.execution_id,
-        }
         if not repeated:
-            await hosts.add_activities(self.db, (entry | {"text": text} for text in wishes.notes))
+            # One that waits for its turn has no script, and an earlier attempt's would mislead.
+            is_deferred = row.status == Status.PENDING and row.next_attempt_at is None
+            latest = None if is_deferred else row.execution_id
+            await self._log(wishes.notes, execution_id or latest)
         for event_type, data, url in wishes.webhooks:
             await self._emit(event_type, data, url)
 
@@ -257,6 +275,16 @@ class Change:
         execution_id, self.execution, self.script_changed = self.execution.id, None, True
         await executions.finish(self.db, execution_id, exit_code, output, runtime)
         return execution_id
+
+    async def _log(self, notes: list[str], execution_id: UUID | None) -> None:
+        entry = {
+            "host_id": self.row.host_id,
+            "created_at": self.now,
+            "kind": self.row.kind,
+            "notification_uuid": self.row.uuid,
+            "execution_id": execution_id,
+        }
+        await hosts.add_activities(self.db, (entry | {"text": text} for text in notes))
 
     async def _note(self, event: str, reason: str | None = None) -> None:
         if event_id := self.row.notification_id:

@@ -10,8 +10,9 @@ from pydantic import ValidationError
 from activities.services import Services
 from activities.toasts.advance import advance_toast
 from activities.toasts.asking import KindFailed, ToastCase, call_hook
-from activities.toasts.change import changing
+from activities.toasts.change import changing, is_cancelled
 from api.actions.answering import open_event
+from channels.wording import say
 from models.laptops import hosts, toasts
 from models.laptops.toasts import Row
 from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
@@ -72,6 +73,12 @@ async def redispatch(
     return row
 
 
+async def cancel(services: Services, uuid: UUID, now: datetime) -> None:
+    case = await ToastCase.load(services, uuid, now)
+    async with changing(services, case.host.id, uuid, now) as change:
+        await change.cancel()
+
+
 async def _check(case: ToastCase, by_admin: bool) -> None:
     """Refuses now what would otherwise fail on the laptop, again and again."""
     kind, payload = case.services.kinds.get(case.row.kind), case.toast().payload
@@ -113,6 +120,8 @@ async def own_case(services: Services, host_id: int, uuid: UUID, now: datetime) 
 
 
 async def view_of(case: ToastCase) -> View:
+    if is_cancelled(case.row):
+        return View(title=say(case.language, "toast.gone"))
     try:
         return await case.view()
     except KindFailed:

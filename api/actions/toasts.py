@@ -11,11 +11,18 @@ from api.paging import Page, split_page
 from models.db import Db
 from models.laptops import hosts, toasts
 from models.laptops.toasts import Row
+from rules.errors import Invalid
 from rules.runs import toast_workflow_id
 from rules.toasts import Status
 
 # Written out in place, since a delivery's `Status` has that name in the OpenAPI document.
 ToastStatus = Annotated[str, WithJsonSchema({"type": "string", "enum": [*Status]})]
+
+
+def known_status(word: str) -> str:
+    if word not in list(Status):
+        raise Invalid(f"it must be one of {', '.join(Status)}")
+    return word
 
 
 class ToastAccepted(BaseModel):
@@ -53,6 +60,12 @@ async def list_page(
     app: Services, db: Db, host_id: int, cursor: int | None, limit: int
 ) -> Page[ToastOut]:
     await hosts.get(db, host_id)
-    found = await toasts.of_host(db, host_id, cursor, limit + 1)
+    return await search(app, db, cursor, limit, host=host_id)
+
+
+async def search(
+    app: Services, db: Db, cursor: int | None, limit: int, **filters: int | str | None
+) -> Page[ToastOut]:
+    found = await toasts.list_page(db, limit + 1, before=cursor, **filters)
     rows, next_ = split_page(found, limit, lambda row: row.id)
     return Page(items=[ToastOut.of(row, app) for row in rows], next=next_)

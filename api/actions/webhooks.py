@@ -13,16 +13,25 @@ from models.db import Db
 from models.hooks import webhook_endpoints, webhook_log, webhooks
 from models.hooks.webhook_log import DueWebhook, WebhookAttempt
 from models.tables.webhooks import WebhookEndpoint
+from rules.errors import Invalid
 from rules.fields import Body, Label, WebUrl
 from rules.ids import new_id
 from rules.vault import UNREADABLE, all_readable
-from rules.webhooks import MessageStatus, clean_secret, new_secret, origin_of, subscriptions_of
+from rules.webhooks import (
+    MessageStatus,
+    clean_headers,
+    clean_secret,
+    new_secret,
+    origin_of,
+    subscriptions_of,
+)
 
 Subscription = Annotated[str, StringConstraints(max_length=100)]
 Events = Annotated[
     list[Subscription], Field(min_length=1, max_length=50, examples=[["acted", "email.*"]])
 ]
 Secret = Annotated[str, StringConstraints(max_length=100), AfterValidator(clean_secret)]
+Headers = Annotated[dict[str, str], AfterValidator(clean_headers)]
 
 
 class NewEndpoint(Body):
@@ -31,6 +40,7 @@ class NewEndpoint(Body):
     description: Label = ""
     enabled: bool = True
     secret: Secret = Field(default_factory=new_secret, description="Made for you if left out.")
+    headers: Headers = Field({}, description="Sent with each call, and never shown again.")
 
 
 class EndpointChange(Body):
@@ -39,11 +49,13 @@ class EndpointChange(Body):
     description: Label | None = None
     enabled: bool | None = None
     secret: Secret | None = None
+    headers: Headers | None = Field(None, description="In place of all that it has. `{}` is none.")
 
 
 class EndpointOut(BaseModel):
     id: UUID
     url: str | None = Field(description="Null if it cannot be decrypted.")
+    header_names: list[str] = Field(description="Of its own headers.", examples=[["Authorization"]])
     events: list[str]
     description: str
     enabled: bool
@@ -53,9 +65,11 @@ class EndpointOut(BaseModel):
 
     @classmethod
     def of(cls, row: WebhookEndpoint) -> Self:
+        headers = row.headers if all_readable(row.headers) else None
         shown = {
+            "header_names": list(json.loads(headers or "{}")),
             "url": row.url if all_readable(row.url) else None,
-            "error": None if all_readable(row.url, row.secret) else UNREADABLE,
+            "error": None if all_readable(row.url, row.secret, row.headers) else UNREADABLE,
         }
         return cls.model_validate(row.model_dump() | shown)
 
@@ -91,11 +105,18 @@ def _check_subscriptions(app: Services, names: list[str]) -> None:
     app.kinds.check_subscriptions(name for name in names if name not in of_channels)
 
 
+def _stored(headers: dict[str, str] | None) -> str | None:
+    if headers is None:
+        return None
+    return json.dumps(headers) if headers else ""
+
+
 async def create(
     app: Services, db: Db, new: NewEndpoint, now: datetime, audit: Auditor
 ) -> CreatedEndpoint:
     _check_subscriptions(app, new.events)
-    endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **new.model_dump())
+    fields = new.model_dump() | {"headers": _stored(new.headers or None)}
+    endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **fields)
     await webhook_endpoints.create(db, endpoint)
     await audit("webhook.created", f"Created the webhook {endpoint.id} to {origin_of(new.url)}")
     return CreatedEndpoint.of(endpoint)
@@ -109,12 +130,17 @@ async def resend(db: Db, message_id: UUID, now: datetime, audit: Auditor) -> Mes
 async def change(
     app: Services, db: Db, endpoint_id: UUID, given: EndpointChange, audit: Auditor
 ) -> EndpointOut:
+    was = await webhook_endpoints.get(db, endpoint_id)
+    # Otherwise whoever may change the URL could have the token sent to them.
+    moves = given.url is not None and origin_of(given.url) != origin_of(was.url)
+    if moves and was.headers and given.headers is None:
+        raise Invalid("its headers are for the old URL's server: give them anew, or {}", "headers")
     # A name that it already has may stay, though nothing sends it now.
-    kept = (await webhook_endpoints.get(db, endpoint_id)).events
-    _check_subscriptions(app, [name for name in given.events or () if name not in kept])
+    _check_subscriptions(app, [name for name in given.events or () if name not in was.events])
     fields = ", ".join(given.model_dump(exclude_none=True))
     await audit("webhook.changed", f"Changed the webhook {endpoint_id} ({fields})")
-    return EndpointOut.of(await webhook_endpoints.change(db, endpoint_id, **given.model_dump()))
+    changes = given.model_dump() | {"headers": _stored(given.headers)}
+    return EndpointOut.of(await webhook_endpoints.change(db, endpoint_id, **changes))
 
 
 async def delete(db: Db, endpoint_id: UUID, audit: Auditor) -> None:

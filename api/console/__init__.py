@@ -12,6 +12,7 @@ from api.console import (
     login,
     overview,
     people,
+    toasts,
     types,
 )
 from api.console.errors import answer_with_pages
@@ -20,7 +21,7 @@ from api.console.errors import answer_with_pages
 def add_console(app: FastAPI) -> None:
     """Call it after the API's exception handlers are in place: it builds on them."""
     app.state.login_attempts = login.attempt_counter()
-    parts = (login, overview, people, events, deliveries, compose, types, brand, hosts, admin)
-    for part in parts:
+    parts = (login, overview, people, events, deliveries, compose, types, brand)
+    for part in (*parts, hosts, toasts, admin):
         app.include_router(part.router, prefix="/console", include_in_schema=False)
     answer_with_pages(app)

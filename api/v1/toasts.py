@@ -4,12 +4,12 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from fastapi import APIRouter, Path
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from activities.services import Services
 from api.actions import toast_requests
 from api.actions import toasts as actions
-from api.actions.toasts import ToastAccepted, ToastOut
+from api.actions.toasts import ToastAccepted, ToastOut, ToastStatus
 from api.as_sent import as_sent, or_as_sent
 from api.auth import READ, SEND, MayRead
 from api.deps import App, Now, Read
@@ -20,13 +20,14 @@ from api.problems import refusals
 from models.laptops import toasts
 from models.laptops.toasts import Row
 from models.operations import keys
-from rules.fields import Body, Data, Instant, Key, Label
+from rules.fields import Body, Data, Instant, Key, Label, Name
 from rules.runs import toast_workflow_id
 
 router = APIRouter(tags=["Toasts"])
 
 Sender = Annotated[keys.Key, SEND]
 ItemName = Annotated[Label, BeforeValidator(from_path), Path()]
+WantedStatus = Annotated[ToastStatus, AfterValidator(actions.known_status)]
 
 
 class NewToast(Body):
@@ -84,6 +85,31 @@ async def list_toasts(
 ) -> Page[ToastOut]:
     """Newest first."""
     return await actions.list_page(app, db, host_id, cursor, limit)
+
+
+@router.get("/v1/end-user-notifications", dependencies=[READ])
+async def list_all_toasts(
+    app: App,
+    db: Read,
+    kind: Key | None = None,
+    status: WantedStatus | None = None,
+    owner: Name | None = None,
+    cursor: RowCursor = None,
+    limit: Limit = 100,
+) -> Page[ToastOut]:
+    """Those of every host, newest first."""
+    return await actions.search(app, db, cursor, limit, kind=kind, status=status, owner=owner)
+
+
+@router.delete(
+    "/v1/end-user-notifications/{uuid}",
+    status_code=204,
+    dependencies=[SEND],
+    responses=refusals({409: "It was answered, or its kind has finished it."}),
+)
+async def cancel_toast(uuid: UUID, app: App, now: Now) -> None:
+    """It is not shown again, an open window says that it is gone, and its kind does no more."""
+    await toast_requests.cancel(app, uuid, now)
 
 
 @router.get("/v1/end-user-notifications/{uuid}", dependencies=[READ])

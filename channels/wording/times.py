@@ -1,8 +1,10 @@
 """A time as a message writes it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from math import inf
+from typing import Literal
 
-from babel.dates import format_date, format_time
+from babel.dates import format_date, format_time, format_timedelta
 
 from channels.wording import say, wording_language
 
@@ -14,3 +16,13 @@ def moment(at: datetime, language: str, zone: str = "") -> str:
     day = format_date(at.date(), "full", language)
     clock = format_time(at.time(), "short", locale=language)
     return say(language, "email.moment", day=day, time=clock, zone=zone)
+
+
+def length(span: timedelta, language: str, *, from_now: bool = False) -> str:
+    """Whole minutes, unrounded: "90 minutes", or with `from_now` "in 90 minutes"."""
+    unit: Literal["day", "hour", "minute"] = "minute"
+    if not span % timedelta(hours=1):
+        unit = "hour" if span % timedelta(days=1) else "day"
+    return format_timedelta(
+        span, unit, threshold=inf, add_direction=from_now, locale=wording_language(language)
+    )

@@ -19,6 +19,7 @@ async def create(db: Db, endpoint: WebhookEndpoint) -> None:
         raise Conflict(f"there can be at most {MAX_ENDPOINTS} endpoints: delete one first")
     seal = vault_of(db).seal
     row = endpoint.model_dump() | {"url": seal(endpoint.url), "secret": seal(endpoint.secret)}
+    row["headers"] = endpoint.headers and seal(endpoint.headers)
     await db.insert("webhook_endpoints", ", ".join(row), [row])
 
 
@@ -26,6 +27,7 @@ async def _select(db: Db, which: str, **params: UUID) -> list[WebhookEndpoint]:
     rows = await db.all(WebhookEndpoint, f"SELECT * FROM webhook_endpoints {which}", **params)
     for row in rows:
         row.url, row.secret = map(vault_of(db).open, (row.url, row.secret))
+        row.headers = row.headers and vault_of(db).open(row.headers)
     return rows
 
 
@@ -50,15 +52,17 @@ async def change(
     *,
     url: str | None,
     secret: str | None,
+    headers: str | None,
     events: list[str] | None,
     description: str | None,
     enabled: bool | None,
 ) -> WebhookEndpoint:
-    """None leaves a value as it is."""
+    """None leaves a value as it is, and empty `headers` removes them."""
     await db.run(
         """
         UPDATE webhook_endpoints SET
             url = coalesce(%(url)s, url), secret = coalesce(%(secret)s, secret),
+            headers = nullif(coalesce(%(headers)s, headers), ''),
             events = coalesce(%(events)s, events), enabled = coalesce(%(enabled)s, enabled),
             description = coalesce(%(description)s, description),
             gone_at = CASE WHEN %(enabled)s THEN NULL ELSE gone_at END
@@ -67,6 +71,7 @@ async def change(
         id=endpoint_id,
         url=url and vault_of(db).seal(url),
         secret=secret and vault_of(db).seal(secret),
+        headers=headers and vault_of(db).seal(headers),
         events=events,
         description=description,
         enabled=enabled,

@@ -15,8 +15,8 @@ from rules.runs import webhooks_run
 from rules.webhooks import MessageStatus
 
 _MESSAGES = """
-    SELECT m.id, m.endpoint_id, m.runner_id, coalesce(m.url, e.url) AS url, e.secret, m.type,
-           m.body, m.status, m.failures, m.attempts, m.next_attempt_at, m.created_at
+    SELECT m.id, m.endpoint_id, m.runner_id, coalesce(m.url, e.url) AS url, e.secret, e.headers,
+           m.type, m.body, m.status, m.failures, m.attempts, m.next_attempt_at, m.created_at
     FROM webhook_messages m LEFT JOIN webhook_endpoints e ON e.id = m.endpoint_id
 """
 _OWED = """
@@ -33,6 +33,8 @@ class DueWebhook:
     url: str
     # None for a one-off URL.
     secret: str | None
+    # A JSON object, if its endpoint has any.
+    headers: str | None
     type: str
     body: str
     status: str
@@ -64,6 +66,7 @@ async def _select(db: Db, which: str, **params: Any) -> list[DueWebhook]:
     opened = cache(vault_of(db).open)
     for message in messages:
         message.url, message.secret = opened(message.url), message.secret and opened(message.secret)
+        message.headers = message.headers and opened(message.headers)
     return messages
 
 

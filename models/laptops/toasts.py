@@ -79,20 +79,26 @@ async def save(db: Db, row: Row) -> None:
     )
 
 
-async def of_host(db: Db, host_id: int, before: int | None, limit: int) -> list[Row]:
-    """Newest first."""
-    rows = await db.all(
-        Row,
-        """
-        SELECT * FROM end_user_notifications
-        WHERE host_id = %(host)s AND (%(before)s::bigint IS NULL OR id < %(before)s)
-        ORDER BY id DESC LIMIT %(limit)s
-        """,
-        host=host_id,
-        before=before,
-        limit=limit,
-    )
+_FILTERS = {
+    "before": "id < %(before)s",
+    "host": "host_id = %(host)s",
+    "kind": "kind = %(kind)s",
+    "status": "status = %(status)s",
+    "owner": "host_id = ANY(ARRAY(SELECT id FROM hosts WHERE owner = %(owner)s))",
+}
+
+
+async def list_page(db: Db, limit: int, **filters: int | str | None) -> list[Row]:
+    """Newest first. Only the filters that are given are in the query, so that it has an index."""
+    which = " AND ".join(_FILTERS[name] for name, value in filters.items() if value is not None)
+    query = f"SELECT * FROM end_user_notifications WHERE {which or 'true'}"
+    rows = await db.all(Row, f"{query} ORDER BY id DESC LIMIT %(limit)s", limit=limit, **filters)
     return [_opened(db, row) for row in rows]
+
+
+async def hostnames(db: Db, host_ids: list[int]) -> dict[int, str]:
+    query = "SELECT id, coalesce(nullif(hostname, ''), hardware_uuid) FROM hosts"
+    return dict(await db.tuples(f"{query} WHERE id = ANY(%(ids)s)", ids=host_ids))
 
 
 async def is_turn_of(db: Db, row: Row, now: datetime) -> bool:

@@ -27,6 +27,8 @@ class EmailItem(SQLModel, table=True):
     step: int | None
     unless: str | None
     reminder: bool
+    # They asked for it, by a snooze on this channel, so it waits for no digest.
+    requested: bool = default("false")
     digest_id: UUID | None
     delivery_id: UUID | None
     # Why it was taken out of its email, or never put in one.

@@ -40,6 +40,8 @@ class Notification(SQLModel, table=True):
     created_at: datetime
     starts_at: datetime
     deadline: datetime | None
+    # Whoever was left at the deadline has been reported.
+    deadline_handled: bool = default("false")
     withdrawn_at: datetime | None
     # How far the fan-out is: the step, null when all are done, and the last user it has reached.
     step: int | None = default("0")
@@ -83,6 +85,11 @@ class Receipt(SQLModel, table=True):
             "user_id",
             where="inbox_at IS NOT NULL AND read_at IS NULL AND archived_at IS NULL",
         ),
+        index(
+            "receipts_snoozed",
+            *("notification_id", "snoozed_until"),
+            where="snoozed_until IS NOT NULL AND left_out IS NULL",
+        ),
     )
 
     notification_id: UUID = Field(primary_key=True)
@@ -100,6 +107,9 @@ class Receipt(SQLModel, table=True):
     seen_at: datetime | None
     acted_at: datetime | None
     action: str | None
+    snoozes: int = default("0")
+    # Set until they answer or have been asked again, even if that is late.
+    snoozed_until: datetime | None
 
 
 class TimelineEntry(SQLModel, table=True):

@@ -20,6 +20,8 @@ class EndUserNotification(SQLModel, table=True):
     __tablename__ = "end_user_notifications"
     __table_args__ = (
         index("toasts_by_host", "host_id", "id"),
+        index("toasts_by_kind", "kind", "id"),
+        index("toasts_by_status", "status", "id"),
         index("toasts_in_line", "host_id", "id", where="status = 'pending'"),
         index("toasts_by_event", "notification_id", "user_id", where="notification_id IS NOT NULL"),
         index(

@@ -13,9 +13,11 @@ class WebhookEndpoint(SQLModel, table=True):
     __tablename__ = "webhook_endpoints"
 
     id: UUID = Field(primary_key=True)
-    # These two are encrypted, as a message's `url` is.
+    # These three are encrypted, as a message's `url` is.
     url: str
     secret: str
+    # A JSON object.
+    headers: str | None
     events: list[str] = array()
     description: str
     enabled: bool

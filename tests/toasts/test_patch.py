@@ -2,6 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.laptop import Laptop
+
 APPS = [{"name": "Firefox", "icon_url": "https://example.org/f.png"}, {"name": "Zoom"}]
 MINUTE = timedelta(minutes=1)
 
@@ -124,3 +126,59 @@ async def test_only_an_admin_key_names_a_webhook_url(stack, mac, uuid, receiver)
         (f"/v1/end-user-notifications/{uuid}/redispatch", {"payload": calling}, 403),
     ]:
         assert (await stack.api.post(path, json=body, headers=headers)).status_code == status
+
+
+async def test_a_patch_has_its_own_period_and_words_and_the_feed_names_it(stack, mac):
+    wording = {"description": {"en": "It restarts **{when}**.", "de": "Neustart {when}."}}
+    payload = {"items": APPS, "notice": "PT90M", "wording": wording | {"button": "Restart now"}}
+    for bad in ({"notice": "PT5M"}, {"notice": "PT10M1S"}, {"wording": {"description": "Soon"}}):
+        body = {"kind": "patch", "payload": payload | bad}
+        refusal = await stack.api.post(f"/v1/hosts/{mac.id}/notifications", json=body)
+        assert (refusal.status_code, f"payload.{next(iter(bad))}" in refusal.text) == (422, True)
+    uuid = await mac.notify(payload, "patch")
+    assert (await show(stack, mac))[0] == "in 90 minutes"
+    assert (await mac.view(uuid))["actions"][1]["label"] == "Restart now"
+    displayed_at = datetime.fromisoformat((await mac.row(uuid))["displayed_at"])
+    assert await deadline(mac, uuid) == displayed_at + 90 * MINUTE
+
+    # The reminder finds the host busy, when the toast has had a script already.
+    await mac.notify({"items": APPS[:1], "notice": "P1D"}, "patch")
+    await stack.skip(85.1 * MINUTE, f"toast:{uuid}")
+    assert (await show(stack, mac))[0] == "in 1 day"
+    assert (await show(stack, mac))[0] == "in 5 minutes"
+    busy = "the laptop was busy with another toast"
+    assert [(entry["text"], bool(entry["execution_id"])) for entry in await mac.feed()] == [
+        ("Warned 90 minutes before updating Firefox and Zoom on mac.", True),
+        (f"Had to wait to warn before updating Firefox and Zoom on mac: {busy}.", False),
+        ("Warned 1 day before updating Firefox on mac.", True),
+        ("Warned 5 minutes before updating Firefox and Zoom on mac.", True),
+    ]
+
+
+async def test_toasts_are_listed_and_a_cancelled_patch_installs_nothing(stack, mac, uuid, receiver):
+    async def listed(**filters):
+        return [row["uuid"] for row in await stack.items("/v1/end-user-notifications", **filters)]
+
+    await mac.run()
+    await stack.skip(55.1 * MINUTE)
+    await mac.run()
+    await stack.add_user()
+    other = await Laptop.enrol(stack, "other", owner="ada")
+    message = await other.notify()
+    assert await listed() == [message, uuid]
+    assert await listed(kind="patch", status="displayed") == [uuid]
+    assert (await listed(owner="ada"), await listed(status="failed")) == ([message], [])
+    first = await stack.get("/v1/end-user-notifications", limit=1)
+    assert await listed(cursor=first["next"]) == [uuid]
+    assert (await stack.api.get("/v1/end-user-notifications?status=shown")).status_code == 422
+
+    for _ in range(2):
+        await stack.call("DELETE", f"/v1/end-user-notifications/{uuid}")
+    assert (await mac.view(uuid))["title"] == "This notification is no longer available."
+    assert (await mac.press(uuid, "update_now")).status_code == 422
+    await other.press(await other.run())
+    await stack.skip(120 * MINUTE, "toast:")
+
+    assert await mac.standing(uuid) == ("expired", "cancelled")
+    assert (await mac.poll(), receiver.requests) == ([], [])
+    assert (await stack.api.delete(f"/v1/end-user-notifications/{message}")).status_code == 409

@@ -54,6 +54,19 @@ class Laptops:
         """Newest first."""
         return Call("GET", path("/v1/hosts/{}/notifications", host), Toast)
 
+    @listing
+    def all_toasts(
+        self, *, kind: str | None = None, status: str | None = None, owner: UserId | None = None
+    ) -> Call[Toast]:
+        """Those of every host, newest first."""
+        query = {"kind": kind, "status": status, "owner": owner}
+        return Call("GET", "/v1/end-user-notifications", Toast, query)
+
+    @operation
+    def cancel_toast(self, uuid: Id) -> Call[None]:
+        """It is not shown again, and its kind does no more. An answered one is a conflict."""
+        return Call("DELETE", path("/v1/end-user-notifications/{}", uuid), NoneType)
+
     @operation
     def get_toast(self, uuid: Id) -> Call[Toast]:
         return Call("GET", path("/v1/end-user-notifications/{}", uuid), Toast)

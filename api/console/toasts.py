@@ -1,0 +1,55 @@
+"""The toasts of every laptop."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from fastapi import APIRouter, Query, Request, Response
+
+from activities.toasts.change import changing
+from api.actions import toasts as actions
+from api.actions.audit import Auditor
+from api.console.rendering import PAGE_SIZE, go_back, show
+from api.console.session import LOOK, MANAGE
+from api.deps import App, Now, Read
+from api.paging import RowCursor
+from models.laptops import toasts
+from rules.fields import Label
+from rules.toasts import ALIVE, Status
+
+router = APIRouter(prefix="/toasts")
+
+
+@router.get("", dependencies=[LOOK])
+async def show_toasts(
+    request: Request,
+    app: App,
+    db: Read,
+    kind: Label = "",
+    status: Annotated[Status | Literal[""], Query()] = "",
+    owner: Label = "",
+    cursor: RowCursor = None,
+) -> Response:
+    given = {"kind": kind.strip(), "status": str(status), "owner": owner.strip()}
+    filters = {name: value for name, value in given.items() if value}
+    page = await actions.search(app, db, cursor, PAGE_SIZE, **filters)
+    return show(
+        request,
+        "toasts",
+        page=page,
+        hostnames=await toasts.hostnames(db, [toast.host_id for toast in page.items]),
+        filters=filters,
+        statuses=list(Status),
+        alive=ALIVE,
+        cursor=cursor,
+    )
+
+
+@router.post("/{uuid}/cancel", dependencies=[MANAGE])
+async def cancel(request: Request, uuid: UUID, app: App, now: Now) -> Response:
+    async with app.database.connect() as db:
+        host_id = (await toasts.get(db, uuid)).host_id
+    async with changing(app, host_id, uuid, now) as change:
+        await change.cancel()
+        audit = Auditor(change.db, request.state.key, "console")
+        await audit("toast.cancelled", f"Cancelled the toast {uuid}")
+    return go_back(request, "Cancelled. It is not shown again, and nothing follows from it.")
