@@ -1,9 +1,11 @@
 """The quick step with which a workflow begins each round: what is due, and what is left?"""
 
+from dataclasses import replace
 from datetime import datetime
 from uuid import UUID
 
 from activities.delivery.planning import apply_verdicts
+from activities.routing.asking_again import ask_again
 from activities.routing.lane import route_once
 from activities.routing.pages import AudiencePage
 from activities.services import Services
@@ -13,7 +15,8 @@ from models.delivery import delivery_items, digests, lanes, stopping
 from models.delivery.delivery_items import DeliveryItem
 from models.delivery.digests import Digest
 from models.delivery.lanes import Owed
-from models.events import notifications, routes, tally, types
+from models.events import notifications, overdue, routes, snoozes, tally, types
+from models.events.routes import Agenda
 from rules.modes import EmailMode
 from rules.reasons import Reason, explain
 from rules.rechecks import Verdict, recheck_item
@@ -32,8 +35,12 @@ async def look_at_event(services: Services, row: Row, now: datetime) -> Findings
     """Routes a page if that needs no access check, and with it other small events that are due."""
     done = await route_once(services, row.id, now, may_ask=False)
     due = done.left(services)
-    async with services.database.connect() as db:
-        routing, expires_at = await routes.standing(db, row.id)
+    agenda = await _keep_time(services, row.id, now)
+    routing, expires_at = agenda.routing, agenda.expires_at
+    if at := agenda.snooze_ends_at:
+        due.append(Due(ROUTE, Queue.INBOX, at if at > now else None, "a snooze to end"))
+    if agenda.deadline and agenda.deadline > now:
+        due.append(Due(ROUTE, Queue.INBOX, agenda.deadline, "its deadline"))
     if routing:
         step = AudiencePage.next_of(routing).stage[0]
         at = max(step.at, done.rest_until or step.at)
@@ -50,6 +57,25 @@ async def look_at_event(services: Services, row: Row, now: datetime) -> Findings
         return Findings(due)
     async with services.database.connect() as db:
         return Findings(summary=summarise(await tally.of_event(db, row.id)))
+
+
+async def _keep_time(services: Services, event_id: UUID, now: datetime) -> Agenda:
+    """Ends the snoozes that are over, and reports a deadline that has come. Gives what is left."""
+    async with services.database.connect() as db:
+        agenda = await routes.agenda(db, event_id)
+        if agenda.withdrawn and agenda.snooze_ends_at:
+            await snoozes.drop_all(db, event_id)
+            return replace(agenda, snooze_ends_at=None)
+    # Until the fan-out has come to everyone, it is not known who is left.
+    fans_out = agenda.routing is not None and agenda.routing.step == 0
+    if agenda.deadline and agenda.deadline <= now and not fans_out:
+        async with services.transaction() as db:
+            await overdue.report(db, await notifications.event(db, event_id), now)
+    if agenda.snooze_ends_at and agenda.snooze_ends_at <= now:
+        await ask_again(services, event_id, now)
+        async with services.database.connect() as db:
+            return await routes.agenda(db, event_id)
+    return agenda
 
 
 async def _expiry(

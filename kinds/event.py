@@ -11,6 +11,7 @@ from channels.access import Postponed, ask_access
 from channels.signed import Unreachable
 from channels.wording import say
 from channels.wording.events import toast_view
+from channels.wording.times import moment
 from config.settings import Settings
 from kinds.base import Drop, Hold, Kind, Outcome, Toast
 from kinds.feed import log_attempt
@@ -26,6 +27,7 @@ from rules.preferences import TypeRules
 from rules.reasons import Reason
 from rules.rechecks import recheck_toast, toast_forbidden
 from rules.retries import probe_wait
+from rules.snoozes import on_offer
 from rules.toasts import Status
 from rules.types import BuiltIn
 from rules.views import View
@@ -54,9 +56,16 @@ class EventStep(Kind):
         if dropped or person.denied or toast_forbidden(person):
             return View(title=say(language, "toast.gone"))
         words = words_for(event, person, self.settings, BuiltIn.TOAST)
-        view = toast_view(event, words, person.language, default, toast.payload["reminder"])
+        zones, reminder = self.settings.language_zones, toast.payload["reminder"]
+        snoozes = on_offer(event, person, person, zones, toast.now)
+        view = toast_view(event, words, person.language, default, reminder, snoozes)
         if person.acted:
-            view.description, view.actions = say(language, "toast.answered"), []
+            key = "toast.answered" if person.action in event.spec.answers else "inbox.resolved"
+            view.description, view.actions = say(language, key), []
+        elif person.snoozed_until:
+            zone = Clock.of(person, zones).zone
+            until = moment(person.snoozed_until.astimezone(zone), language)
+            view.description = say(language, "inbox.snoozed", until=until)
         return view
 
     async def recheck(self, toast: Toast) -> Hold | Drop | None:

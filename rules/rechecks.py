@@ -9,7 +9,13 @@ from rules.reasons import Reason
 from rules.routes import needless
 from rules.types import BuiltIn
 
-_NEEDLESS = (Reason.ALREADY_READ, Reason.ALREADY_SEEN, Reason.ALREADY_ACTED, Reason.ALREADY_QUEUED)
+_NEEDLESS = (
+    Reason.ALREADY_READ,
+    Reason.ALREADY_SEEN,
+    Reason.ALREADY_ACTED,
+    Reason.ALREADY_QUEUED,
+    Reason.SNOOZED,
+)
 _OUT_OF_REACH = frozenset(
     {
         Reason.NO_ADDRESS,
@@ -32,6 +38,7 @@ class ItemFacts(Protocol):
     read: bool
     seen: bool
     acted: bool
+    snoozed_until: datetime | None
     carried: bool
     unless: str | None
     reminder: bool
@@ -46,6 +53,7 @@ class ToastFacts(Protocol):
     read: bool
     seen: bool
     acted: bool
+    snoozed_until: datetime | None
 
 
 Item = TypeVar("Item")
@@ -73,7 +81,10 @@ def recheck_item(item: ItemFacts, switch: Switch, mode: str, now: datetime) -> R
         return switch.reason
     # Its inbox item holds none of its content, so to have read that is to have read nothing.
     read = item.read and switch.reason is not Reason.TRANSACTIONAL
-    if reason := needless(item.unless, read=read, seen=item.seen, acted=item.acted):
+    snoozed = item.snoozed_until is not None
+    if reason := needless(
+        item.unless, read=read, seen=item.seen, acted=item.acted, snoozed=snoozed
+    ):
         return reason
     if item.carried:
         return Reason.ALREADY_QUEUED
@@ -99,7 +110,10 @@ def recheck_toast(
         return reason
     if not switch.on:
         return switch.reason
-    if reason := needless(unless, read=person.read, seen=person.seen, acted=person.acted):
+    snoozed = person.snoozed_until is not None
+    if reason := needless(
+        unless, read=person.read, seen=person.seen, acted=person.acted, snoozed=snoozed
+    ):
         return reason
     return Reason.DEADLINE_PASSED if deadline and now >= deadline else None
 

@@ -17,6 +17,8 @@ class PlannedStep:
     at: datetime
     unless: Unless | None = None
     reminder: bool = False
+    # They asked for it, by a snooze on this channel, so it waits for no digest.
+    requested: bool = False
 
     @property
     def name(self) -> str:
@@ -110,7 +112,9 @@ def admission(
     return Reason.ACCESS_DENIED if denied else None
 
 
-def needless(unless: str | None, *, read: bool, seen: bool, acted: bool) -> Reason | None:
+def needless(
+    unless: str | None, *, read: bool, seen: bool, acted: bool, snoozed: bool
+) -> Reason | None:
     """Why a step's message is no longer needed. An answer anywhere settles every channel."""
     if acted:
         return Reason.ALREADY_ACTED
@@ -118,4 +122,5 @@ def needless(unless: str | None, *, read: bool, seen: bool, acted: bool) -> Reas
         return Reason.ALREADY_SEEN
     if unless is None and read:
         return Reason.ALREADY_READ
-    return None
+    # Last, since what is skipped for this reason is made up for when the snooze ends.
+    return Reason.SNOOZED if snoozed else None

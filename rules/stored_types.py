@@ -21,7 +21,7 @@ def restore_spec(stored: dict[str, Any]) -> TypeSpec:
         "templates": lambda texts: {tag: _template(texts[tag]) for tag in texts},
         "default_mode": EmailMode,
         "route": lambda steps: [_step(step) for step in steps],
-        "actions": lambda actions: [TypeAction.model_construct(**action) for action in actions],
+        "actions": lambda actions: [_action(action) for action in actions],
         "acknowledge": _acknowledge,
         "group_window": _wait,
     }
@@ -41,6 +41,11 @@ def _step(stored: dict[str, Any]) -> RouteStep:
     unless = stored["unless"] and Unless(stored["unless"])
     read: dict[str, Any] = {"after": _wait(stored["after"]), "unless": unless}
     return RouteStep.model_construct(**stored | read)
+
+
+def _action(stored: dict[str, Any]) -> TypeAction:
+    read: dict[str, Any] = {"snooze": _wait(stored.get("snooze"))}
+    return TypeAction.model_construct(**stored | read)
 
 
 def _acknowledge(stored: dict[str, Any]) -> Acknowledge:

@@ -13,11 +13,13 @@ from rules.fields import KEEPS_THE_REST, STORABLE, Body, Key, Label, Language, W
 from rules.languages import best_language, clean_language
 from rules.modes import EmailMode
 from rules.templates import check_template
+from rules.views import MAX_ACTIONS
 
 MAX_LANGUAGES = 200
 MAX_ROUTE_STEPS = 10
 MAX_REMINDERS = 100
-# The answer that a type asks for when it names no actions of its own.
+MAX_SNOOZES = 100
+# The answer that a type asks for when it names none of its own.
 ACKNOWLEDGE = "acknowledge"
 
 
@@ -100,6 +102,18 @@ class TypeAction(Body):
     id: Key
     label: Label | dict[Language, Label] = Field(min_length=1)
     style: Literal["primary", "secondary"] = "primary"
+    snooze: Wait | None = Field(
+        None,
+        gt=timedelta(0),
+        exclude_if=lambda value: value is None,
+        description="Makes it no answer: the person is asked again after this long.",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_snooze_stands_back(cls, given: Any) -> Any:
+        is_snooze = isinstance(given, dict) and given.get("snooze")
+        return {"style": "secondary"} | given if is_snooze else given
 
     def label_in(self, language: str | None, default: str) -> str:
         if isinstance(self.label, str):
@@ -150,7 +164,10 @@ class TypeSpec(Body):
     urgent: bool = Field(False, description="Goes out during quiet hours too.")
     access_url: WebUrl | None = None
     route: list[RouteStep] | None = Field(None, min_length=1, max_length=MAX_ROUTE_STEPS)
-    actions: list[TypeAction] = Field([], max_length=4)
+    actions: list[TypeAction] = Field([], max_length=MAX_ACTIONS)
+    max_snoozes: int | None = Field(
+        None, ge=0, le=MAX_SNOOZES, description="For each person and event. By default, no limit."
+    )
     acknowledge: Acknowledge | None = None
     group_window: Wait | None = None
 
@@ -195,11 +212,19 @@ class TypeSpec(Body):
                 "reminders go by email or toast, or by another channel of the route,"
                 " and this type sends neither"
             )
-        if len({action.id for action in self.actions}) < len(self.actions):
-            raise Invalid("two actions have the same id")
+        self._check_actions()
         if self.transactional:
             self._check_transactional()
         return self
+
+    def _check_actions(self) -> None:
+        buttons = [*self.answers, *(action.id for action in self.actions if action.snooze)]
+        if len(set(buttons)) < len(buttons):
+            raise Invalid("two actions have the same id")
+        if self.snoozes and (not self.answers or len(buttons) > MAX_ACTIONS):
+            raise Invalid("a snooze is no answer, so at least one action must have no `snooze`")
+        if self.max_snoozes is not None and not self.snoozes:
+            raise Invalid("`max_snoozes` needs an action with a `snooze`")
 
     def _check_transactional(self) -> None:
         goes_at_once, is_wiped = "it goes at once", "its content is wiped once it is sent"
@@ -222,10 +247,14 @@ class TypeSpec(Body):
 
     @property
     def answers(self) -> list[str]:
-        """The ids of the actions that a recipient may take."""
-        if self.acknowledge and not self.actions:
-            return [ACKNOWLEDGE]
-        return [action.id for action in self.actions]
+        """The ids of the actions with which a recipient may answer."""
+        own = [action.id for action in self.actions if not action.snooze]
+        return own or ([ACKNOWLEDGE] if self.acknowledge else [])
+
+    @property
+    def snoozes(self) -> dict[str, timedelta]:
+        """For how long each of the other actions puts the question off, by its id."""
+        return {action.id: action.snooze for action in self.actions if action.snooze}
 
     def name_in(self, language: str | None, default: str, key: str) -> str:
         if isinstance(self.name, dict):

@@ -18,6 +18,7 @@ EVENT_TYPES = (
     "email.complained",
     "email.failed",
     "notification.acted",
+    "notification.overdue",
     "toast.acted",
     "toast.displayed",
     "toast.failed",

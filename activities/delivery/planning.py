@@ -35,6 +35,8 @@ class Occasion(Protocol):
     def unless(self) -> str | None: ...
     @property
     def reminder(self) -> bool: ...
+    @property
+    def requested(self) -> bool: ...
 
 
 class Planner:
@@ -57,10 +59,12 @@ class Planner:
         rules, name = self._rules, occasion.channel
         switch = rules.choice(name, chosen)
         # An email with files is its event's alone.
-        (mode, reason), group = (switch.undigested(), None) if self._has_files else (switch, group)
+        is_alone = self._has_files or occasion.requested
+        (mode, reason), group = (switch.undigested(), None) if is_alone else (switch, group)
         plan = Plan(
             *(event_id, person.user_id, name, mode, self._share),
             *(occasion.index, occasion.unless, occasion.reminder, rules.spec.transactional),
+            requested=occasion.requested,
         )
         channel = self._channels.get(name)
         if mode is EmailMode.NONE:

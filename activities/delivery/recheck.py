@@ -128,7 +128,7 @@ def _judge_items(
     for item in items:
         if item.delivery_id and (delivery := by_id.get(item.delivery_id)):
             switch = rules[item.type].choice(lane.name, item.chosen)
-            switch = switch.undigested() if item.attached_bytes else switch
+            switch = switch.undigested() if item.attached_bytes or item.requested else switch
             own = recheck_item(item, switch, delivery.mode, now)
             judged[delivery.id].append((item, blocked[delivery.id] or own))
     return judged

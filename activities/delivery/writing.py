@@ -21,6 +21,7 @@ from rules.errors import Invalid
 from rules.events import Event
 from rules.modes import EmailMode
 from rules.preferences import TypeRules
+from rules.snoozes import on_offer
 
 DIGEST_ENTRIES = 25
 
@@ -78,11 +79,11 @@ class Writer:
     def write(self, case: Case, now: datetime) -> Message:
         delivery = case.delivery
         assert delivery.address and delivery.link_handle, "the recheck skips anyone with no address"
-        content = self.channel.write(self._letter(case, delivery.link_handle))
+        content = self.channel.write(self._letter(case, delivery.link_handle, now))
         key = self.services.settings.email_key_prefix + delivery.key
         return Message(delivery.id, key, delivery.address, now, content)
 
-    def _letter(self, case: Case, handle: UUID) -> Letter:
+    def _letter(self, case: Case, handle: UUID, now: datetime) -> Letter:
         delivery, items, shown = case.delivery, case.verdict.keep, shown_items(case)
         group, layout = ALONE, self.default_layout
         if delivery.mode == EmailMode.IMMEDIATE:
@@ -101,7 +102,7 @@ class Writer:
                 delivery.addresses or {},
             ),
             language=delivery.language or self.services.settings.default_language,
-            notices=[self._notice(case, item, handle, group) for item in shown],
+            notices=[self._notice(case, item, handle, group, now) for item in shown],
             more=len(items) - len(shown),
             types=types,
             optional=any(not self.rules[key].imposed for key in types),
@@ -111,7 +112,9 @@ class Writer:
             transactional=delivery.transactional,
         )
 
-    def _notice(self, case: Case, item: DeliveryItem, handle: UUID, group: Group) -> Notice:
+    def _notice(
+        self, case: Case, item: DeliveryItem, handle: UUID, group: Group, now: datetime
+    ) -> Notice:
         event, settings = self.events[item.notification_id], self.services.settings
         language, default, channel = case.delivery.language, settings.default_language, self.channel
         if event.hidden or (event.spec.transactional and not case.delivery.transactional):
@@ -123,10 +126,11 @@ class Writer:
         except Invalid as error:
             raise Unwritable(item, error) from None
         asks = bool(event.spec.answers)
+        snoozes = on_offer(event, item, case.delivery, settings.language_zones, now)
         return Notice.of(
             event,
             folded(words, language or default),
-            buttons_for(event.spec, language, default) if asks else (),
+            buttons_for(event.spec, language, default, snoozes) if asks else (),
             self.services.links.confirm(handle, event.id, channel.name) if asks else None,
             reminder=item.reminder,
         )

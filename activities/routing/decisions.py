@@ -1,6 +1,6 @@
 """What the steps that are due do for one page of recipients. It reads and stores nothing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from uuid import uuid5
 
@@ -8,6 +8,7 @@ from activities.delivery.planning import Planner
 from activities.services import Services
 from models.delivery.delivery_plans import Plan
 from models.events.audience import Recipient
+from models.events.snoozes import Snooze
 from models.events.timeline import Entry
 from rules.events import Event
 from rules.hosts import why_no_toasts
@@ -70,6 +71,29 @@ class Decider:
             self._fall_back(self._stage[0], people, self._now)
         return self._decisions
 
+    def ask_again(self, ended: list[tuple[Recipient, Snooze]]) -> tuple[Decisions, list[str]]:
+        """For those whose snooze is over, with whom it asks. The stage has a step for each channel.
+
+        They are asked where they snoozed, and where the snooze stopped a message. If the first of
+        those cannot reach them any more, they are asked on every channel.
+        """
+        is_late = self._event.deadline is not None and self._now >= self._event.deadline
+        asked, lost = [], set[str]()
+        for person, snooze in ended:
+            person.snoozed = False
+            stop = Reason.DEADLINE_PASSED if is_late else self._left_out(person, denied=False)
+            self._note(person, None, "snooze_ended", stop or Reason.SNOOZE_OVER)
+            if not stop:
+                asked.append((person, snooze))
+        for step in self._stage:
+            here = [person for person, snooze in asked if snooze.channel == step.channel]
+            lost.update(p.user_id for p in self._plan(replace(step, requested=True), here))
+        for step in self._stage:
+            elsewhere = (pair for pair in asked if pair[1].channel != step.channel)
+            owed = [p for p, s in elsewhere if step.channel in s.missed or p.user_id in lost]
+            self._plan(step, owed)
+        return self._decisions, [person.user_id for person, _ in asked]
+
     def _left_out(self, person: Recipient, *, denied: bool) -> Reason | None:
         return admission(
             # People ask for their own password resets.
@@ -94,10 +118,15 @@ class Decider:
         if step.reminder:
             # Saying at each reminder that they have answered would only bury the answer.
             people = [person for person in people if not person.acted]
+        self._fall_back(step, self._plan(step, people), self._stage[0].at)
+
+    def _plan(self, step: PlannedStep, people: list[Recipient]) -> list[Recipient]:
+        """Returns those who still need the event, and whom this channel cannot reach."""
         if step.channel == BuiltIn.INBOX:
-            return self._add_to_inbox(step, people)
+            self._add_to_inbox(step, people)
+            return []
         plan = self._plan_toasts if step.channel == BuiltIn.TOAST else self._plan_deliveries
-        return self._fall_back(step, plan(step, people), self._stage[0].at)
+        return plan(step, people)
 
     def _fall_back(self, step: PlannedStep, people: list[Recipient], at: datetime) -> None:
         if people and (following := fallback_of(self._steps, step, at)):
@@ -123,7 +152,6 @@ class Decider:
             self._note(person, BuiltIn.INBOX, "added", switch.reason)
 
     def _plan_deliveries(self, step: PlannedStep, people: list[Recipient]) -> list[Recipient]:
-        """Returns those who still need the event, and whom this channel cannot reach."""
         if step.channel == BuiltIn.EMAIL and not self._rules.spec.email:
             for person in people:
                 self._note(person, BuiltIn.EMAIL, "skipped", Reason.TYPE_HAS_NO_EMAIL)
@@ -186,4 +214,6 @@ class Decider:
     def _needless(self, step: PlannedStep, person: Recipient) -> Reason | None:
         # A transactional inbox item holds none of the content.
         read = person.read and not self._rules.spec.transactional
-        return needless(step.unless, read=read, seen=person.seen, acted=person.acted)
+        return needless(
+            step.unless, read=read, seen=person.seen, acted=person.acted, snoozed=person.snoozed
+        )

@@ -24,6 +24,9 @@ async def hurry(services: Services, db: Db, delivery_ids: list[UUID], now: datet
             continue
         event = routing.event
         rules, steps = await types.get(db, event.type), steps_of(event)
+        # The message that ends a snooze is no step of the route, and none follows it.
+        if index >= len(steps):
+            continue
         people = await audience.holders(db, event_id, "", only=user_ids)
         people = [person for person in people if person.handle and rules.policy.enabled]
         await audience.add_ways(db, [(steps, people)])

@@ -39,11 +39,10 @@ log = structlog.get_logger()
 
 # A kind that asks for a time in the past must not keep a step busy.
 SOONEST = timedelta(seconds=1)
-CANCELLATION = "cancelled"
 
 
 def is_cancelled(row: Row) -> bool:
-    return row.status == Status.EXPIRED and row.last_reason == CANCELLATION
+    return row.status == Status.EXPIRED and row.last_reason == Reason.CANCELLED
 
 
 @asynccontextmanager
@@ -179,8 +178,8 @@ class Change:
         if row.status != Status.FAILED and not is_cancelled(row):
             await self._cancel_unfetched()
             self._become(Status.EXPIRED)
-            row.last_reason = CANCELLATION
-            await self._note("cancelled", CANCELLATION)
+            row.last_reason = Reason.CANCELLED
+            await self._note("cancelled", Reason.CANCELLED)
             host = self.host.hostname or self.host.hardware_uuid
             await self._log([f"Cancelled the {row.kind} toast on {host}."], None)
 

@@ -1,6 +1,7 @@
 """Who may answer an event: the same rule for the inbox, a toast and an email's link."""
 
 from datetime import datetime
+from enum import Enum, auto
 from uuid import UUID
 
 from activities.access import check_access
@@ -8,13 +9,26 @@ from activities.services import Services
 from models.db import Db
 from models.events import answers, notifications, receipts, types
 from models.events.receipts import Standing
-from models.people import inbox
-from rules.errors import Conflict, Forbidden, NotFound, Unavailable
+from models.people import inbox, users
+from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
 from rules.events import Event
+from rules.snoozes import on_offer
 from rules.types import BuiltIn
 
 # A person is waiting.
 ACCESS_SECONDS = 5
+
+
+class Pressed(Enum):
+    STANDS = auto()
+    OVERRULED = auto()
+    NO_SNOOZE = auto()
+
+    def require(self) -> None:
+        if self is Pressed.OVERRULED:
+            raise Conflict(answers.OVERRULED, "action")
+        if self is Pressed.NO_SNOOZE:
+            raise Invalid("no snooze is left, or this one would not end in time", "action")
 
 
 async def open_event(services: Services, event_id: UUID, user_id: str) -> tuple[Event, Standing]:
@@ -34,6 +48,31 @@ async def open_event(services: Services, event_id: UUID, user_id: str) -> tuple[
     return event, standing
 
 
+async def press(
+    services: Services, db: Db, event: Event, user_id: str, action: str, channel: str, now: datetime
+) -> Pressed:
+    """An answer or a snooze. A snooze during another stands, and changes nothing."""
+    if action not in event.spec.snoozes:
+        stands = await answers.act(db, event, user_id, action, channel, now)
+        return Pressed.STANDS if stands else Pressed.OVERRULED
+    standing = await receipts.standing(db, event.id, user_id, lock=True)
+    if standing is None or standing.acted_at:
+        return Pressed.OVERRULED
+    if not standing.snoozed_until:
+        user, zones = await users.get(db, user_id), services.settings.language_zones
+        if not (until := on_offer(event, standing, user, zones, now).get(action)):
+            return Pressed.NO_SNOOZE
+        await answers.snooze(db, event, user_id, until, channel, now)
+    return Pressed.STANDS
+
+
+async def resolve(db: Db, event_id: UUID, user_id: str, now: datetime) -> None:
+    row = await notifications.get(db, event_id)
+    if row.step == 0 and await receipts.standing(db, event_id, user_id) is None:
+        raise Conflict("the event is still to go out, and has not come to this user: try again")
+    await answers.resolve(db, await notifications.event(db, event_id), user_id, now)
+
+
 async def answer_item(
     services: Services, user_id: str, item: UUID, action: str, expected: UUID | None, now: datetime
 ) -> int:
@@ -44,8 +83,7 @@ async def answer_item(
     async with services.transaction() as db:
         # The event may have been withdrawn, or the user deleted, while the check was asked.
         await _question(db, user_id, item, event_id)
-        if not await answers.act(db, event, user_id, action, BuiltIn.INBOX, now):
-            raise Conflict(answers.OVERRULED, "action")
+        (await press(services, db, event, user_id, action, BuiltIn.INBOX, now)).require()
         return await inbox.unread(db, user_id)
 
 

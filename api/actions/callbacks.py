@@ -5,11 +5,12 @@ from enum import StrEnum
 
 from activities.routing.hurrying import hurry
 from activities.services import Services
-from api.actions.answering import open_event
+from api.actions import answering
+from api.actions.answering import Pressed, open_event
 from channels.base import Channel
 from channels.callbacks import Heard, Press, Report
 from models.delivery import bounces
-from models.events import answers, receipts
+from models.events import receipts, snoozes
 from rules.bounces import Fate
 from rules.errors import Forbidden, NotFound
 
@@ -21,9 +22,17 @@ class Taken(StrEnum):
     UNKNOWN_MESSAGE = "unknown_message"
     UNKNOWN_ACTION = "unknown_action"
     OVERRULED = "overruled"
+    CANNOT_SNOOZE = "cannot_snooze"
     WITHDRAWN = "withdrawn"
     ACCESS_DENIED = "access_denied"
     ADDRESS_CHANGED = "address_changed"
+
+
+_TAKEN = {
+    Pressed.STANDS: Taken.RECORDED,
+    Pressed.OVERRULED: Taken.OVERRULED,
+    Pressed.NO_SNOOZE: Taken.CANNOT_SNOOZE,
+}
 
 
 async def record(app: Services, channel: Channel, heard: Heard, now: datetime) -> list[Taken]:
@@ -59,7 +68,7 @@ async def _answer(app: Services, channel: Channel, press: Press, now: datetime) 
         return Taken.WITHDRAWN
     except Forbidden:
         return Taken.ACCESS_DENIED
-    if press.action not in list(event.spec.answers):
+    if press.action not in [*event.spec.answers, *event.spec.snoozes]:
         return Taken.UNKNOWN_ACTION
     async with app.transaction() as db:
         # The event may have been withdrawn, or the user deleted, while the check was asked.
@@ -69,5 +78,13 @@ async def _answer(app: Services, channel: Channel, press: Press, now: datetime) 
         # Someone else may have that address by now.
         if channel.needs_address and not await bounces.is_still_theirs(db, sent):
             return Taken.ADDRESS_CHANGED
-        stands = await answers.act(db, event, sent.user_id, press.action, channel.name, now)
-    return Taken.RECORDED if stands else Taken.OVERRULED
+        # A provider may repeat a press after its snooze has ended, so a message snoozes once.
+        is_snooze = press.action in event.spec.snoozes
+        if is_snooze and await snoozes.came_from(db, sent.id):
+            return Taken.RECORDED
+        pressed = await answering.press(
+            app, db, event, sent.user_id, press.action, channel.name, now
+        )
+        if is_snooze and pressed is Pressed.STANDS:
+            await snoozes.note_source(db, sent.id)
+    return _TAKEN[pressed]

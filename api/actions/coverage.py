@@ -13,7 +13,7 @@ CSV_PAGE = 1000
 # A new column goes last, since spreadsheets and programs count them.
 CSV_COLUMNS = (
     *("user", "name", "email", "status", "emailed_at", "seen_at", "acted_at", "action"),
-    *("reasons", "sent_at"),
+    *("reasons", "sent_at", "snoozes", "snoozed_until"),
 )
 
 

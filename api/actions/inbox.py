@@ -10,12 +10,14 @@ from activities.services import Services
 from api.actions.wording import words_or_name
 from api.paging import Page, split_page
 from channels.wording.events import Button, buttons_for, folded
+from config.settings import Settings
 from models.events import notifications, types
 from models.people import inbox
 from models.people.inbox import InboxRow
 from models.tables.people import User
-from rules.content import Defaults, Group, Words
+from rules.content import Group, Words
 from rules.events import Event
+from rules.snoozes import on_offer
 
 # A person is waiting for the page.
 ACCESS_SECONDS = 2
@@ -40,6 +42,7 @@ class InboxItem(BaseModel):
     actions: list[Button]
     action: str | None = Field(description="The user's answer.")
     acted_at: datetime | None
+    snoozed_until: datetime | None
     deadline: datetime | None
     unavailable: bool = Field(description="The access check did not answer, so it is blank.")
 
@@ -91,6 +94,7 @@ async def read_inbox(
             user,
             services.settings,
             allowed.get(item.notification_id),
+            now,
         )
         for item in items
         if not item.denied
@@ -111,11 +115,17 @@ async def _ask(
 
 
 async def _word(
-    item: InboxRow, event: Event, user: User, defaults: Defaults, allowed: bool | None
+    item: InboxRow,
+    event: Event,
+    user: User,
+    settings: Settings,
+    allowed: bool | None,
+    now: datetime,
 ) -> InboxItem:
-    group, default = Group(item.count, item.others), defaults.default_language
-    words = await words_or_name(event, user, defaults, group) if allowed else Words.plain("")
+    group, default = Group(item.count, item.others), settings.default_language
+    words = await words_or_name(event, user, settings, group) if allowed else Words.plain("")
     words = folded(words, user.language or default)
+    snoozes = {} if item.acted_at else on_offer(event, item, user, settings.language_zones, now)
     return InboxItem(
         id=item.id,
         notification_id=event.id,
@@ -130,9 +140,10 @@ async def _word(
         created_at=item.created_at,
         read_at=item.read_at,
         count=item.count,
-        actions=buttons_for(event.spec, user.language, default) if allowed else [],
+        actions=buttons_for(event.spec, user.language, default, snoozes) if allowed else [],
         action=item.action,
         acted_at=item.acted_at,
+        snoozed_until=item.snoozed_until,
         deadline=event.deadline,
         unavailable=not allowed,
     )

@@ -11,15 +11,19 @@ from activities.services import Services
 from activities.toasts.advance import advance_toast
 from activities.toasts.asking import KindFailed, ToastCase, call_hook
 from activities.toasts.change import changing, is_cancelled
-from api.actions.answering import open_event
+from api.actions import answering
 from channels.wording import say
 from models.laptops import hosts, toasts
 from models.laptops.toasts import Row
 from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
+from rules.events import Event
 from rules.ids import id_of_request, ids_with_same_key, new_id
 from rules.redaction import redact
 from rules.toasts import ALIVE, Status
+from rules.types import BuiltIn
 from rules.views import View
+
+_ENDED_UNANSWERED = (Status.EXPIRED, Status.FAILED)
 
 
 async def create(
@@ -134,14 +138,16 @@ async def press(services: Services, host_id: int, uuid: UUID, action: str, now: 
     if row.notification_id and row.user_id and row.action is None:
         # The view of an event that is gone offers no action, which is refused below.
         with suppress(NotFound):
-            await open_event(services, row.notification_id, row.user_id)
+            event, _ = await answering.open_event(services, row.notification_id, row.user_id)
+            if action in event.spec.snoozes:
+                return await _snooze(services, row, event, action, now)
     while True:
         case = await own_case(services, host_id, uuid, now)
         view, row = await view_of(case), case.row
         if action == row.action:
             return view
         offered = next((each for each in view.actions if each.id == action), None)
-        if offered is None or row.status in (Status.EXPIRED, Status.FAILED):
+        if offered is None or row.status in _ENDED_UNANSWERED:
             raise Invalid("this notification does not offer this action", "action")
         if row.status == Status.ACTED:
             return view
@@ -150,3 +156,14 @@ async def press(services: Services, host_id: int, uuid: UUID, action: str, now: 
                 continue
             await change.press(action, final=offered.final)
         return await view_of(await ToastCase.load(services, uuid, now))
+
+
+async def _snooze(services: Services, row: Row, event: Event, action: str, now: datetime) -> View:
+    """It is no answer, so the toast stays as it is. The receipt makes two presses one snooze."""
+    async with changing(services, row.host_id, row.uuid, now) as change:
+        user_id = change.host.owner
+        if not user_id or user_id != row.user_id or change.row.status in _ENDED_UNANSWERED:
+            raise Invalid("this notification does not offer this action", "action")
+        press = (event, user_id, action, BuiltIn.TOAST, change.now)
+        (await answering.press(services, change.db, *press)).require()
+    return await view_of(await ToastCase.load(services, row.uuid, now))

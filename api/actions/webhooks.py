@@ -115,7 +115,7 @@ async def create(
     app: Services, db: Db, new: NewEndpoint, now: datetime, audit: Auditor
 ) -> CreatedEndpoint:
     _check_subscriptions(app, new.events)
-    fields = new.model_dump() | {"headers": _stored(new.headers or None)}
+    fields: dict[str, Any] = new.model_dump() | {"headers": _stored(new.headers or None)}
     endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **fields)
     await webhook_endpoints.create(db, endpoint)
     await audit("webhook.created", f"Created the webhook {endpoint.id} to {origin_of(new.url)}")
@@ -139,7 +139,7 @@ async def change(
     _check_subscriptions(app, [name for name in given.events or () if name not in was.events])
     fields = ", ".join(given.model_dump(exclude_none=True))
     await audit("webhook.changed", f"Changed the webhook {endpoint_id} ({fields})")
-    changes = given.model_dump() | {"headers": _stored(given.headers)}
+    changes: dict[str, Any] = given.model_dump() | {"headers": _stored(given.headers)}
     return EndpointOut.of(await webhook_endpoints.change(db, endpoint_id, **changes))
 
 

@@ -3,9 +3,9 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 
-from api.actions import deliveries
+from api.actions import answering, deliveries
 from api.actions.notifications import withdraw_event
 from api.actions.timeline import of_event
 from api.audit import Audit
@@ -72,6 +72,7 @@ async def show_event(
             "event",
             heading=heading,
             totals=totals,
+            replies=await coverage.replies(db, heading.event, among),
             among=among,
             everyone=int(everyone),
             reach=reach,
@@ -119,3 +120,17 @@ async def show_timeline(
 async def withdraw(request: Request, event_id: UUID, db: Write, now: Now, audit: Audit) -> Response:
     await withdraw_event(db, event_id, now, audit)
     return go_back(request, "Withdrawn. It has left every inbox, and nothing more is sent.")
+
+
+@router.post("/{event_id}/resolve", dependencies=[MANAGE])
+async def resolve(
+    request: Request,
+    event_id: UUID,
+    user: Annotated[Name, Form()],
+    db: Write,
+    now: Now,
+    audit: Audit,
+) -> Response:
+    await answering.resolve(db, event_id, user, now)
+    await audit("event.resolved", f"Resolved the event {event_id} for {user}")
+    return go_back(request, "They count as having answered, and are not asked again.")

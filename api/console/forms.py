@@ -70,7 +70,7 @@ class Fields:
 
 
 def as_text(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value or ""
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | int) else value or ""
 
 
 def text_or_languages(text: str) -> Any:

@@ -9,13 +9,13 @@ from channels.registry import Channels
 from rules.types import TypeSpec, Variant
 
 _SWITCHES = ("inbox", "email", "mandatory", "urgent", "transactional")
-_TEXTS = ("name", "format", "layout", "default_mode", "access_url", "group_window")
+_TEXTS = ("name", "format", "layout", "default_mode", "access_url", "group_window", "max_snoozes")
 _REMINDING = ("within", "remind_every")
 # Each list's columns: those of which one must be filled in for a row to count, and the others.
 _ROWS = {
     "templates": (("language", "title", "body"), ()),
     "route": (("channel",), ("after", "unless")),
-    "actions": (("id", "label"), ("style",)),
+    "actions": (("id", "label"), ("style", "snooze")),
 }
 _FOR_EMAIL = ("subject", "button")
 # An empty field means "as on the other channels", so an empty body needs a switch.

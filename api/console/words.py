@@ -14,6 +14,11 @@ from rules.types import BUILT_IN
 _HEADLINES = {
     (None, "skipped"): "Left out",
     (None, "waiting"): "On hold",
+    (None, "snooze_ended"): "The snooze ended",
+    ("inbox", "snoozed"): "Snoozed in the inbox",
+    ("email", "snoozed"): "Snoozed from the email",
+    ("toast", "snoozed"): "Snoozed on the toast",
+    ("api", "acted"): "Resolved",
     ("inbox", "added"): "Put in the inbox",
     ("inbox", "skipped"): "No inbox item",
     ("inbox", "read"): "Read in the inbox",
@@ -41,11 +46,12 @@ _OTHER_HEADLINES = {
     "replanned": "Moved to another {} message",
     "complained": "{} message marked as spam",
     "acted": "Answered from {}",
+    "snoozed": "Snoozed from {}",
 }
 _TONES = {
     "good": "sent added read seen acted displayed emailed online working",
     "bad": "failed attempt_failed bounced complained held suppressed",
-    "warn": "pending sending waiting dispatched not_reached paused",
+    "warn": "pending sending waiting dispatched not_reached paused snoozed",
 }
 _TONE_OF = {word: tone for tone, listed in _TONES.items() for word in listed.split()}
 
@@ -63,7 +69,7 @@ def label(word: str) -> str:
 
 
 def headline(event: str, channel: str | None, channel_label: str) -> str:
-    if channel and channel not in BUILT_IN:
+    if channel and channel not in BUILT_IN and (channel, event) not in _HEADLINES:
         if event in _OTHER_HEADLINES:
             return _OTHER_HEADLINES[event].format(channel_label)
         return f"{channel_label} {event.replace('_', ' ')}"

@@ -5,7 +5,7 @@ const LARGEST_PAGE = 200;
 const RELOAD_MS = 3000;
 const LONGEST_PAUSE_MS = 30_000;
 // The phrase that says why an answer was not recorded, by the refusal's status.
-const UNANSWERED = { 403: "answer_denied", 404: "answer_gone", 409: "answer_overruled", 503: "answer_unchecked" };
+const UNANSWERED = { 403: "answer_denied", 404: "answer_gone", 409: "answer_overruled", 422: "no_snooze", 503: "answer_unchecked" };
 
 class Store {
   items = null;

@@ -133,9 +133,11 @@ function answerView({ store, words }, item, about) {
   if (!item.actions.length) return null;
   const given = item.actions.find((action) => action.id === item.action);
   if (given) return h("p", { class: "answer" }, words.say("answered", { answer: given.label }));
+  if (item.acted_at) return h("p", { class: "answer" }, words.say("resolved"));
   return h(
     "div",
     { class: "actions" },
+    item.snoozed_until && h("p", {}, words.say("snoozed", { until: words.date(item.snoozed_until) })),
     item.deadline && h("p", {}, words.say("deadline", { deadline: words.date(item.deadline) })),
     item.actions.map(({ id, label, style }) =>
       h("button", { part: `action ${style}`, class: `action ${style}`, dir: words.directionOf(label), onclick: () => store.answer(item, id), ...about }, label),

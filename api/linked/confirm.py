@@ -6,12 +6,11 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from api.actions.answering import open_event
+from api.actions.answering import Pressed, open_event, press
 from api.deps import App, Now
 from api.linked.guard import DeadEnd, LinkGuard, Visitor
 from api.linked.look import linked_page
 from api.linked.notices import ShownEvent
-from models.events import answers
 from models.events.receipts import Standing
 from rules.errors import Forbidden, NotFound, Unavailable
 from rules.events import Event
@@ -35,6 +34,7 @@ async def show_notice(request: Request, visitor: Recipient, app: App, now: Now) 
         visitor.language,
         notice=await ShownEvent.of(event, standing, visitor, app.settings, now),
         overruled="again" in request.query_params,
+        no_snooze="late" in request.query_params,
     )
 
 
@@ -43,12 +43,12 @@ async def answer_notice(
     visitor: Recipient, app: App, now: Now, token: str = "", action: Annotated[str, Form()] = ""
 ) -> RedirectResponse:
     event, _ = await _open(app, visitor)
-    if action not in event.spec.answers:
+    if action not in [*event.spec.answers, *event.spec.snoozes]:
         raise DeadEnd(422, "bad_form", visitor.language)
     channel = visitor.subject.partition(":")[2] or BuiltIn.EMAIL
     async with app.transaction() as db:
-        stands = await answers.act(db, event, visitor.user.id, action, channel, now)
-    again = "" if stands else "&again=1"
+        pressed = await press(app, db, event, visitor.user.id, action, channel, now)
+    again = {Pressed.OVERRULED: "&again=1", Pressed.NO_SNOOZE: "&late=1"}.get(pressed, "")
     return RedirectResponse(f"{app.settings.public_path}/confirm?token={token}{again}", 303)
 
 

@@ -16,6 +16,7 @@ from models.events.receipts import Standing
 from rules.clocks import Clock
 from rules.content import Words
 from rules.events import Event
+from rules.snoozes import on_offer
 
 # In HTML that Tocsin made, every `<` starts a tag.
 _ALIGNED_CELL = re.compile(r'<(t[hd]) style="text-align: ?(\w+);?"')
@@ -34,6 +35,8 @@ class ShownEvent:
     acted: ShownTime | None
     # The label of the button that was pressed.
     answer: str | None
+    resolved: bool
+    snoozed: ShownTime | None
 
     @property
     def heading(self) -> Markup:
@@ -52,7 +55,8 @@ class ShownEvent:
     ) -> Self:
         user, default = visitor.user, settings.default_language
         zone = Clock.of(user, settings.language_zones).zone
-        buttons = buttons_for(event.spec, user.language, default)
+        snoozes = on_offer(event, standing, user, settings.language_zones, now)
+        buttons = buttons_for(event.spec, user.language, default, snoozes)
 
         def shown(at: datetime) -> ShownTime:
             return ShownTime.of(at, zone, visitor.language)
@@ -66,4 +70,6 @@ class ShownEvent:
             late=event.deadline is not None and (standing.acted_at or now) > event.deadline,
             acted=shown(standing.acted_at) if standing.acted_at else None,
             answer=next((button.label for button in buttons if button.id == standing.action), None),
+            resolved=standing.acted_at is not None and standing.action not in event.spec.answers,
+            snoozed=shown(standing.snoozed_until) if standing.snoozed_until else None,
         )

@@ -22,7 +22,7 @@ from rules.fields import Name
 router = APIRouter(tags=["Notifications"], dependencies=[READ])
 
 _CSV_EXAMPLE = csv_lines(
-    [[*CSV_COLUMNS], ["42", "Ada", "ada@example.org", "not_reached", *[""] * 6]]
+    [[*CSV_COLUMNS], ["42", "Ada", "ada@example.org", "not_reached", *[""] * 6, "0", ""]]
 )
 
 
@@ -48,6 +48,13 @@ class Totals(BaseModel):
 class Coverage(Page[Person]):
     totals: Totals | None = Field(
         description="Of everyone, whatever `status` asks for. Only the first page has them."
+    )
+    answers: dict[str, int] | None = Field(
+        description="How many gave each answer, or were `resolved`. On the first page only.",
+        examples=[{"restarted": 104, "resolved": 8}],
+    )
+    snoozed: int | None = Field(
+        description="How many have a snooze under way. On the first page only.", examples=[12]
     )
     routing: bool = Field(description="Some recipients are not counted or listed yet.")
     deadline: datetime | None
@@ -77,11 +84,14 @@ async def get_coverage(
         return coverage_csv(app, row, event, status)
     found = await coverage.people(db, event, status, cursor or "", limit + 1, withdrawn=withdrawn)
     people, next_ = split_page(found, limit, lambda person: person.user)
+    replies = None if cursor else await coverage.replies(db, event)
     return Coverage(
         items=list(people),
         next=next_,
         # Counting everyone for each page would make a walk through all pages quadratic.
         totals=None if cursor else Totals.model_validate(await coverage.totals(db, event.id)),
+        answers=replies.answers if replies else None,
+        snoozed=replies.snoozed if replies else None,
         routing=routing,
         deadline=row.deadline,
         withdrawn_at=row.withdrawn_at,

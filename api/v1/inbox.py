@@ -104,7 +104,10 @@ async def archive_item(
 async def answer_item(
     user: WriteUser, may_read: MayRead, item: UUID, answer: Answer, app: App, now: Now
 ) -> BaseModel:
-    """The first answer stands, and settles the event's toasts, emails and reminders."""
+    """The first answer stands, and settles the event's toasts, emails and reminders.
+
+    A snooze is no answer. It gets 422 if the item no longer offers it.
+    """
     unread = await answering.answer_item(
         app, user.id, item, answer.action, answer.notification_id, now
     )

@@ -7,9 +7,10 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from api.actions import answering
 from api.actions import notifications as actions
 from api.auth import READ, SEND
-from api.deps import App, Now, Read, Write
+from api.deps import App, Now, PathName, Read, Write
 from api.parameters import IdempotencyKey
 from api.problems import refusals
 from models.content import attachments
@@ -86,3 +87,14 @@ async def get_notification(notification_id: UUID, app: App, db: Read) -> Notific
 async def withdraw_notification(notification_id: UUID, db: Write, now: Now) -> None:
     """Removes its inbox items, and stops whatever is still unsent."""
     await notifications.withdraw(db, notification_id, now)
+
+
+@router.post(
+    "/v1/notifications/{notification_id}/users/{user_id}/resolve",
+    status_code=204,
+    dependencies=[SEND],
+    responses=refusals({409: "The event is still to go out, and has not come to this user."}),
+)
+async def resolve_user(notification_id: UUID, user_id: PathName, db: Write, now: Now) -> None:
+    """Says that this person is done. It counts as their answer, unless they have given one."""
+    await answering.resolve(db, notification_id, user_id, now)

@@ -1,5 +1,6 @@
 """Where Tocsin's own words join an event's, the same on every channel."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -31,24 +32,36 @@ def folded(words: Words, language: str | None) -> Words:
     return replace(words, heading=heading, unmentioned=0)
 
 
-def buttons_for(spec: TypeSpec, language: str | None, default: str) -> list[Button]:
-    if spec.acknowledge and not spec.actions:
-        return [Button(ACKNOWLEDGE, say(language or default, "email.confirm"), "primary")]
-    return [Button(a.id, a.label_in(language, default), a.style) for a in spec.actions]
+def buttons_for(
+    spec: TypeSpec, language: str | None, default: str, snoozes: Container[str] | None = None
+) -> list[Button]:
+    """`snoozes` are those on offer to this reader. A preview has them all."""
+    offered = (a for a in spec.actions if not a.snooze or snoozes is None or a.id in snoozes)
+    buttons = [Button(a.id, a.label_in(language, default), a.style) for a in offered]
+    if spec.acknowledge and all(action.snooze for action in spec.actions):
+        buttons.append(Button(ACKNOWLEDGE, say(language or default, "email.confirm"), "primary"))
+    return buttons
 
 
 def toast_view(
-    event: Event, words: Words, language: str | None, default: str, reminder: bool = False
+    event: Event,
+    words: Words,
+    language: str | None,
+    default: str,
+    reminder: bool = False,
+    snoozes: Container[str] | None = None,
 ) -> View:
     def titled(title: str) -> str:
         title = title or say(language or default, "email.untitled")
         return say(language or default, "email.reminder", title=title) if reminder else title
 
-    buttons = buttons_for(event.spec, language, default)
+    buttons, answers = buttons_for(event.spec, language, default, snoozes), event.spec.answers
     view = View(
         title=titled(words.title),
         description=words.body,
-        actions=[Action(id=b.id, label=b.label, style=b.style) for b in buttons],
+        actions=[
+            Action(id=b.id, label=b.label, style=b.style, final=b.id in answers) for b in buttons
+        ],
         url=event.url,
         plain=True,
     )

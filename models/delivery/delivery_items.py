@@ -34,6 +34,7 @@ class DeliveryItem:
     delivery_id: UUID | None
     unless: str | None
     reminder: bool
+    requested: bool
     type: str
     actor: str | None
     group_key: str | None
@@ -45,6 +46,8 @@ class DeliveryItem:
     read: bool
     seen: bool
     acted: bool
+    snoozes: int
+    snoozed_until: datetime | None
     # Another email has taken this event to them since, or is about to.
     carried: bool
     chosen: Chosen | None
@@ -56,7 +59,7 @@ async def _load(db: Db, column: str, ids: list[UUID]) -> list[DeliveryItem]:
         DeliveryItem,
         f"""
         SELECT i.notification_id, i.user_id, i.number, i.channel, i.step AS index, i.delivery_id,
-               i.unless, i.reminder,
+               i.unless, i.reminder, i.requested, r.snoozes, r.snoozed_until,
                n.type, n.actor, n.group_key, n.deadline, n.expires_at, n.attached_bytes,
                n.withdrawn_at IS NOT NULL AS withdrawn,
                r.left_out IS NULL AS has_receipt,

@@ -38,6 +38,7 @@ class Plan:
     unless: str | None = None
     reminder: bool = False
     transactional: bool = False
+    requested: bool = False
     # Nothing can have been planned of this event for this user before.
     first: bool = False
     dropped: Reason | None = None
@@ -89,7 +90,7 @@ async def place(db: Db, plans: list[Plan], now: datetime) -> None:
     await db.insert("deliveries", _DELIVERY_COLUMNS, alone)
     await db.insert(
         "email_items",
-        "notification_id, user_id, number, channel, step, unless, reminder,"
+        "notification_id, user_id, number, channel, step, unless, reminder, requested,"
         " digest_id, delivery_id, dropped",
         (
             {
@@ -100,6 +101,7 @@ async def place(db: Db, plans: list[Plan], now: datetime) -> None:
                 "step": plan.step,
                 "unless": plan.unless,
                 "reminder": plan.reminder,
+                "requested": plan.requested,
                 "digest_id": plan.digest_id,
                 "delivery_id": plan.delivery_id,
                 "dropped": plan.dropped,

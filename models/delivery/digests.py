@@ -272,6 +272,7 @@ async def waiting(
             JOIN receipts r ON (r.notification_id, r.user_id) = (i.notification_id, i.user_id)
             WHERE i.digest_id = d.id AND i.dropped IS NULL AND n.withdrawn_at IS NULL
               AND coalesce(n.expires_at > d.due_at, true)
+              AND coalesce(r.snoozed_until <= d.due_at, true)
               AND r.left_out IS NULL AND r.acted_at IS NULL AND CASE i.unless
                   WHEN 'acted' THEN true
                   WHEN 'seen' THEN r.seen_at IS NULL

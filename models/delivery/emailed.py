@@ -12,7 +12,8 @@ async def events_after(
     """In the email's own order. If `after` is no longer kept they start over, so none is missed."""
     rows = await db.tuples(
         """
-        SELECT n.id, n.withdrawn_at IS NOT NULL, r.acted_at, r.action
+        SELECT n.id, n.withdrawn_at IS NOT NULL, r.acted_at, r.action,
+               r.snoozes, r.snoozed_until
         FROM email_items i
         JOIN receipts r USING (notification_id, user_id)
         JOIN notifications n ON n.id = i.notification_id

@@ -39,6 +39,7 @@ class Recipient:
     read: bool = False
     seen: bool = False
     acted: bool = False
+    snoozed: bool = False
     # Read only for a route that needs them.
     laptops: list[HostFacts] | None = None
     addresses: Mapping[str, str] | None = None
@@ -173,7 +174,7 @@ async def holders(
         f"""
         SELECT r.user_id, {_PERSON}, NULL, r.next_step, r.item_id, r.inbox_at,
                coalesce(r.read_at, r.archived_at) IS NOT NULL, r.seen_at IS NOT NULL,
-               r.acted_at IS NOT NULL
+               r.acted_at IS NOT NULL, r.snoozed_until IS NOT NULL
         FROM (
             SELECT * FROM receipts
             WHERE notification_id = %(id)s AND user_id > %(after)s

@@ -41,8 +41,18 @@ class Person:
     seen_at: datetime | None
     acted_at: datetime | None
     action: str | None
+    snoozes: int
+    snoozed_until: datetime | None
     # One for each channel, for a person who was not reached.
     reasons: list[Obstacle] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Replies:
+    # How many people gave each answer, in the type's order.
+    answers: dict[str, int]
+    # How many have a snooze under way.
+    snoozed: int
 
 
 async def totals(db: Db, notification_id: UUID, among: int | None = None) -> dict[Reach, int]:
@@ -53,6 +63,19 @@ async def totals(db: Db, notification_id: UUID, among: int | None = None) -> dic
     """
     counted = dict(await db.tuples(query, id=notification_id, among=among))
     return {status: counted.get(status, 0) for status in Reach}
+
+
+async def replies(db: Db, event: Event, among: int | None = None) -> Replies:
+    rows = await db.tuples(
+        f"""
+        SELECT action, count(*), count(snoozed_until) FILTER (WHERE left_out IS NULL)
+        FROM (SELECT * FROM {_AUDIENCE} ORDER BY user_id LIMIT %(among)s) r GROUP BY 1
+        """,
+        id=event.id,
+        among=among,
+    )
+    given = {action: count for action, count, _ in rows if action is not None}
+    return Replies(dict.fromkeys(event.spec.answers, 0) | given, sum(row[2] for row in rows))
 
 
 async def is_larger(db: Db, notification_id: UUID, than: int) -> bool:
@@ -79,7 +102,8 @@ async def people(
     rows = await db.tuples(
         f"""
         SELECT r.user_id, u.name, u.email, r.status, first.emailed_at, first.sent_at,
-               r.seen_at, r.acted_at, r.action
+               r.seen_at, r.acted_at, r.action, r.snoozes,
+               CASE WHEN r.left_out IS NULL THEN r.snoozed_until END
         FROM (
             SELECT * FROM (
                 SELECT r.*, {_STATUS} AS status FROM {_AUDIENCE} AND r.user_id > %(after)s

@@ -16,16 +16,22 @@ class Standing:
     withdrawn: bool
     acted_at: datetime | None
     action: str | None
+    snoozes: int
+    snoozed_until: datetime | None
 
 
-async def standing(db: Db, notification_id: UUID, user_id: str) -> Standing | None:
+async def standing(
+    db: Db, notification_id: UUID, user_id: str, *, lock: bool = False
+) -> Standing | None:
     """None for someone who never got the event, and for an event that is no longer kept."""
     return await db.one(
         Standing,
-        """
-        SELECT n.withdrawn_at IS NOT NULL AS withdrawn, r.acted_at, r.action
+        f"""
+        SELECT n.withdrawn_at IS NOT NULL AS withdrawn, r.acted_at, r.action,
+               r.snoozes, r.snoozed_until
         FROM receipts r JOIN notifications n ON n.id = r.notification_id
         WHERE r.notification_id = %(id)s AND r.user_id = %(user)s AND r.left_out IS NULL
+        {"FOR UPDATE OF r" if lock else ""}
         """,
         id=notification_id,
         user=user_id,

@@ -6,7 +6,9 @@ from typing import Any
 from uuid import UUID
 
 from models.db import Db, as_json
+from models.events.overdue import OWED
 from models.events.rows import EVENT_COLUMNS, event_of
+from models.events.snoozes import FIRST_END
 from rules.events import Event
 
 _COLUMNS = f"""
@@ -37,6 +39,18 @@ class Place:
     due_at: datetime | None
 
 
+@dataclass(frozen=True, slots=True)
+class Agenda:
+    """What an event's workflow has to keep time for, besides its deliveries."""
+
+    routing: Routing | None = None
+    expires_at: datetime | None = None
+    withdrawn: bool = False
+    snooze_ends_at: datetime | None = None
+    # Until it has been reported.
+    deadline: datetime | None = None
+
+
 def _routing(row: Any) -> Routing:
     step, after_user, due_at, topic, alone, *event = row
     return Routing(step, after_user, due_at, topic, alone, event_of(event))
@@ -47,18 +61,26 @@ async def find(db: Db, event_id: UUID) -> Routing | None:
     return next(map(_routing, await db.tuples(query, id=event_id)), None)
 
 
-async def standing(db: Db, event_id: UUID) -> tuple[Routing | None, datetime | None]:
-    """Its routing, if that goes on, and when it expires."""
-    for expires_at, *row in await db.tuples(
+async def agenda(db: Db, event_id: UUID) -> Agenda:
+    for expires_at, withdrawn, snooze_ends_at, deadline, *row in await db.tuples(
         f"""
-        SELECT n.expires_at, own.* FROM notifications n
+        SELECT n.expires_at, n.withdrawn_at IS NOT NULL, {FIRST_END},
+               CASE WHEN {OWED} THEN n.deadline END, own.*
+        FROM notifications n
         LEFT JOIN LATERAL (SELECT {_COLUMNS} WHERE n.step IS NOT NULL) own ON true
         WHERE n.id = %(id)s
         """,
         id=event_id,
     ):
-        return None if row[0] is None else _routing(row), expires_at
-    return None, None
+        routing = None if row[0] is None else _routing(row)
+        return Agenda(routing, expires_at, withdrawn, snooze_ends_at, deadline)
+    return Agenda()
+
+
+async def lock_standing(db: Db, event_id: UUID) -> bool:
+    """Holds off a withdrawal and a second worker. False if it is withdrawn already."""
+    query = "SELECT withdrawn_at IS NULL FROM notifications WHERE id = %(id)s FOR NO KEY UPDATE"
+    return bool(await db.value(query, id=event_id))
 
 
 async def survey(

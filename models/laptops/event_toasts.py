@@ -40,6 +40,9 @@ class Addressee:
     read: bool
     seen: bool
     acted: bool
+    action: str | None
+    snoozes: int
+    snoozed_until: datetime | None
 
 
 async def addressee(db: Db, toast_uuid: UUID) -> Addressee | None:
@@ -52,7 +55,8 @@ async def addressee(db: Db, toast_uuid: UUID) -> Addressee | None:
                u.id IS NOT NULL AS has_receipt, h.owner IS NOT DISTINCT FROM t.user_id AS owns_host,
                coalesce(r.denied, false) AS denied,
                coalesce(r.read_at, r.archived_at) IS NOT NULL AS read,
-               r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted
+               r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted,
+               r.action, coalesce(r.snoozes, 0) AS snoozes, r.snoozed_until
         FROM end_user_notifications t
         JOIN hosts h ON h.id = t.host_id
         JOIN notifications n ON n.id = t.notification_id

@@ -57,6 +57,10 @@ SWEEPS = (
         "notifications",
         """
         step IS NULL AND greatest(starts_at, deadline) < %(cutoff)s
+        AND NOT EXISTS (
+            SELECT FROM receipts WHERE notification_id = t.id
+              AND snoozed_until IS NOT NULL AND left_out IS NULL OFFSET 0
+        )
         AND NOT EXISTS (SELECT FROM deliveries WHERE runner_id = t.id OFFSET 0)
         AND NOT EXISTS (SELECT FROM end_user_notifications WHERE notification_id = t.id OFFSET 0)
         AND NOT EXISTS (
@@ -67,7 +71,7 @@ SWEEPS = (
         )
         AND NOT EXISTS (
             SELECT FROM timeline WHERE notification_id = t.id AND at >= %(cutoff)s
-              AND event IN ('added', 'sent', 'counted', 'failed') OFFSET 0
+              AND event IN ('added', 'sent', 'counted', 'failed', 'snooze_ended') OFFSET 0
         )
         """,
         parts=(

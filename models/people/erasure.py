@@ -85,7 +85,16 @@ async def _erase(db: Db, user_id: str) -> Counter[str]:
 
 async def erase_webhooks(db: Db, user_id: str) -> int:
     """After `erase` has committed, when no more can be made. It reads the whole table."""
-    return await db.run(
+    listed = await db.run(
+        """
+        UPDATE webhook_messages
+        SET body = jsonb_set(body::jsonb, '{data,users}', (body::jsonb #> '{data,users}') - %(id)s)
+        WHERE CASE WHEN type = 'notification.overdue'
+            THEN body::jsonb #> '{data,users}' ? %(id)s END
+        """,
+        id=user_id,
+    )
+    return listed + await db.run(
         "DELETE FROM webhook_messages WHERE body::json #>> '{data,user}' = %(id)s", id=user_id
     )
 

@@ -43,7 +43,8 @@ _SECTIONS = {
     "topics": "SELECT topic FROM subscriptions WHERE user_id = %(id)s ORDER BY topic",
     "notifications": """
         SELECT n.id, n.type, n.data, n.url, n.created_at, n.withdrawn_at, r.left_out, r.inbox_at,
-               r.seen_at, r.read_at, r.archived_at, r.acted_at, r.action
+               r.seen_at, r.read_at, r.archived_at, r.acted_at, r.action,
+               r.snoozes, r.snoozed_until
         FROM receipts r JOIN notifications n ON n.id = r.notification_id
         WHERE r.user_id = %(id)s ORDER BY n.id
     """,

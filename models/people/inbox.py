@@ -52,6 +52,8 @@ class InboxRow:
     read_at: datetime | None
     acted_at: datetime | None
     action: str | None
+    snoozes: int
+    snoozed_until: datetime | None
     denied: bool
     count: int
     others: int
@@ -78,7 +80,7 @@ async def _items_in_span(
         f"""
         WITH span AS (
             SELECT r.item_id, r.notification_id, r.inbox_at, r.read_at, r.acted_at, r.action,
-                   r.denied, n.group_key IS NOT NULL AS grouped,
+                   r.snoozes, r.snoozed_until, r.denied, n.group_key IS NOT NULL AS grouped,
                    CASE WHEN r.denied THEN r.notification_id ELSE r.item_id END AS entry
             {_RECEIPTS} AND r.user_id = %(user)s
               AND (%(before)s::uuid IS NULL OR (r.inbox_at, r.notification_id) < ((
@@ -95,7 +97,8 @@ async def _items_in_span(
             ORDER BY {_NEWEST_FIRST} LIMIT %(limit)s
         )
         SELECT edge.event, r.item_id, r.notification_id, r.inbox_at, r.read_at, r.acted_at,
-               r.action, r.denied, greatest(folded.events, 1), greatest(folded.actors - 1, 0)
+               r.action, r.snoozes, r.snoozed_until, r.denied,
+               greatest(folded.events, 1), greatest(folded.actors - 1, 0)
         FROM (
             SELECT (array_agg(notification_id ORDER BY {_NEWEST_FIRST}))[%(span)s] AS event
             FROM span

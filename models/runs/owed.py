@@ -4,22 +4,26 @@ from collections.abc import AsyncIterator, Callable
 
 from models.db import Db
 from models.delivery.deliveries import run_of
+from models.events.overdue import OWED
+from models.events.snoozes import ANY_SNOOZE
 from models.laptops.toasts import LIVE
 from rules.runs import Run, digest_run, notification_run, toast_run, webhooks_run
 
 PAGE = 1000
 
+_KEEPS_TIME = f"(n.step IS NOT NULL OR {OWED} OR {ANY_SNOOZE})"
+
 # Each run is in one of these only.
 _QUERIES: list[tuple[Callable[..., Run], str]] = [
-    (notification_run, "SELECT id, type FROM notifications WHERE step IS NOT NULL"),
+    (notification_run, f"SELECT id, type FROM notifications n WHERE {_KEEPS_TIME}"),
     (digest_run, "SELECT id, key, user_id FROM digests WHERE claimed_at IS NULL"),
     (
         run_of,
-        """
+        f"""
         SELECT DISTINCT ON (runner_id)
                runner, runner_id, channel, key, user_id, notification_id, n.type
         FROM deliveries LEFT JOIN notifications n ON n.id = runner_id
-        WHERE runner_id IS NOT NULL AND n.step IS NULL ORDER BY runner_id
+        WHERE runner_id IS NOT NULL AND NOT {_KEEPS_TIME} ORDER BY runner_id
         """,
     ),
     (

@@ -36,7 +36,7 @@ JSON_TYPES = {
 }
 # What a result leaves out on purpose, or gives with another nullability.
 APART = {
-    results.Coverage: {"items", "next", "totals"},
+    results.Coverage: {"items", "next", "totals", "answers", "snoozed"},
     results.Preference: {"switches"},
     results.Problem: {"type"},
 }

@@ -29,6 +29,8 @@ EVERYTHING = RESTART | {
     "urgent": True,
     "access_url": "https://example.org/access",
     "group_window": "PT10M",
+    "actions": [*RESTART["actions"], {"id": "later", "label": "Later", "snooze": "PT4H"}],
+    "max_snoozes": 0,
     "inbox": True,
     "email": True,
     "transactional": False,

@@ -49,6 +49,18 @@ async def test_a_notification_goes_on_along_its_route(stack):
     await stack.wait_for_inbox("u0", count=1)
 
 
+async def test_a_notification_goes_on_with_its_snoozes(forum):
+    later = {"id": "later", "label": "Later", "snooze": "PT1H"}
+    await forum.add_type(acknowledge={"within": "PT2H"}, actions=[later])
+    await forum.notify()
+    [item] = await forum.wait_for_inbox()
+    await forum.call("POST", f"/v1/users/ada/inbox/{item['id']}/actions", {"action": "later"})
+    await forum.skip(3 * HOUR)
+
+    await assert_continued_and_ended(forum, "notification:")
+    assert (await forum.inbox())["unread"] == 1
+
+
 async def test_a_delivery_goes_on_with_its_retries(forum):
     forum.mailbox.refuse_next(451, times=4)
     await forum.notify()

@@ -23,7 +23,11 @@ EVERY_FIELD = {
     "urgent": True,
     "access_url": "https://example.org/access",
     "route": [{"channel": "toast"}, {"channel": "email", "after": "PT1H", "unless": "seen"}],
-    "actions": [{"id": "yes", "label": {"en": "Yes"}, "style": "secondary"}],
+    "actions": [
+        {"id": "yes", "label": {"en": "Yes"}, "style": "secondary"},
+        {"id": "later", "label": "Later", "snooze": "PT4H"},
+    ],
+    "max_snoozes": 2,
     "acknowledge": {"within": "P2D", "remind_every": "P1D"},
     "group_window": "PT5M",
 }

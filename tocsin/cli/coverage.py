@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tocsin.cli.client import Api, connect
+from tocsin.cli.client import Api, connect, segment
 from tocsin.cli.events import NotificationId
 from tocsin.cli.output import (
     PANEL,
@@ -56,6 +56,16 @@ def coverage(
     return show_json(page) if as_json else _report(page)
 
 
+@commands.command(rich_help_panel=PANEL)
+def resolve(
+    notification: NotificationId, user: Annotated[str, typer.Argument(help="The user's id.")]
+) -> None:
+    """Say that a person is done, which stops their reminders, snooze and waiting toasts."""
+    with connect() as api:
+        api.call("POST", f"/v1/notifications/{notification}/users/{segment(user)}/resolve")
+    say(f"{user} counts as having answered.")
+
+
 def _copy_csv(api: Api, path: str, status: list[str] | None) -> None:
     with api.stream("GET", path, {"status": status, "format": "csv"}) as response:
         if sys.stdout.isatty():
@@ -70,6 +80,9 @@ def _copy_csv(api: Api, path: str, status: list[str] | None) -> None:
 def _report(page: dict[str, Any]) -> None:
     totals = {status: n for status, n in page["totals"].items() if n or status != "sent"}
     say(", ".join(f"{n:,} {_WORDS[status]}" for status, n in totals.items()), bold=True)
+    if answers := page.get("answers"):
+        snoozed = [f"{page['snoozed']:,} snoozed now"] if page["snoozed"] else []
+        say("; ".join([", ".join(f"{answer}: {n:,}" for answer, n in answers.items()), *snoozed]))
     if page["withdrawn_at"]:
         say(f"Withdrawn {local_time(page['withdrawn_at'])}")
     elif page["deadline"]:
@@ -89,4 +102,6 @@ def _detail(person: dict[str, Any]) -> str:
         reasons = person["reasons"]
         return "; ".join(f"{r['channel'] or 'all channels'}: {r['explanation']}" for r in reasons)
     when = local_time(person[f"{person['status']}_at"])
+    if person.get("snoozed_until"):
+        return f"{when} (snoozed until {local_time(person['snoozed_until'])})"
     return f"{when} ({person['action']})" if person["action"] else when

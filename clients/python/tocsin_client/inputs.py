@@ -114,6 +114,7 @@ class Action(TypedDict):
     id: str
     label: Label
     style: NotRequired[Literal["primary", "secondary"]]
+    snooze: NotRequired[Wait | None]
 
 
 class Acknowledge(TypedDict, total=False):
@@ -135,6 +136,7 @@ class TypeSpec(TypedDict, total=False):
     access_url: str | None
     route: Sequence[RouteStep] | None
     actions: Sequence[Action]
+    max_snoozes: int | None
     acknowledge: Acknowledge | bool | None
     group_window: Wait | None
 

@@ -111,6 +111,8 @@ class Coverage:
     routing: bool
     deadline: datetime | None
     withdrawn_at: datetime | None
+    answers: dict[str, int] = field(default_factory=dict)
+    snoozed: int = 0
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,8 @@ class Recipient:
     acted_at: datetime | None
     action: str | None
     reasons: list[Obstacle]
+    snoozes: int = 0
+    snoozed_until: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -216,6 +220,7 @@ class NotificationType:
     format: str = "text"
     layout: str | None = None
     transactional: bool = False
+    max_snoozes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -276,6 +281,7 @@ class InboxItem:
     body_html: str = ""
     language: str = ""
     direction: str = "ltr"
+    snoozed_until: datetime | None = None
 
 
 @dataclass(frozen=True)

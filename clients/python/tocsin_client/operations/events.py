@@ -60,6 +60,12 @@ class Events:
         """Removes its inbox items, and stops whatever is still unsent."""
         return Call("DELETE", path("/v1/notifications/{}", id), NoneType)
 
+    @operation
+    def resolve(self, id: Id, user: UserId) -> Call[None]:
+        """Says that this person is done: it counts as their answer, unless they have given one."""
+        where = path("/v1/notifications/{}/users/{}/resolve", id, user)
+        return Call("POST", where, NoneType, repeatable=True)
+
     @listing
     def timeline(self, id: Id, *, user: UserId | None = None) -> Call[Decision]:
         """Each decision about the event, with its reason."""
