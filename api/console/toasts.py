@@ -1,9 +1,9 @@
 """The toasts of every laptop."""
 
-from typing import Annotated, Literal
+from typing import Literal
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from activities.toasts.change import changing
 from api.actions import toasts as actions
@@ -25,7 +25,7 @@ async def show_toasts(
     app: App,
     db: Read,
     kind: Label = "",
-    status: Annotated[Status | Literal[""], Query()] = "",
+    status: Status | Literal[""] = "",
     owner: Label = "",
     cursor: RowCursor = None,
 ) -> Response:

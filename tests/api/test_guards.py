@@ -45,8 +45,8 @@ CHECKED_INSIDE = {
 }
 # A POST that a read key may make, since it stores nothing.
 READS_BY_POST = {"/console/types/{key}", "/console/logout"}
-# It opens transactions of its own, and writes its entry in the one that commits.
-AUDITS_INSIDE = {"/v1/users/{user_id}/erase"}
+# Each opens transactions of its own, and writes its entry in the one that commits.
+AUDITS_INSIDE = {"/v1/users/{user_id}/erase", "/console/toasts/{uuid}/cancel"}
 SOME_ID = str(UUID(int=1))
 PARAMETERS = {"user_id": "ada", "host_id": "1", "address": "a@example.org", "key": "comment"}
 

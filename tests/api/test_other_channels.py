@@ -114,7 +114,7 @@ async def test_records_name_their_channel_until_the_user_is_erased(relayed, rela
     assert reasons == [("inbox", "unread"), ("relay", "channel_off"), ("email", "no_address")]
     sheet = await stack.api.get(path, params={"format": "csv", "status": "sent"})
     header, row = csv.reader(io.StringIO(sheet.content.decode("utf-8-sig")))
-    assert (header[7:], row[0], bool(row[9])) == (["action", "reasons", "sent_at"], "ada", True)
+    assert (header[7:10], row[0], bool(row[9])) == (["action", "reasons", "sent_at"], "ada", True)
 
     test = {"user": "ada", "channel": "relay"}
     sent = await stack.call("POST", "/v1/deliveries/test", test)

@@ -64,8 +64,9 @@ def filled(answer):
 async def leaks(stack, routes, names):
     key, found = (await new_key(stack, "send"))["key"], []
     headers = {"Authorization": f"Bearer {key}"}
-    # What removes something comes last, and the user last of all.
-    order = lambda r: (r.method == "DELETE", r.path.endswith("/archive"), -len(r.path))  # noqa: E731
+    # What settles or removes something comes last, and the user last of all.
+    settles = ("/archive", "/resolve")
+    order = lambda r: (r.method == "DELETE", r.path.endswith(settles), -len(r.path))  # noqa: E731
     async with httpx.AsyncClient(base_url=stack.url, headers=headers) as sender:
         for route in sorted(routes, key=order):
             url = re.sub(r"{(\w+)[^}]*}", lambda m: str(names.get(m[1], SOME_ID)), route.path)

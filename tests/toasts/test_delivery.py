@@ -53,7 +53,7 @@ async def test_a_toast_is_dispatched_displayed_and_acted_on_once(stack, mac):
     assert await mac.standing(uuid) == ("acted", None)
     assert [(entry["text"], entry["execution_id"]) for entry in await mac.feed()] == [
         ("Showed the message “Restart tonight” on mac.", row["execution_id"]),
-        ("The user answered ok to the message “Restart tonight”.", row["execution_id"]),
+        ("The user answered ok to the message “Restart tonight” on mac.", row["execution_id"]),
     ]
     assert await stack.running("toast:") == []
 

@@ -52,7 +52,7 @@ async def test_a_name_that_nothing_sends_is_refused_unless_the_endpoint_has_it_a
     for name in ("email.opened", "emails.*", "user.*", "sent", "patch.done", "", "a\0.b"):
         answer = await subscribe(stack, "acted", name)
         assert answer.status_code == 422, name
-    assert "email.sent, notification.acted, notification.read, patch.install" in answer.text
+    assert "email.sent, notification.acted, notification.overdue" in answer.text
     created = await subscribe(stack, "patch.*", "policy.check", "webhook.test", "toast.*")
     path = f"/v1/webhooks/{created.json()['id']}"
 

@@ -364,6 +364,11 @@ class Host:
     owner: str | None
     scripts_enabled: bool
     seen_at: datetime
+    hardware_serial: str = ""
+    owner_by_hand: bool = False
+    agent: str | None = None
+    conflict: str | None = None
+    no_toasts_reason: str | None = None
 
 
 @dataclass(frozen=True)
