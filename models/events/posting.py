@@ -107,7 +107,8 @@ async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now
         until = f"until {event.starts_at:%Y-%m-%d %H:%M} UTC"
         entry = timeline.Entry(event.id, None, now, None, "waiting", Reason.SCHEDULED, until)
         await timeline.add(db, [entry])
-    await wake(db, [_first_run(event, needed=alone or steps[-1].at > now)])
+    has_timer = steps[-1].at > now or event.deadline is not None
+    await wake(db, [_first_run(event, needed=alone or has_timer)])
     return event.id
 
 
