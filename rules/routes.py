@@ -120,7 +120,7 @@ def needless(
         return Reason.ALREADY_ACTED
     if unless == Unless.SEEN and seen:
         return Reason.ALREADY_SEEN
-    if unless is None and read:
-        return Reason.ALREADY_READ
-    # Last, since what is skipped for this reason is made up for when the snooze ends.
-    return Reason.SNOOZED if snoozed else None
+    # Before `read`: a snooze's end makes the item unread, and makes up for what is skipped here.
+    if snoozed:
+        return Reason.SNOOZED
+    return Reason.ALREADY_READ if unless is None and read else None

@@ -32,6 +32,7 @@ async def ask_again(services: Services, event_id: UUID, now: datetime) -> None:
             for channel in dict.fromkeys(step.channel for step in steps)
         ]
         await audience.add_ways(db, [(steps, people)])
+        await audience.add_suppressions(db, steps, people)
         large = len(people) > SMALL_AUDIENCE
         decider = Decider(services, event, rules, steps, stage, now, large=large)
         decisions, asked = decider.ask_again([(person, due[person.user_id]) for person in people])

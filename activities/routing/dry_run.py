@@ -8,8 +8,6 @@ from uuid import uuid4
 from activities.access import check_access
 from activities.routing.decisions import Decider, Decisions, ToastPlan
 from activities.services import Services
-from models.db import Db
-from models.delivery import suppressions
 from models.delivery.delivery_plans import Plan
 from models.events import audience, types
 from models.events.audience import PAGE, Recipient
@@ -100,7 +98,7 @@ async def _audience(
             [people] = await audience.newcomers(db, [(event, ids)])
             _add_profiles(people, draft.audience)
             await audience.add_ways(db, [(steps, people)])
-            await _add_suppressions(db, steps, people)
+            await audience.add_suppressions(db, steps, people)
         if not people:
             return
         yield people
@@ -115,13 +113,3 @@ def _add_profiles(people: list[Recipient], named: Audience) -> None:
             person.handle = person.handle or uuid4()
             for name in profile.keys() - {"name"}:
                 setattr(person, name, profile[name])
-
-
-async def _add_suppressions(db: Db, steps: list[PlannedStep], people: list[Recipient]) -> None:
-    """A real event meets these only at its recheck."""
-    for channel in {step.channel for step in steps} - {BuiltIn.INBOX, BuiltIn.TOAST}:
-        addresses = [address for person in people if (address := person.address_on(channel))]
-        suppressed = await suppressions.among(db, channel, addresses)
-        for person in people:
-            if person.address_on(channel) in suppressed:
-                person.suppressed_on = (*person.suppressed_on, channel)

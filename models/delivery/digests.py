@@ -276,7 +276,7 @@ async def waiting(
               AND r.left_out IS NULL AND r.acted_at IS NULL AND CASE i.unless
                   WHEN 'acted' THEN true
                   WHEN 'seen' THEN r.seen_at IS NULL
-                  ELSE coalesce(r.read_at, r.archived_at) IS NULL END
+                  ELSE coalesce(r.read_at, r.archived_at) IS NULL OR r.snoozed_until IS NOT NULL END
         ) items
         WHERE d.claimed_at IS NULL AND items.count > 0
           AND (%(user)s::text IS NULL OR d.user_id = %(user)s)

@@ -6,6 +6,7 @@ from datetime import datetime, time
 from uuid import UUID
 
 from models.db import Db, as_json, in_batches
+from models.delivery import suppressions
 from models.laptops import hosts
 from models.people import addresses
 from models.people.choices import CHOSEN
@@ -214,6 +215,16 @@ async def add_ways(db: Db, routed: list[tuple[list[PlannedStep], list[Recipient]
         found = await addresses.of_users(db, [person.user_id for person in addressed])
         for person in addressed:
             person.addresses = found.get(person.user_id)
+
+
+async def add_suppressions(db: Db, steps: list[PlannedStep], people: list[Recipient]) -> None:
+    """After `add_ways`. A route's own steps do without, and meet these at their recheck."""
+    for channel in {step.channel for step in steps} - {BuiltIn.INBOX, BuiltIn.TOAST}:
+        addresses = [address for person in people if (address := person.address_on(channel))]
+        suppressed = await suppressions.among(db, channel, addresses)
+        for person in people:
+            if person.address_on(channel) in suppressed:
+                person.suppressed_on = (*person.suppressed_on, channel)
 
 
 async def save_receipts(db: Db, receipts: list[tuple[UUID, Recipient]]) -> None:

@@ -20,7 +20,8 @@ from tests.support.links import link_in, mail_digest
 HOUR = timedelta(hours=1)
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 LATER = {"id": "later", "label": "Later", "snooze": "PT4H"}
-ACTIONS = [LATER, {"id": "done", "label": "Done"}]
+DONE = {"id": "done", "label": "Done"}
+ACTIONS = [LATER, DONE]
 EVENTS = "notification:"
 
 
@@ -131,6 +132,7 @@ async def test_a_campaign_ends_with_who_is_left(stack):
     resolve = f"/v1/notifications/{event}/users/{{}}/resolve".format
     for user, status in ((resolved, 204), (resolved, 204), (answers, 204), (erased, 404)):
         assert (await stack.api.post(resolve(user))).status_code == status
+    assert await press(stack, resolved, "done") == 409
     assert (await stack.timeline(event, resolved)).count(("api", "acted", "resolved")) == 1
     before = len(stack.mailbox.messages)
 
@@ -185,3 +187,33 @@ async def test_many_snoozes_outlast_retention_and_end_in_pages_but_never_after_t
     for at, is_more in ((now + 2 * HOUR, True), (now + 6 * HOUR, False)):
         assert bool((await look_at_event(stack.services, Row(UUID(event)), at)).due) == is_more
     assert (await stack.counts(event))["inbox"] == {"unread": 1000, "read": 1000}
+
+
+async def test_a_snooze_makes_up_for_what_it_stopped_and_finds_another_way_to_ask(stack):
+    route = [{"channel": "email"}, {"channel": "toast", "after": "PT1H", "unless": "seen"}]
+    await stack.add_type(route=route, actions=ACTIONS)
+    await stack.add_type("late", route=[{"channel": "email", "after": "PT1H"}], actions=ACTIONS)
+    await stack.add_type("news", default_mode="daily", actions=[LATER | {"snooze": "PT1S"}, DONE])
+    now = datetime.now(UTC)
+    quiet = {"start": f"{now + 3 * HOUR:%H:%M}", "end": f"{now + 6 * HOUR:%H:%M}"}
+    await stack.add_user("quiet", time_zone="UTC", quiet_hours=quiet)
+    unreached, reader = await stack.add_users(2)
+    await Laptop.enrol(stack, owner=unreached)
+    event, late = await stack.notify(to=[unreached]), await stack.notify("late", to=["quiet"])
+    [mail] = await stack.wait_for_mail()
+    await stack.api.post(link_in(mail, "confirm"), data={"action": "later"})
+    await stack.call("PUT", f"/v1/suppressions/{mail.to}")
+    assert await press(stack, "quiet") == 200
+
+    await stack.skip(5 * HOUR, EVENTS)
+    assert ("toast", "planned", "reminder") in await stack.timeline(event, unreached)
+    assert (await stack.timeline(late, "quiet"))[-1] == ("email", "skipped", "snoozed")
+    await stack.skip(1.1 * HOUR, EVENTS)
+    assert (await stack.wait_for_mail(2))[1].to == "quiet@example.org"
+    assert (await stack.inbox("quiet"))["unread"] == 1
+
+    await stack.notify("news", to=[reader])
+    await stack.wait_for_digest(reader)
+    await stack.stop_worker()
+    assert await press(stack, reader) == 200
+    assert [digest["count"] for digest in await stack.items("/v1/digests")] == [1]
