@@ -50,9 +50,15 @@ class Wording(Body):
     @field_validator("description")
     @classmethod
     def _says_when(cls, phrase: str | dict[str, str] | None) -> str | dict[str, str] | None:
-        texts = phrase.values() if isinstance(phrase, dict) else filter(None, [phrase])
-        if not all(WHEN in text for text in texts):
+        if not all(WHEN in text for text in _texts(phrase)):
             raise Invalid(f'it must hold {WHEN}, which becomes "in 1 hour" or "in 5 minutes"')
+        return phrase
+
+    @field_validator("title", "button", "started_title", "started_description")
+    @classmethod
+    def _has_no_gap(cls, phrase: str | dict[str, str] | None) -> str | dict[str, str] | None:
+        if any(WHEN in text for text in _texts(phrase)):
+            raise Invalid(f"{WHEN} is filled in only in `description`")
         return phrase
 
 
@@ -153,6 +159,10 @@ class Patch(Kind):
             if (deadline := _deadline(toast)) and deadline > toast.now:
                 # Brings the row's own time past the deadline, should the reminder never be shown.
                 toast.wake_at(deadline)
+
+
+def _texts(phrase: str | dict[str, str] | None) -> list[str]:
+    return list(phrase.values() if isinstance(phrase, dict) else filter(None, [phrase]))
 
 
 def _in_language(phrase: str | dict[str, str] | None, language: str) -> str | None:

@@ -13,7 +13,7 @@ from rules.events import Event
 from rules.reasons import Reason
 from rules.runs import notification_run
 
-OVERRULED = "this user has already given another answer, and the first one stands"
+OVERRULED = "this user has already given another answer, or was resolved, and that stands"
 # The channel and the answer of someone whom the application has said to be done.
 API, RESOLVED = "api", "resolved"
 

@@ -131,7 +131,8 @@ async def test_only_an_admin_key_names_a_webhook_url(stack, mac, uuid, receiver)
 async def test_a_patch_has_its_own_period_and_words_and_the_feed_names_it(stack, mac):
     wording = {"description": {"en": "It restarts **{when}**.", "de": "Neustart {when}."}}
     payload = {"items": APPS, "notice": "PT90M", "wording": wording | {"button": "Restart now"}}
-    for bad in ({"notice": "PT5M"}, {"notice": "PT10M1S"}, {"wording": {"description": "Soon"}}):
+    worded = [{"wording": {"description": "Soon"}}, {"wording": {"title": "Restart {when}"}}]
+    for bad in ({"notice": "PT5M"}, {"notice": "PT10M1S"}, *worded):
         body = {"kind": "patch", "payload": payload | bad}
         refusal = await stack.api.post(f"/v1/hosts/{mac.id}/notifications", json=body)
         assert (refusal.status_code, f"payload.{next(iter(bad))}" in refusal.text) == (422, True)
