@@ -17,6 +17,8 @@ from activities.access_share import AccessShare
 from activities.access_watch import AccessWatch
 from activities.delivery.held import resume
 from activities.delivery.sending import send
+from activities.fleet.rounds import tend_scripts
+from activities.fleet.sync import schedule_sync, sync_fleet
 from activities.looks import look_at_delivery, look_at_digest, look_at_event
 from activities.retention import remove_expired, schedule_retention
 from activities.routing.lane import route
@@ -27,6 +29,7 @@ from activities.webhooks import post_webhooks
 from rules.runs import Queue
 from workflows.delivery import DeliveryWorkflow
 from workflows.digest import DigestWorkflow
+from workflows.fleet import FleetSyncWorkflow, FleetWorkflow
 from workflows.from_0_1 import RETIRED_STEPS
 from workflows.notification import NotificationWorkflow
 from workflows.provider import ProviderWorkflow
@@ -58,7 +61,11 @@ SENDING = QueueWork([], [send], 64)
 QUEUES: dict[str, QueueWork] = {
     Queue.INBOX: QueueWork([NotificationWorkflow], [look_at_event, route], 16),
     Queue.EMAIL: QueueWork([DeliveryWorkflow], [look_at_delivery, send], SENDING.steps_at_once),
-    Queue.BULK: QueueWork([ProviderWorkflow, RetentionWorkflow], [resume, remove_expired], 16),
+    Queue.BULK: QueueWork(
+        [ProviderWorkflow, RetentionWorkflow, FleetWorkflow, FleetSyncWorkflow],
+        [resume, remove_expired, tend_scripts, sync_fleet],
+        16,
+    ),
     # At 08:00 these wait in their look while the digests go, and so few leave the processor free.
     Queue.DIGESTS: QueueWork([DigestWorkflow], [look_at_digest], 16, workflow_tasks_at_once=16),
     Queue.TOASTS: QueueWork([ToastWorkflow], TOAST_STEPS, 32),
@@ -89,12 +96,13 @@ async def working(
 ) -> AsyncIterator[asyncio.Future[Any]]:
     """Runs a worker on each queue, and the reconciler. The future ends if one of them fails.
 
-    Leaving finishes the sends that are in flight.
+    With `retention` it sets up the Schedules. Leaving finishes the sends that are in flight.
     """
     runs = services.runs
     tasks: list[Preparation] = [runs.register_search_attributes]
     if retention:
         tasks.append(lambda: schedule_retention(runs))
+        tasks.append(lambda: schedule_sync(runs, services.settings))
     pending = [task for task in tasks if not await is_settled(task())]
     watch = AccessWatch(services.database)
     # Each channel that is set up has a queue of its own name.

@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import httpx
 from temporalio.client import Client
@@ -13,12 +14,14 @@ from activities.delivery.lane import Lanes
 from activities.routing.turns import RouteTurns
 from activities.runs import Runs
 from channels.base import Setup
+from channels.fleet import FleetApi
 from channels.links import SignedLinks
 from channels.registry import Channels
 from channels.signed import trusted_certificates
 from config.settings import Settings
 from kinds.registry import Kinds
 from models.db import Database, Db
+from models.fleet.connection import wait_for_turn
 from models.sealed import SealedDatabase
 from rules.tokens import Tokens, derive_signing_secret
 from rules.vault import Vault
@@ -39,6 +42,8 @@ class Services:
     # Signs access checks and other calls to the owner's system. Old ones follow, after spaces.
     signing_secret: str
     user_writers: asyncio.Semaphore
+    # None where no Fleet server is set up.
+    fleet: FleetApi | None
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Db]:
@@ -78,6 +83,10 @@ async def open_services(
     links = SignedLinks(settings.public_url, tokens)
     channels = Channels(Setup(environment, http, signing_secret, settings, links))
     lanes = Lanes(channels, settings)
+    fleet = None
+    if settings.fleet_url and settings.fleet_token:
+        token = settings.fleet_token.get_secret_value()
+        fleet = FleetApi(http, settings.fleet_url, token, partial(wait_for_turn, database))
     async with AsyncExitStack() as stack:
         stack.push_async_callback(lanes.aclose)
         yield Services(
@@ -93,4 +102,5 @@ async def open_services(
             links=links,
             signing_secret=signing_secret,
             user_writers=asyncio.Semaphore(settings.database_connections // 2),
+            fleet=fleet,
         )

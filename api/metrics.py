@@ -73,6 +73,14 @@ class Gauges:
         for check in found.failing_checks:
             failing.add_metric([check.type], 1)
         yield failing
+        fleet = found.fleet
+        for name, meaning, value in (
+            ("held", "Whether toasts wait because Fleet fails.", bool(fleet.held_since)),
+            ("sync_failing", "Whether the last sync failed.", bool(fleet.sync_failing_since)),
+            ("scripts", "Scripts that Fleet is still to take, run or cancel.", fleet.scripts),
+            ("scripts_refused", "Those of them that Fleet has refused.", fleet.refused),
+        ):
+            yield GaugeMetricFamily(f"tocsin_fleet_{name}", meaning, value)
 
 
 class GaugesForThread:

@@ -28,6 +28,7 @@ BENCHMARKS = [
     "digests",
     "routed",
     "polls",
+    "fleet",
     "console",
 ]
 

@@ -13,7 +13,7 @@ def page_url(public_url: str, token: str, uuid: UUID) -> str:
 
 
 def script_for(url: str, serial: str = "") -> str:
-    """For the agent alone: the URL holds its device token. With a serial, only that Mac runs it."""
+    """The URL holds a credential, so do not store this. With a serial, only that Mac runs it."""
     # An agent reported the serial, so nothing but letters and digits may reach a root shell.
     plain = serial if serial.isascii() and serial.isalnum() else ""
     script = SCRIPT.replace("$TOCSIN_HOST_SERIAL", shlex.quote(plain))

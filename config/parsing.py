@@ -35,3 +35,15 @@ def parse_origin(text: str) -> str:
     if url.path != "/" or re.search("[?#@*]", text):
         raise fault
     return str(url).removesuffix("/")
+
+
+def parse_server_url(text: str) -> str:
+    """One that paths can be added to. The error does not quote it, as it may hold a password."""
+    fault = ValueError("write it as https://fleet.example.com, with no user, query or /api path")
+    try:
+        url = HttpUrl(text.strip())
+    except ValidationError:
+        raise fault from None
+    if re.search("[?#@]", text) or "/api/" in f"{url.path}/":
+        raise fault
+    return str(url).rstrip("/")

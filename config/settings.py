@@ -4,11 +4,11 @@ import re
 from typing import Annotated, Any, Literal
 from urllib.parse import unquote, urlsplit
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from config.database import parse_database_url
-from config.parsing import parse_list, parse_mapping, parse_origin
+from config.parsing import parse_list, parse_mapping, parse_origin, parse_server_url
 
 _URL_PASSWORD = re.compile(r"://[^:/]*:(.{8,})@")
 
@@ -62,6 +62,10 @@ class Settings(DatabaseSettings):
     allowed_origins: Annotated[list[str], NoDecode] = []
     trusted_proxies: Annotated[list[str], NoDecode] = ["127.0.0.1", "::1"]
 
+    fleet_url: str | None = None
+    fleet_token: SecretStr | None = Field(None, validate_default=True)
+    fleet_webhook_secret: SecretStr | None = None
+
     temporal_ui_url: str = "http://localhost:8080"
     task_queue_prefix: str = "tocsin"
 
@@ -90,6 +94,27 @@ class Settings(DatabaseSettings):
     def _signing_secret(cls, value: SecretStr | None) -> SecretStr | None:
         if value and not re.fullmatch(r"whsec_[A-Za-z0-9+/]{16,}=*", value.get_secret_value()):
             raise ValueError("it must be the webhook's signing secret, which starts with whsec_")
+        return value
+
+    @field_validator("fleet_url")
+    @classmethod
+    def _fleet_url(cls, value: str | None) -> str | None:
+        return value and parse_server_url(value)
+
+    @field_validator("fleet_token")
+    @classmethod
+    def _fleet_token(cls, value: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if "fleet_url" in info.data and bool(info.data["fleet_url"]) != bool(value):
+            raise ValueError("set both it and TOCSIN_FLEET_URL, or neither")
+        if value and not re.fullmatch(r"[!-~]+", value.get_secret_value().strip()):
+            raise ValueError("it holds characters that no token has: copy it again")
+        return value and SecretStr(value.get_secret_value().strip())
+
+    @field_validator("fleet_webhook_secret")
+    @classmethod
+    def _fits_a_url(cls, value: SecretStr | None) -> SecretStr | None:
+        if value and not re.fullmatch(r"[\w.~-]+", value.get_secret_value(), re.ASCII):
+            raise ValueError("it goes into a URL, so use only letters, digits and - _ . ~")
         return value
 
     @field_validator("allowed_origins")

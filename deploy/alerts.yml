@@ -40,6 +40,13 @@ groups:
         annotations:
           summary: The provider {{ $labels.provider }} is failing, and is held. `tocsin doctor` shows its error.
 
+      - alert: TocsinFleetFails
+        expr: max(tocsin_fleet_held) + max(tocsin_fleet_sync_failing) + max(tocsin_fleet_scripts_refused) > 0
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: Fleet is down or refuses Tocsin, so toasts wait. `tocsin doctor` shows the cause.
+
       - alert: TocsinWorkflowsDoNotStart
         expr: max(min_over_time(tocsin_wakeups_unstarted[15m])) > 10
         for: 5m

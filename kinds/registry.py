@@ -24,7 +24,9 @@ class Kinds:
     ) -> None:
         # The kind that a route's toast step makes.
         self.of_routes: Kind = EventStep(database, settings, http, signing_secret)
-        built_in: list[Kind] = [MessageKind(), Patch(), Policy(), self.of_routes]
+        # The kind that Fleet's failing-policies webhook makes.
+        self.of_policies: Kind = Policy()
+        built_in: list[Kind] = [MessageKind(), Patch(), self.of_policies, self.of_routes]
         self._by_name = {kind.name: kind for kind in built_in}
         self._plugins: list[Kind] = []
         for entry in entry_points(group=GROUP):

@@ -39,6 +39,8 @@ class Equipment(Protocol):
     def agent(self) -> str | None: ...
     @property
     def conflict(self) -> str | None: ...
+    @property
+    def scripts_off(self) -> bool: ...
 
 
 def why_no_toasts(host: Equipment) -> Reason | None:
@@ -47,7 +49,11 @@ def why_no_toasts(host: Equipment) -> Reason | None:
         return Reason.HOST_CONTESTED
     if host.agent == Agent.ORBIT and host.platform not in ("darwin", ""):
         return Reason.NOT_A_MAC
-    return None
+    return Reason.SCRIPTS_DISABLED if host.scripts_off else None
+
+
+# All that `why_no_toasts` gives.
+NO_TOASTS_REASONS = (Reason.HOST_CONTESTED, Reason.NOT_A_MAC, Reason.SCRIPTS_DISABLED)
 
 
 def agent_named(user_agent: str) -> Agent:

@@ -206,3 +206,8 @@ def provider_run(channel: str) -> Run:
         Queue.BULK,
         f"Probe the {channel} provider and send what waits for it",
     )
+
+
+def fleet_run() -> Run:
+    """There is one Fleet server, so its workflow needs no row's id."""
+    return Run("Fleet", "fleet:scripts", UUID(int=0), Queue.BULK, "Run toast scripts through Fleet")

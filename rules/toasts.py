@@ -24,6 +24,9 @@ URL_UNRESOLVED = -5
 CANCELLED = -6
 # The script's own code for a Mac that has another serial than its host.
 WRONG_MACHINE = 102
+# These two are also recorded for a script that Fleet will not queue.
+SCRIPTS_OFF = -2
+BAD_CONFIGURATION = 20
 
 
 class Status(StrEnum):
@@ -52,6 +55,9 @@ class HostFacts:
     platform: str = ""
     agent: str | None = None
     conflict: str | None = None
+    # Set for a host that is reached through a Fleet server.
+    fleet_id: int | None = None
+    scripts_off: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +71,7 @@ NO_RESULT = Failure(Reason.NO_RESULT, SHORT_WAIT)
 _UNEXPECTED = Failure(Reason.UNEXPECTED_FAILURE, SHORT_WAIT)
 _FAILURES = {
     2: Failure(Reason.BAD_INVOCATION, None),
-    20: Failure(Reason.BAD_CONFIGURATION, None),
+    BAD_CONFIGURATION: Failure(Reason.BAD_CONFIGURATION, None),
     30: Failure(Reason.PAGE_LOAD_FAILED, SHORT_WAIT),
     31: Failure(Reason.HTTP_ERROR, SHORT_WAIT),
     40: Failure(Reason.NO_GUI_USER, SHORT_WAIT),
@@ -76,7 +82,7 @@ _FAILURES = {
     100: Failure(Reason.FLEET_DESKTOP_MISSING, LONG_WAIT),
     101: Failure(Reason.FLEET_DESKTOP_TOO_OLD, LONG_WAIT),
     WRONG_MACHINE: Failure(Reason.WRONG_MACHINE, SHORT_WAIT),
-    -2: Failure(Reason.SCRIPTS_DISABLED, LONG_WAIT),
+    SCRIPTS_OFF: Failure(Reason.SCRIPTS_DISABLED, LONG_WAIT),
     URL_UNRESOLVED: Failure(Reason.URL_UNRESOLVED, LONG_WAIT),
 }
 

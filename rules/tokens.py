@@ -22,6 +22,8 @@ class Purpose(StrEnum):
     CONFIRM = "confirm"
     # Its handle is an API key's id. It logs in to the console, in development only.
     CONSOLE = "console"
+    # Its handle is an execution's id. It opens that one toast, on a host of a Fleet server.
+    TOAST = "toast"
 
 
 USER_TOKEN_PREFIX = "tu_"

@@ -11,6 +11,7 @@ gc.set_threshold(50_000)
 pytest_plugins = [
     "tests.support.access",
     "tests.support.browser",
+    "tests.support.fleet_server",
     "tests.support.openapi",
     "tests.support.relayed",
     "tests.support.services",

@@ -5,6 +5,7 @@ from collections import Counter
 import psycopg
 from temporalio.service import RPCError
 
+from activities.fleet.sync import schedule_sync
 from activities.retention import schedule_retention
 from activities.runs import Runs
 from config.settings import Settings
@@ -34,6 +35,7 @@ async def reconcile(settings: Settings, temporal_address: str | None) -> Counter
                     await wake(writing, page)
                     woken.update(run.workflow for run in page)
             await schedule_retention(runs)
+            await schedule_sync(runs, settings)
     except (psycopg.Error, RPCError) as error:
         cause = redact(str(error), settings.secret_values())
         raise Unavailable(f"it did not finish, and can be run again: {cause}") from None

@@ -10,7 +10,9 @@ from uuid import UUID
 import structlog
 from pydantic_core import to_jsonable_python
 
+from activities.routing.hurrying import hurry_past_toast
 from activities.services import Services
+from activities.toasts.runners import ScriptRunner, runner_of
 from kinds.base import Drop, Hold, Outcome, Toast
 from models.db import Db
 from models.events import answers, notifications, timeline
@@ -20,6 +22,7 @@ from models.laptops.toasts import Row
 from models.runs.wakeups import wake
 from models.tables.toasts import ScriptExecution
 from rules.errors import Conflict
+from rules.hosts import NO_TOASTS_REASONS
 from rules.reasons import Reason
 from rules.runs import toast_run
 from rules.toasts import (
@@ -62,6 +65,8 @@ async def changing(
             row.updated_at, row.revision = change.now, row.revision + 1
             await toasts.save(db, row)
             await toasts.pass_turn(db, host_id)
+            if change.host_is_unable:
+                await hurry_past_toast(services, db, row, change.now)
             if not by_workflow:
                 await wake(db, [toast_run(uuid, row.notification_id)])
 
@@ -75,6 +80,12 @@ class Change:
     execution: ScriptExecution | None
     now: datetime
     script_changed: bool = False
+    # The toast has just been dropped, because its host can show none.
+    host_is_unable: bool = False
+
+    @property
+    def runner(self) -> ScriptRunner:
+        return runner_of(self.host)
 
     @property
     def can_be_stopped(self) -> bool:
@@ -86,6 +97,7 @@ class Change:
     async def dispatch(self) -> None:
         row = self.row
         self.execution = await executions.enqueue(self.db, row.host_id, row.uuid)
+        await self.runner.queued(self.db, self.execution.id)
         if row.held or row.next_attempt_at is None:
             row.last_reason = None
         row.execution_id, row.attempt_count = self.execution.id, row.attempt_count + 1
@@ -120,12 +132,13 @@ class Change:
 
     async def mark_fetched(self, execution: ScriptExecution) -> None:
         await executions.mark_fetched(self.db, execution.id)
+        await self.runner.fetched(self.db, execution.id, self.now)
         self.script_changed = True
 
     async def keep_time_limit(self) -> None:
         """The time limit runs from the fetch: to be offline before that is no failure."""
         execution = self.execution
-        if execution is None or execution.fetched_at is None:
+        if execution is None or execution.fetched_at is None or not self.runner.hears_results:
             return
         if execution.times_out_at is None:
             execution.times_out_at = self.now + RESULT_TIME_LIMIT
@@ -149,7 +162,8 @@ class Change:
         if failure is None:
             await self._displayed()
         elif failure.retry_in:
-            await self._wait(self.now + failure.retry_in, failure.reason)
+            wait = max(failure.retry_in, self.runner.least_retry_wait)
+            await self._wait(self.now + wait, failure.reason)
         else:
             self._become(Status.FAILED)
             log.error("a toast failed", toast=str(row.uuid), host=row.host_id, reason=reason)
@@ -257,6 +271,7 @@ class Change:
         await self._cancel_unfetched()
         self._become(Status.EXPIRED)
         self.row.last_reason = reason
+        self.host_is_unable = reason in NO_TOASTS_REASONS
         await self._note("skipped", reason)
 
     async def _finish(self) -> None:
@@ -273,6 +288,7 @@ class Change:
         assert self.execution
         execution_id, self.execution, self.script_changed = self.execution.id, None, True
         await executions.finish(self.db, execution_id, exit_code, output, runtime)
+        await self.runner.ended(self.db, execution_id)
         return execution_id
 
     async def _log(self, notes: list[str], execution_id: UUID | None) -> None:

@@ -16,6 +16,11 @@ from rules.hosts import why_no_toasts
 
 class HostOut(BaseModel, from_attributes=True):
     id: int
+    source: str = Field(
+        description="`fleet` if it was read from a Fleet server, else `enrolled`.",
+        examples=["enrolled"],
+    )
+    fleet_id: int | None = Field(description="Its id in that Fleet server.")
     hardware_uuid: str
     hardware_serial: str = Field(
         description="Empty if the agent could not read one.", examples=["C02XK1ABJG5H"]
@@ -29,14 +34,16 @@ class HostOut(BaseModel, from_attributes=True):
         description="`duplicate`, `copied` or `contested`, if another machine was taken for it."
     )
     no_toasts_reason: str | None = Field(
-        description="Why it cannot show toasts: `not_a_mac` or `host_contested`."
+        description="Why it shows no toasts: `not_a_mac`, `scripts_disabled` or `host_contested`."
     )
     scripts_enabled: bool
-    seen_at: datetime = Field(description="Its last poll, to within a minute and a half.")
+    seen_at: datetime = Field(description="Its last poll, or the last sync that found it online.")
 
     @classmethod
     def of(cls, host: Host) -> "HostOut":
-        return cls.model_validate(host.model_dump() | {"no_toasts_reason": why_no_toasts(host)})
+        source = "enrolled" if host.fleet_id is None else "fleet"
+        derived = {"source": source, "no_toasts_reason": why_no_toasts(host)}
+        return cls.model_validate(host.model_dump() | derived)
 
 
 class Activity(BaseModel, from_attributes=True):

@@ -5,16 +5,14 @@ from datetime import datetime
 from uuid import UUID
 
 from activities.services import Services
-from activities.toasts.asking import ToastCase
 from activities.toasts.change import changing
+from activities.toasts.handover import rechecked
 from channels.wrapper import page_url
-from kinds.base import Drop
 from models.laptops import enrolment, executions
 from models.tables.hosts import Host
 from models.tables.toasts import ScriptExecution
 from rules.errors import NotFound
-from rules.hosts import why_no_toasts
-from rules.toasts import CANCELLED, URL_UNRESOLVED, WRONG_MACHINE, failure_of, kept_output
+from rules.toasts import URL_UNRESOLVED, WRONG_MACHINE, failure_of, kept_output
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,33 +24,16 @@ class Fetched:
 
 async def fetch(services: Services, host: Host, execution_id: UUID, now: datetime) -> Fetched:
     """The host may have been away for weeks, so the toast is rechecked first."""
-    while True:
-        execution = await _own(services, host, execution_id)
-        if execution.finished_at:
-            return Fetched(execution, None)
-        case = await ToastCase.load(services, execution.toast_uuid, now)
-        toast, verdict = (None, None) if execution.fetched_at else await case.recheck(due=True)
-        async with changing(services, host.id, case.row.uuid, now) as change:
-            current = change.execution
-            has_changed = change.row.revision != case.row.revision
-            if has_changed or current is None or current.id != execution_id:
-                continue
-            if reason := why_no_toasts(change.host):
-                # Also a script that was fetched before, which no recheck would stop.
-                await change.obey(Drop(reason))
-                if change.execution:
-                    await change.record(CANCELLED, failure_of(CANCELLED))
-                continue
-            if toast and current.fetched_at is None:
-                await change.grant(toast)
-                if not await change.obey(verdict):
-                    continue
-            if not (host.token and host.token_expires_at and host.token_expires_at > now):
-                await change.record(URL_UNRESOLVED, failure_of(URL_UNRESOLVED))
-                continue
-            if current.fetched_at is None:
-                await change.mark_fetched(current)
-        return Fetched(execution, page_url(services.settings.public_url, host.token, case.row.uuid))
+    await _own(services, host, execution_id)
+    async with rechecked(services, execution_id, now) as change:
+        if change and (execution := change.execution):
+            if host.token and host.token_expires_at and host.token_expires_at > now:
+                if execution.fetched_at is None:
+                    await change.mark_fetched(execution)
+                url = page_url(services.settings.public_url, host.token, change.row.uuid)
+                return Fetched(execution, url)
+            await change.record(URL_UNRESOLVED, failure_of(URL_UNRESOLVED))
+    return Fetched(await _own(services, host, execution_id), None)
 
 
 async def report(

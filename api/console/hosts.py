@@ -5,15 +5,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
+from api.actions import fleet, owners, toasts
 from api.actions import hosts as actions
-from api.actions import owners, toasts
 from api.actions.hosts import HostOut
-from api.audit import Audit
+from api.audit import Audit, auditor
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
 from api.deps import App, Now, Read, Write
 from api.paging import RowCursor
 from api.parameters import HostId
+from models.fleet import connection
 from models.laptops import enrolment, hosts
 from models.laptops.hosts import ONLINE_WITHIN
 from rules.fields import Name
@@ -26,13 +27,17 @@ def online_since(now: datetime) -> datetime:
 
 
 @router.get("", dependencies=[LOOK])
-async def show_hosts(request: Request, db: Read, now: Now, cursor: RowCursor = None) -> Response:
+async def show_hosts(
+    request: Request, app: App, db: Read, now: Now, cursor: RowCursor = None
+) -> Response:
     return show(
         request,
         "hosts",
         page=await actions.list_page(db, cursor, PAGE_SIZE),
         in_conflict=await actions.list_page(db, None, PAGE_SIZE, conflict=True),
         cursor=cursor,
+        fleet=await connection.standing(db),
+        has_fleet=app.fleet is not None,
         online_since=online_since(now),
     )
 
@@ -42,6 +47,15 @@ async def import_owners(request: Request, db: Write, audit: Audit, file: UploadF
     result = await owners.import_owners(db, await file.read(), "utf-8")
     await audit("host.changed", f"Imported owners, and changed those of {result.changed:,} hosts")
     return show(request, "owners_imported", result=result, here="/hosts")
+
+
+@router.post("/sync", dependencies=[MANAGE])
+async def sync_fleet(request: Request, app: App, now: Now) -> Response:
+    done = f"Read Fleet's hosts: {await fleet.sync(app, now)}"
+    async with app.transaction() as db:
+        audit = await auditor(request, db)
+        await audit("fleet.synced", done)
+    return go_back(request, f"{done}.")
 
 
 @router.get("/{host_id}", dependencies=[LOOK])
@@ -64,6 +78,7 @@ async def show_host(
         feed=await actions.list_activities(db, host_id, activity, PAGE_SIZE),
         cursor=cursor,
         activity=activity,
+        fleet=None if host.fleet_id is None else await connection.standing(db),
         online_since=online_since(now),
     )
 

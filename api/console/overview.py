@@ -11,6 +11,7 @@ from api.console.listing import headings
 from api.console.rendering import go_to, show
 from api.console.session import Operator
 from api.deps import App, Now
+from models.fleet import connection
 from models.operations import overview, search
 from models.operations.keys import Scope
 
@@ -44,6 +45,7 @@ async def show_overview(
         providers = await list_providers(app, db)
         overdue = await overview.overdue_digests(db, now - OVERDUE_AFTER)
         hosts = await overview.hosts_online(db)
+        fleet = await connection.standing(db)
         recent = await search.recent_events(db, None, RECENT_EVENTS)
     return show(
         request,
@@ -55,5 +57,6 @@ async def show_overview(
         providers=providers.items,
         overdue=overdue,
         hosts=hosts,
+        fleet=fleet,
         events=await headings(app, recent),
     )

@@ -1,11 +1,11 @@
-"""The routes that a toast's window calls, with its host's device token in the path."""
+"""The routes that a toast's window calls, with a device token or its own credential in the path."""
 
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
-from api.actions import toast_requests
+from api.actions import toast_credentials, toast_requests
 from api.deps import App, Now
 from api.fleet.limiter import FailureLimiter
 from api.fleet.protocol import FleetRoute, Handler, fleet_error, known_uuid, read_body, takes
@@ -42,7 +42,10 @@ class DeviceRoute(FleetRoute):
 router = APIRouter(route_class=DeviceRoute, tags=["Device"])
 
 
-async def device_host(token: str, app: App, now: Now) -> int:
+async def device_host(request: Request, token: str, app: App, now: Now) -> int:
+    if execution_id := toast_credentials.signed_execution(app, token):
+        uuid = request.path_params.get("uuid", "")
+        return await toast_credentials.host_opened_by(app, execution_id, uuid, now)
     if DEVICE_TOKEN.fullmatch(token):
         async with app.database.connect() as db:
             if host_id := await hosts.id_by_token(db, token, now):
@@ -105,6 +108,8 @@ async def device_action(
 async def device_page(
     request: Request, token: str, uuid: str, host_id: DeviceHost, app: App, now: Now
 ) -> Response:
+    if execution_id := toast_credentials.signed_execution(app, token):
+        await toast_credentials.admit_window(app, execution_id, known_uuid(uuid), now)
     case = await toast_requests.own_case(app, host_id, known_uuid(uuid), now)
     view = await toast_requests.view_of(case)
     async with app.database.connect() as db:

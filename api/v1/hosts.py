@@ -45,7 +45,7 @@ async def list_hosts(
         bool | None, Query(description="Only hosts with a conflict, or only those with none.")
     ] = None,
 ) -> Page[HostOut]:
-    """The enrolled laptops, in the order of their ids."""
+    """The laptops that enrolled or were read from Fleet, in the order of their ids."""
     return await actions.list_page(
         db,
         cursor,
@@ -94,7 +94,7 @@ async def change_host(host_id: HostId, change: HostChange, db: Write, may_read: 
 
 @router.delete("/v1/hosts/{host_id}", status_code=204, dependencies=[SEND])
 async def delete_host(host_id: HostId, db: Write, now: Now) -> None:
-    """Deletes its toasts too. An agent that still has the enrol secret comes back as a new host."""
+    """Deletes its toasts too. One that can still enrol, or is in Fleet, comes back anew."""
     await hosts.delete(db, host_id, now)
 
 

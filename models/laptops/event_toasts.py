@@ -96,6 +96,15 @@ async def mark_seen(db: Db, notification_id: UUID, user_id: str, now: datetime) 
     )
 
 
+async def may_still_reach(db: Db, notification_id: UUID, user_id: str) -> bool:
+    """Whether one of their toasts waits or was shown. Of two that end at once, one hears no."""
+    names = {"id": notification_id, "user": user_id}
+    theirs = "notification_id = %(id)s AND user_id = %(user)s"
+    await db.run(f"SELECT FROM receipts WHERE {theirs} FOR NO KEY UPDATE", **names)
+    query = f"SELECT true FROM end_user_notifications WHERE {theirs} AND status <> ALL(%(ended)s)"
+    return bool(await db.value(query, **names, ended=["expired", "failed"]))
+
+
 async def recheck_event(db: Db, notification_id: UUID) -> None:
     await _wake_undelivered(db, "notification_id = %(id)s", id=notification_id)
 

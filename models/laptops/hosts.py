@@ -27,8 +27,9 @@ _UNKNOWN_KEY = "this node key is not enrolled"
 _UNKNOWN_HOST = "there is no host with this id"
 _FACTS = """
     SELECT id, hostname, hardware_uuid, owner,
-           (SELECT language FROM users WHERE id = h.owner), seen_at > now() - %(within)s AS online,
-           platform, agent, conflict
+           (SELECT language FROM users WHERE id = h.owner),
+           seen_at > now() - %(within)s AND (fleet_id IS NULL OR online_in_fleet) AS online,
+           platform, agent, conflict, fleet_id, scripts_off
     FROM hosts h
 """
 
@@ -133,6 +134,12 @@ async def by_owner(db: Db, user_ids: list[str]) -> dict[str | None, list[HostFac
     for host in await db.all(HostFacts, query, users=user_ids, within=ONLINE_WITHIN):
         owned[host.owner].append(host)
     return dict(owned)
+
+
+async def in_fleet(db: Db, fleet_ids: list[int]) -> list[HostFacts]:
+    """Locks them."""
+    query = f"{_FACTS} WHERE fleet_id = ANY(%(ids)s) ORDER BY id FOR NO KEY UPDATE"
+    return await db.all(HostFacts, query, ids=fleet_ids, within=ONLINE_WITHIN)
 
 
 async def list_page(

@@ -7,6 +7,7 @@ from models.db import Database
 from models.delivery import providers
 from models.events import access_failures
 from models.events.access_failures import FailingCheck
+from models.fleet import connection
 from rules.providers import Health, providers_of
 from rules.runs import Queue
 from rules.types import BuiltIn
@@ -31,6 +32,7 @@ class Backlog:
     webhooks_pending: int
     providers: list[Health]
     failing_checks: list[FailingCheck]
+    fleet: connection.Standing
 
 
 def _count(rows: str) -> str:
@@ -76,4 +78,5 @@ async def measure(database: Database, now: datetime) -> Backlog:
             db
         )
         failing = await access_failures.current(db)
-    return Backlog(*row, providers=list(health.values()), failing_checks=failing)  # type: ignore[misc]
+        fleet = await connection.standing(db)
+    return Backlog(*row, providers=list(health.values()), failing_checks=failing, fleet=fleet)  # type: ignore[misc]

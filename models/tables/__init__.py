@@ -2,7 +2,18 @@
 
 from sqlmodel import SQLModel
 
-from models.tables import console, content, email, events, hosts, people, system, toasts, webhooks
+from models.tables import (
+    console,
+    content,
+    email,
+    events,
+    fleet,
+    hosts,
+    people,
+    system,
+    toasts,
+    webhooks,
+)
 
 __all__ = [
     "SQLModel",
@@ -10,6 +21,7 @@ __all__ = [
     "content",
     "email",
     "events",
+    "fleet",
     "hosts",
     "people",
     "system",

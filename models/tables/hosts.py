@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index, LargeBinary
+from sqlalchemy import BigInteger, Index, LargeBinary
 from sqlmodel import Field, SQLModel
 
 from models.tables.columns import array, default, index, prefix_index, serial, user_key
@@ -34,7 +34,8 @@ class Host(SQLModel, table=True):
     agent: str | None
     conflict: str | None
     scripts_enabled: bool = default("true")
-    node_key_digest: bytes = Field(unique=True)
+    # Null for a host of a Fleet server.
+    node_key_digest: bytes | None = Field(unique=True)
     # True from enrolling again until the new key polls. After that, an old key is another machine.
     key_unused: bool = default("false")
     old_key_digests: list[bytes] = array(LargeBinary)
@@ -45,3 +46,12 @@ class Host(SQLModel, table=True):
     previous_token_expires_at: datetime | None
     seen_at: datetime = default("now()")
     created_at: datetime = default("now()")
+
+    # Its id in the Fleet server through which it is reached. The rest is only for such a host.
+    fleet_id: int | None = Field(sa_type=BigInteger, unique=True)
+    online_in_fleet: bool = default("false")
+    scripts_off: bool = default("false")
+    # A 16-bit checksum of the address that Fleet last gave for it.
+    owner_mark: int | None
+    # It gets no script before this, since its last one showed nothing.
+    rests_until: datetime | None

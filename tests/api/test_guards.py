@@ -16,6 +16,7 @@ from api.console.session import ConsoleGuard
 from api.fleet.device import device_host
 from api.linked.guard import LinkGuard
 from api.v1.callbacks import signed_by_provider, signed_by_resend
+from api.v1.fleet import sent_by_fleet
 from models.operations.keys import Scope
 from tests.support.console import Console, new_key
 
@@ -46,7 +47,12 @@ CHECKED_INSIDE = {
 # A POST that a read key may make, since it stores nothing.
 READS_BY_POST = {"/console/types/{key}", "/console/logout"}
 # Each opens transactions of its own, and writes its entry in the one that commits.
-AUDITS_INSIDE = {"/v1/users/{user_id}/erase", "/console/toasts/{uuid}/cancel"}
+AUDITS_INSIDE = {
+    "/v1/fleet/sync",
+    "/console/hosts/sync",
+    "/v1/users/{user_id}/erase",
+    "/console/toasts/{uuid}/cancel",
+}
 SOME_ID = str(UUID(int=1))
 PARAMETERS = {"user_id": "ada", "host_id": "1", "address": "a@example.org", "key": "comment"}
 
@@ -77,7 +83,8 @@ class Route:
 
 def is_guard(call):
     kinds = (KeyGuard, UserGuard, ConsoleGuard, LinkGuard)
-    return isinstance(call, kinds) or call in (device_host, signed_by_provider, signed_by_resend)
+    functions = (device_host, signed_by_provider, signed_by_resend, sent_by_fleet)
+    return isinstance(call, kinds) or call in functions
 
 
 def needs_of(dependant):

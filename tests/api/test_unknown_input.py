@@ -13,8 +13,9 @@ from tests.support.laptop import Laptop
 from tests.support.openapi import operations
 
 RESEND, RESEND_SECRET = "/v1/webhooks/resend", "whsec_" + "a" * 32
-# Their bodies are not ours to define: files, and Resend's event.
-OPEN_BODIES = {"/v1/users/import", "/v1/hosts/owners", RESEND}
+FLEET_WEBHOOK = "/v1/fleet/failing-policies"
+# Their bodies are not ours to define: files, and Resend's and Fleet's events.
+OPEN_BODIES = {"/v1/users/import", "/v1/hosts/owners", FLEET_WEBHOOK, RESEND}
 
 pytestmark = pytest.mark.settings(worker=False, resend_webhook_secret=RESEND_SECRET)
 
@@ -32,8 +33,8 @@ def signed(body):
 
 async def test_every_route_names_what_it_does_not_know_once_the_caller_is_known(forum, document):
     routes = [r for r in routes_of(build_app(forum.services)) if r.path.startswith("/v1/")]
-    # Its query and its body are the provider's to define.
-    routes = [route for route in routes if route.path != "/v1/channels/{name}/callback"]
+    # The query and body of one are the provider's to define, and the other's query is its guard.
+    routes = [r for r in routes if r.path not in ("/v1/channels/{name}/callback", FLEET_WEBHOOK)]
     described = {(method, path): operation for method, path, operation in operations(document)}
     assert len(routes) > 60
 

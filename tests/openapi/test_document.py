@@ -14,7 +14,11 @@ from tests.support.receiver import Receiver
 FUZZ_EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 2))
 FUZZ_SEED = int(os.environ.get("FUZZ_SEED", 1))
 FUZZ_PHASES = ["examples", "coverage", "fuzzing"] if FUZZ_EXAMPLES > 2 else ["fuzzing"]
-SIGNED_BY_PROVIDERS = {"/v1/webhooks/resend", "/v1/channels/{name}/callback"}
+SIGNED_BY_PROVIDERS = {
+    "/v1/webhooks/resend",
+    "/v1/channels/{name}/callback",
+    "/v1/fleet/failing-policies",
+}
 
 
 def test_document_is_valid_openapi(document):

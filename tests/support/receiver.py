@@ -15,6 +15,7 @@ class Received:
     target: str
     headers: dict
     body: bytes
+    method: str = "POST"
 
     @property
     def event(self):
@@ -73,7 +74,8 @@ class Receiver:
             else:
                 return
         headers = {name.decode(): value.decode() for name, value in head.headers}
-        self.requests.append(request := Received(head.target.decode(), headers, body))
+        request = Received(head.target.decode(), headers, body, head.method.decode())
+        self.requests.append(request)
         status, more, reply = await self.answer(request)
         if status:
             more = {"Connection": "close", "Location": f"{self.url}/moved"} | more

@@ -14,8 +14,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from activities.retention import Place
-from rules.runs import Queue
+from rules.runs import Queue, Row, fleet_run
 from tests.support.busy import ADDRESS, HOUR, USER, make_busy
+from tests.support.fleet_server import sync, toast
 
 HERE = Path(__file__).parent
 HISTORIES = HERE / "histories" / version("tocsin")
@@ -108,3 +109,16 @@ async def test_record_a_held_provider_and_a_sweep(stack):
 
     await keep(stack, "provider-probed-and-resumed", "provider:email")
     await keep(stack, "retention-swept", "retention")
+
+
+async def test_record_a_toast_through_fleet(beside_fleet, fleet):
+    stack = beside_fleet
+    fleet.add("mac")
+    queue, row = stack.services.runs.task_queue(Queue.BULK), Row(fleet_run().argument)
+    await stack.temporal.execute_workflow("FleetSync", row, id="sync", task_queue=queue)
+    await toast(stack, (await sync(stack))["mac"])
+    await fleet.check_in()
+    await stack.skip(timedelta(minutes=1), "fleet:")
+
+    await keep(stack, "fleet-synced", "sync")
+    await keep(stack, "fleet-script-run", "fleet:scripts")

@@ -6,6 +6,7 @@ import pytest
 
 from activities import retention
 from rules.ids import first_id_at
+from tests.support.fleet_server import standing, sync, toast
 from tests.support.histories import has_continued_as_new, result_of
 from tests.support.laptop import Laptop
 from tests.support.waiting import eventually
@@ -114,6 +115,17 @@ async def test_a_toast_goes_on_from_a_failed_attempt_to_the_press(stack):
     assert await result_of(stack, f"toast:{uuid}") == "displayed, then answered"
     assert [entry["text"].split()[0] for entry in await mac.feed()] == ["Could", "Showed", "The"]
     assert (await mac.row(uuid))["attempt_count"] == 2
+
+
+async def test_fleet_goes_on_asking_after_a_script(beside_fleet, fleet):
+    stack, mac = beside_fleet, fleet.add("mac")
+    uuid = await toast(stack, (await sync(stack))["mac"])
+    await stack.skip(MINUTE, "fleet:")
+    await fleet.check_in()
+    await stack.skip(MINUTE, "fleet:")
+
+    await assert_continued_and_ended(stack, "fleet:")
+    assert (await standing(stack, uuid), len(mac.scripts)) == (("displayed", None), 1)
 
 
 async def test_webhooks_go_on_with_their_retries(stack, hooks):

@@ -18,6 +18,7 @@ from tocsin.checks import database, temporal
 from tocsin.checks.channels import check_channels, unproven
 from tocsin.checks.email import check_provider
 from tocsin.checks.findings import Finding, Unfit
+from tocsin.checks.fleet import check_fleet, check_fleet_work
 from tocsin.checks.hosts import check_clones
 from tocsin.checks.settings import check_settings, email_urls, find_installation
 from tocsin.checks.work import check_backlog
@@ -33,6 +34,8 @@ async def examine() -> list[Finding]:
     faults += of_channels
     named = {finding.name for finding in faults}
     urls = {name: url for name, url in email_urls(settings).items() if name not in named}
+    # A URL that is refused is not sent the token.
+    fleet = [] if "TOCSIN_FLEET_URL" in named else await check_fleet(settings)
     stored, timed, providers = await asyncio.gather(
         _database(settings),
         _temporal(settings, local_temporal, list(set_up)),
@@ -41,7 +44,7 @@ async def examine() -> list[Finding]:
     if all(finding.status != "failed" for finding in faults):
         whose = "those of the local stack" if local_temporal else f"fit for {settings.env}"
         faults.insert(0, Finding("Settings", "ok", whose))
-    return [*faults, *stored, *timed, *providers, *starmap(unproven, set_up.items())]
+    return [*faults, *stored, *timed, *providers, *fleet, *starmap(unproven, set_up.items())]
 
 
 async def _database(settings: Settings) -> list[Finding]:
@@ -50,7 +53,8 @@ async def _database(settings: Settings) -> list[Finding]:
         findings = [Finding("PostgreSQL", "ok", "it answers"), schema]
         if schema.status == "ok":
             async with Database(settings.database_url.get_secret_value()) as pool:
-                findings += check_backlog(await backlog.measure(pool, datetime.now(UTC)))
+                waiting = await backlog.measure(pool, datetime.now(UTC))
+                findings += [*check_backlog(waiting), *check_fleet_work(waiting.fleet)]
                 findings += await database.check_credentials(pool, settings)
                 async with pool.connect() as db:
                     findings += check_clones(await enrolment.conflicts(db))

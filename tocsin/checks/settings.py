@@ -67,6 +67,7 @@ def find_installation() -> tuple[Settings, str | None]:
 async def check_settings(settings: Settings) -> list[Finding]:
     """Only what is wrong or worth a warning."""
     findings = [*_languages(settings), *_signing_secret(settings), *_email(settings)]
+    findings += _fleet(settings)
     for name, url in email_urls(settings).items():
         try:
             await open_adapter(url).aclose()
@@ -78,6 +79,7 @@ async def check_settings(settings: Settings) -> list[Finding]:
             for weak in _secret("old_secrets", old, shortest=32):
                 findings.append(_failed("old_secrets", f"number {place}: {weak.detail}", _FORGED))
         findings += _secret("enroll_secret", settings.enroll_secret, shortest=16)
+        findings += _secret("fleet_webhook_secret", settings.fleet_webhook_secret, shortest=16)
         if fault := _public_url_fault(settings.public_url):
             findings.append(_failed("public_url", fault, _PUBLIC_URL))
     return findings
@@ -131,6 +133,18 @@ def _public_url_fault(text: str) -> str | None:
     if url.scheme != "https" and not (url.scheme == "http" and is_loopback(host)):
         return "it must be https, except on loopback, since its links open users' settings"
     return None
+
+
+def _fleet(settings: Settings) -> Iterator[Finding]:
+    if settings.fleet_url is None:
+        return
+    url = urlsplit(settings.fleet_url)
+    if url.scheme != "https" and not is_loopback(url.hostname or ""):
+        cause = "it must be https, except on loopback, since its token can run anything as root"
+        yield _failed("fleet_url", cause, None)
+    if not settings.public_url.startswith("https://"):
+        cause = "it is not https, so Fleet Desktop will open no toast"
+        yield Finding("TOCSIN_PUBLIC_URL", "warning", cause, _PUBLIC_URL)
 
 
 def _languages(settings: Settings) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from tocsin.cli import (
     dev,
     digests,
     events,
+    fleet,
     hosts,
     keys,
     production,
@@ -33,6 +34,7 @@ app.add_typer(why.commands)
 app.add_typer(coverage.commands)
 app.add_typer(users.commands, name="users", rich_help_panel=PANEL)
 app.add_typer(hosts.commands, name="hosts", rich_help_panel=PANEL)
+app.add_typer(fleet.commands, name="fleet", rich_help_panel=PANEL)
 app.add_typer(types.commands, name="types", rich_help_panel=PANEL)
 app.add_typer(digests.commands, name="digests", rich_help_panel=PANEL)
 app.add_typer(deliveries.commands, name="deliveries", rich_help_panel=PANEL)

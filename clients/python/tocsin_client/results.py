@@ -369,6 +369,26 @@ class Host:
     agent: str | None = None
     conflict: str | None = None
     no_toasts_reason: str | None = None
+    source: str = "enrolled"
+    fleet_id: int | None = None
+
+
+@dataclass(frozen=True)
+class OwnersImported:
+    matched: int
+    changed: int
+    failed: int
+    errors: list[BadRow]
+    ignored_columns: list[str]
+
+
+@dataclass(frozen=True)
+class FleetSynced:
+    hosts: int
+    added: int
+    removed: int
+    without_owner: int
+    users_created: int
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,47 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from os import PathLike
+from pathlib import Path
 from types import NoneType
 from typing import Any, Unpack
 
 from tocsin_client.calls import Call, listing, once, operation, path
 from tocsin_client.inputs import HostChange, Id, Redispatch, UserId
-from tocsin_client.results import Activity, Host, Toast, ToastAccepted
+from tocsin_client.results import Activity, FleetSynced, Host, OwnersImported, Toast, ToastAccepted
 
 
 class Laptops:
     @listing
-    def hosts(self, *, owner: UserId | None = None, hardware_uuid: str | None = None) -> Call[Host]:
-        return Call("GET", "/v1/hosts", Host, {"owner": owner, "hardware_uuid": hardware_uuid})
+    def hosts(
+        self,
+        *,
+        owner: UserId | None = None,
+        hardware_uuid: str | None = None,
+        hardware_serial: str | None = None,
+        conflict: bool | None = None,
+    ) -> Call[Host]:
+        hardware = {"hardware_uuid": hardware_uuid, "hardware_serial": hardware_serial}
+        return Call("GET", "/v1/hosts", Host, {"owner": owner, "conflict": conflict, **hardware})
+
+    @operation
+    def sync_fleet(self) -> Call[FleetSynced]:
+        """Reads the Fleet server's hosts now, and returns when it has."""
+        return Call("POST", "/v1/fleet/sync", FleetSynced, repeatable=True, slow=True)
+
+    @operation
+    def import_owners(
+        self, source: str | PathLike[str] | bytes, *, charset: str = "utf-8"
+    ) -> Call[OwnersImported]:
+        """From a CSV file, by its path or as its bytes. Rows that fail are listed, not raised."""
+        upload = source if isinstance(source, bytes) else Path(source)
+        headers = {"Content-Type": f"text/csv; charset={charset}"}
+        return Call("POST", "/v1/hosts/owners", OwnersImported, upload=upload, headers=headers)
+
+    @operation
+    def settle_host_conflict(self, host: int) -> Call[None]:
+        """Says that the machine which is this host now has the right owner."""
+        return Call("DELETE", path("/v1/hosts/{}/conflict", host), NoneType)
 
     @operation
     def get_host(self, host: int) -> Call[Host]:

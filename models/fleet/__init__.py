@@ -1,0 +1,1 @@
+"""The hosts of a Fleet server, and the scripts that go through it."""
