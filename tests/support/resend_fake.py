@@ -15,8 +15,6 @@ import h11
 TAG = re.compile(r"[A-Za-z0-9_-]{1,256}")
 ADDRESS = re.compile(r"(?:[^<>]*<)?[!-?A-~]+@([a-z0-9-]+(?:\.[a-z0-9-]+)+)>?", re.IGNORECASE)
 BATCH = "/emails/batch"
-# A batch takes none, and is reported to drop them without a word.
-NO_FILES = {"attachments": ()}
 FAILED = "The request failed"
 FORMAT = "The email address needs to follow the `email@example.com` format."
 
@@ -200,9 +198,12 @@ class ResendFake:
     def _take(self, key, request):
         if request.path != BATCH:
             return {"id": self._accept(key, request.body)}
+        for body in request.body:
+            # A batch takes none, and is reported to drop them without a word.
+            body.pop("attachments", None)
         faults = [_invalid_email(body, self.domains) for body in request.body]
         taken = [body for body, fault in zip(request.body, faults, strict=True) if not fault]
-        answer = {"data": [{"id": self._accept(key, body | NO_FILES)} for body in taken]}
+        answer = {"data": [{"id": self._accept(key, body)} for body in taken]}
         errors = [{"index": n, "message": f[1]["message"]} for n, f in enumerate(faults) if f]
         return answer | ({"errors": errors} if errors else {})
 
