@@ -59,13 +59,13 @@ async def _load(db: Db, column: str, ids: list[UUID]) -> list[DeliveryItem]:
         DeliveryItem,
         f"""
         SELECT i.notification_id, i.user_id, i.number, i.channel, i.step AS index, i.delivery_id,
-               i.unless, i.reminder, i.requested, r.snoozes, r.snoozed_until,
+               i.unless, i.reminder, i.requested,
                n.type, n.actor, n.group_key, n.deadline, n.expires_at, n.attached_bytes,
                n.withdrawn_at IS NOT NULL AS withdrawn,
                r.left_out IS NULL AS has_receipt,
                coalesce(r.read_at, r.archived_at) IS NOT NULL AS read,
                r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted,
-               {_CARRIED} AS carried,
+               r.snoozes, r.snoozed_until, {_CARRIED} AS carried,
                (SELECT {CHOSEN} FROM preferences p
                 WHERE p.user_id = i.user_id AND p.type = n.type) AS chosen
         FROM unnest(%(ids)s::uuid[]) AS wanted(id),
