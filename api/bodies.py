@@ -19,12 +19,14 @@ OWNERS = ("POST", "/v1/hosts/owners")
 EVENTS = (("POST", "/v1/notifications"), ("POST", "/v1/notifications/dry-run"))
 OWN_LIMITS = {IMPORT: 200 * MIB, OSQUERY_LOG: 1024 * MIB, ("POST", "/v1/webhooks/resend"): MIB}
 OWN_LIMITS |= dict.fromkeys(EVENTS, 32 * MIB)
+# The field that lists whom a request is for. Its model stops at the first wrong item.
+RECIPIENTS = dict.fromkeys(EVENTS, "to") | {("POST", "/v1/fleet/failing-policies"): "hosts"}
 
 # Parsed, two bytes of JSON can take seventy. The fullest event has about 133,000 values.
 MAX_VALUES = 150_000
 # Each wrong key becomes an error of some kilobytes. The fullest `data` has under 10,000.
 MAX_KEYS = 25_000
-# Within the objects of an event's `to`, which count apart: twelve for each of 100,000 people.
+# Within the objects of such a list, which count apart: twelve for each of 100,000 people.
 MAX_RECIPIENTS_VALUES = 1_200_000
 MAX_TEXT = MIB
 # One character past U+FFFF makes Python keep each character of that text in four bytes.
@@ -70,8 +72,7 @@ class LimitBody:
             unread = False
             message = await self._in_turn(receive, held)
             if scope["path"].startswith(("/v1/", "/api/")) and target != OWNERS:
-                body, is_event = message.get("body", b""), target in EVENTS
-                await asyncio.to_thread(check_json_size, body, is_event=is_event)
+                await asyncio.to_thread(check_json_size, message.get("body", b""), target)
             return message
 
         async with AsyncExitStack() as held:
@@ -114,7 +115,7 @@ def _counted(receive: Receive, declared: int, limit: int) -> Receive:
     return counted
 
 
-def check_json_size(body: bytes, *, is_event: bool = False) -> None:
+def check_json_size(body: bytes, target: tuple[str, str]) -> None:
     """Counts without building anything. Whether it is JSON at all is for the parser to say."""
     if len(body) <= LARGE:
         return
@@ -122,7 +123,7 @@ def check_json_size(body: bytes, *, is_event: bool = False) -> None:
         # Python's parser would take UTF-16, in which the count below sees other tokens.
         raise TooLarge("a body of this size must be in UTF-8", "body")
     field, depth, values, keys, wide = "body", 0, 0, 0, 0
-    recipients_values = recipient_keys = 0
+    recipients, recipients_values, recipient_keys = RECIPIENTS.get(target), 0, 0
     for token in _TOKEN.finditer(body):
         start, end = token.span(1)
         first = body[start : start + 1]
@@ -131,9 +132,9 @@ def check_json_size(body: bytes, *, is_event: bool = False) -> None:
             if depth <= 0:
                 return
             continue
-        if end - start > MAX_TEXT and not (is_event and field == "attachments"):
+        if end - start > MAX_TEXT and not (target in EVENTS and field == "attachments"):
             raise TooLarge(f"it holds a value of more than {MAX_TEXT // MIB} MiB", field)
-        if is_event and field == "to" and depth > 2:
+        if field == recipients and depth > 2:
             if token[2] and (recipient_keys := recipient_keys + 1) > MAX_KEYS:
                 raise TooLarge(f"one of its items has more than {MAX_KEYS:,} keys", field)
             if (

@@ -1,23 +1,27 @@
 """What an operator or a Fleet server asks of the connection to Fleet."""
 
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, FailFast, Field
 
 from activities.fleet import sync as syncing
 from activities.services import Services
 from channels.fleet import FleetFault
+from models.db import in_batches
 from models.fleet import mirror
 from models.laptops import hosts, toasts
 from rules.errors import Conflict, Unavailable
-from rules.fields import STORABLE
+from rules.fields import UNSTORABLE
 from rules.fleet import FleetId, OrEmpty
 from rules.hosts import why_no_toasts
 from rules.ids import id_of_request
 
 # Fleet does not say when a host passes again, so old news is not shown.
 POLICY_TOAST_LIFETIME = timedelta(days=7)
+LONGEST_NAME = 255
+# Each host's toast has a copy.
+LONGEST_RESOLUTION = 2000
 
 
 class FleetSynced(BaseModel, from_attributes=True):
@@ -31,10 +35,29 @@ class FleetSynced(BaseModel, from_attributes=True):
         return f"{self.hosts:,} in all, {self.added:,} added and {self.removed:,} removed"
 
 
+def _storable(value: Any) -> Any:
+    return UNSTORABLE.sub("", value) if isinstance(value, str) else value
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+_AnyText = Annotated[str, BeforeValidator(_storable)]
+
+
 class FleetPolicy(BaseModel):
+    """No text is refused, since Fleet would only send it again."""
+
     id: FleetId = Field(description="Fleet's id of the policy.")
-    name: Annotated[str, STORABLE] = Field(pattern=r"\S", examples=["FileVault is on"])
-    resolution: Annotated[str, STORABLE] | None = Field(None, description="How to mend it.")
+    name: _AnyText = Field(examples=["FileVault is on"])
+    resolution: _AnyText | None = Field(None, description="How to mend it.")
+
+    def as_shown(self) -> dict[str, str | None]:
+        return {
+            "name": _cut(" ".join(self.name.split()), LONGEST_NAME) or f"#{self.id}",
+            "resolution": _cut((self.resolution or "").strip(), LONGEST_RESOLUTION) or None,
+        }
 
 
 class FailingHost(BaseModel):
@@ -45,7 +68,9 @@ class FailingPolicy(BaseModel):
     """Fleet sends more, which is ignored."""
 
     policy: FleetPolicy
-    hosts: Annotated[list[FailingHost], OrEmpty] = Field(description="Those that newly fail it.")
+    hosts: Annotated[list[FailingHost], FailFast(), OrEmpty] = Field(
+        description="Those that newly fail it."
+    )
 
 
 async def sync(app: Services, now: datetime) -> FleetSynced:
@@ -62,19 +87,27 @@ async def raise_policy_toasts(app: Services, failing: FailingPolicy, now: dateti
     policy, fleet_ids = failing.policy, {host.id for host in failing.hosts}
     async with app.database.connect() as db:
         unknown = fleet_ids - (await mirror.by_fleet_id(db)).keys()
+    created = await _raise_on(app, policy, fleet_ids - unknown, now)
     if unknown:
         # Fleet names a host again only if this request fails.
         await sync(app, now)
-    item = {"name": " ".join(policy.name.split())[:200], "resolution": policy.resolution or None}
+        created += await _raise_on(app, policy, unknown, now)
+    return created
+
+
+async def _raise_on(app: Services, policy: FleetPolicy, fleet_ids: set[int], now: datetime) -> int:
     shared = {
         "kind": app.kinds.of_policies.name,
-        "payload": {"policies": [item]},
+        "payload": {"policies": [policy.as_shown()]},
         "expires_at": now + POLICY_TOAST_LIFETIME,
     }
-    async with app.transaction() as db:
-        new = [
-            shared | {"uuid": id_of_request(["fleet", host.id, policy.id], ""), "host_id": host.id}
-            for host in await hosts.in_fleet(db, list(fleet_ids))
-            if not why_no_toasts(host)
-        ]
-        return len(await toasts.create(db, new, now))
+    created = 0
+    for batch in in_batches(sorted(fleet_ids)):
+        async with app.transaction() as db:
+            new = [
+                shared | {"uuid": id_of_request(["fleet", h.id, policy.id], ""), "host_id": h.id}
+                for h in await hosts.in_fleet(db, list(batch))
+                if not why_no_toasts(h)
+            ]
+            created += len(await toasts.create(db, new, now))
+    return created

@@ -1,10 +1,13 @@
 """Fleet's hosts and their people, as Tocsin reads them."""
 
+import json
+
 import pytest
 from tocsin_client import AsyncTocsin
 
 from activities.fleet.sync import schedule_id
 from config.settings import Settings
+from kinds.policy import Payload
 from rules.fleet import FleetHost
 from tests.support.fleet_server import TOKEN, WEBHOOK_SECRET, sync
 from tests.support.histories import result_of
@@ -166,6 +169,36 @@ async def test_a_failing_policy_raises_one_toast_for_each_mac(beside_fleet, flee
     toasts = await stack.items("/v1/end-user-notifications", kind="policy")
     failing = {"policies": [{"name": "FileVault", "resolution": "Turn it on."}]}
     assert [each["payload"] for each in toasts] == [failing] * 2
+
+
+@pytest.mark.settings(worker=False)
+async def test_no_policy_that_fleet_can_send_fails_for_good(beside_fleet, fleet):
+    stack, mac = beside_fleet, fleet.add("mac")
+    await sync(stack)
+
+    async def post(id_, name="FileVault", resolution=None, others=0):
+        host = {"hostname": "any", "display_name": "Any", "url": "https://fleet.example/hosts/1"}
+        hosts = [host | {"id": mac.id + n} for n in range(others + 1)]
+        body = {"policy": {"id": id_, "name": name, "resolution": resolution}, "hosts": hosts}
+        reply = await stack.api.post(
+            f"/v1/fleet/failing-policies?token={WEBHOOK_SECRET}",
+            content=json.dumps(body),
+            headers={"Content-Type": "application/json"},
+        )
+        assert reply.is_success == (fleet.token == TOKEN), reply.text
+        newest = (await stack.items("/v1/end-user-notifications"))[0]
+        [policy] = Payload.model_validate(newest["payload"]).policies
+        return policy.name, policy.resolution
+
+    assert await post(1, "", "") == ("#1", None)
+    assert await post(2, " \x1f\n", " \n") == ("#2", None)
+    assert await post(3, "a\0\n<b>\ud800🔒", "1.\0\n2.") == ("a <b>🔒", "1.\n2.")
+    assert await post(4, "n" * 300, "r" * 65_000) == ("n" * 254 + "…", "r" * 1999 + "…")
+    # By default Fleet names all of a policy's hosts in one request.
+    assert await post(5, "Many", others=7000) == ("Many", None)
+    # A host that cannot be looked up holds up no other.
+    fleet.token = "another"
+    assert await post(6, "Known", others=1) == ("Known", None)
 
 
 @pytest.mark.settings(worker=False)
