@@ -108,7 +108,9 @@ async def device_action(
 async def device_page(
     request: Request, token: str, uuid: str, host_id: DeviceHost, app: App, now: Now
 ) -> Response:
-    if execution_id := toast_credentials.signed_execution(app, token):
+    execution_id = toast_credentials.signed_execution(app, token)
+    # A window that is open is not refused: it would go on showing what was withdrawn.
+    if execution_id and "tocsin-refresh" not in request.headers:
         await toast_credentials.admit_window(app, execution_id, known_uuid(uuid), now)
     case = await toast_requests.own_case(app, host_id, known_uuid(uuid), now)
     view = await toast_requests.view_of(case)

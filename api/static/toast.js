@@ -28,7 +28,7 @@ function close(action, payload) {
 async function refresh() {
   const mine = ++refreshes;
   try {
-    const reply = await request(location.href);
+    const reply = await request(location.href, { headers: { "Tocsin-Refresh": "1" } });
     if (!reply.ok) return;
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     const view = page.getElementById("view");
