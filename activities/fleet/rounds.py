@@ -44,7 +44,8 @@ async def tend_scripts(services: Services, _: Row, now: datetime) -> FleetWait:
         return await _hold(services, before, str(fault), present(now))
     async with services.database.connect() as db:
         after, next_at = await connection.standing(db), await scripts.next_at(db, now)
-        if before.held_since and (asked or not after.scripts):
+        # A sync that works clears `retry_at`, and may be the only request while hosts are offline.
+        if before.held_since and (asked or not before.retry_at or not after.scripts):
             log.info("toasts through Fleet are no longer held")
             await connection.release(db)
     if not after.scripts:

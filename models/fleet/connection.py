@@ -18,6 +18,7 @@ class Standing:
     retry_at: datetime | None
     # Scripts that are still to be queued, to end, or to be cancelled.
     scripts: int
+    # Not one that waits for an offline host: no try could show that the cause is mended.
     refused: int
     refusal: str | None
 
@@ -28,8 +29,10 @@ async def standing(db: Db) -> Standing:
         """
         SELECT synced_at, sync_failing_since, sync_error, held_since, error, retry_at, counted.*
         FROM (
-            SELECT count(*) AS scripts, count(refusal) AS refused, max(refusal) AS refusal
-            FROM fleet_scripts
+            SELECT count(*) AS scripts, count(refusal) FILTER (WHERE is_tried) AS refused,
+                   max(refusal) FILTER (WHERE is_tried) AS refusal
+            FROM fleet_scripts LEFT JOIN hosts ON fleet_id = fleet_host_id,
+                 LATERAL (SELECT online_in_fleet OR posted_at IS NOT NULL AS is_tried) tried
         ) counted LEFT JOIN fleet_connection ON true
         """,
     )

@@ -4,13 +4,20 @@ import asyncio
 import os
 import re
 import sys
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from playwright.async_api import expect
+
+from activities.fleet.rounds import tend_scripts
+from activities.fleet.sync import sync as read_fleet
 from channels.wrapper import script_for
 from models.fleet.connection import standing as fleet_standing
+from rules.runs import Row, fleet_run
+from tests.support import clock
 from tests.support.console import Console, words_in
 from tests.support.fleet_server import TOKEN, Script, api_of, standing, sync, toast
+from tests.support.waiting import eventually
 from tocsin.checks.fleet import check_fleet, check_fleet_work
 
 ROOT = Path(__file__).parents[2]
@@ -108,6 +115,11 @@ async def test_a_locked_screen_costs_a_script_in_ten_minutes_for_all_toasts(besi
     assert await standing(stack, first) == ("pending", "screen_locked")
     await stack.skip(9 * MINUTE)
     assert (len(mac.scripts), await standing(stack, first)) == (1, ("pending", "screen_locked"))
+    async with Console(stack.url) as console:
+        await console.log_in(stack.key)
+        for held_since, promised in (("now()", False), ("NULL", True)):
+            await stack.sql(f"UPDATE fleet_connection SET held_since = {held_since}")
+            assert ("It is tried again" in words_in(await console.get("/hosts/1"))) == promised
 
     mac.locked = False
     await stack.skip(2 * MINUTE, "fleet:")
@@ -165,6 +177,50 @@ async def test_a_lost_reply_never_makes_a_second_script(beside_fleet, fleet):
 
     assert [len(mac.scripts) for mac in (waits, ran, behind, never)] == [1, 1, 2, 1]
     assert [await standing(stack, uuid) for uuid in toasts] == [("displayed", None)] * 4
+
+
+async def test_workers_stopped_before_fleets_reply_leave_one_script(beside_fleet, fleet):
+    stack, mac = beside_fleet, fleet.add("mac", online=False)
+    [host] = (await sync(stack)).values()
+    uuid = await toast(stack, host)
+    await stack.stop_worker()
+    mac.online = True
+    await sync(stack)
+
+    # Two run the step, as when one is taken for dead. A worker that stops cancels it so.
+    fleet.tamper = lambda request, _: request.method == "POST" and (None, {}, b"")
+    step = (stack.services, Row(fleet_run().argument), datetime.now(UTC))
+    steps = [asyncio.create_task(tend_scripts(*step)) for _ in range(2)]
+    await eventually(lambda: mac.scripts and any(each.done() for each in steps))
+    assert sorted(each.cancel() for each in steps) == [False, True]
+    await asyncio.wait(steps)
+    assert await stack.sql("SELECT fleet_execution_id FROM fleet_scripts") == [(None,)]
+
+    fleet.tamper = lambda request, _: None
+    await stack.start_worker()
+    await stack.skip(MINUTE, "fleet:")
+    await fleet.check_in()
+    await stack.skip(MINUTE, "fleet:")
+    assert (len(mac.scripts), len(mac.shown)) == (1, 1)
+    assert await standing(stack, uuid) == ("displayed", None)
+
+
+async def test_an_open_window_loses_what_is_withdrawn(beside_fleet, fleet, browser):
+    stack, mac = beside_fleet, fleet.add("mac", idp="ada@example.org")
+    await sync(stack)
+    await stack.add_type(route=ROUTE[:1])
+    event = await stack.notify(topic="fleet-owners")
+    await stack.settle()
+    [script] = mac.scripts
+    async with await browser.new_context() as context:
+        page = await context.new_page()
+        await page.clock.install()
+        await page.goto(script.url)
+        await expect(page.locator("h1")).to_have_text("Bo replied")
+        await stack.withdraw(event)
+        await page.clock.run_for(5000)
+        await expect(page.locator("h1")).not_to_have_text("Bo replied")
+        assert (await page.reload()).status == 401
 
 
 async def test_scripts_that_are_off_send_the_route_on_at_once(beside_fleet, fleet):
@@ -225,3 +281,25 @@ async def test_a_refusal_or_an_outage_holds_toasts_and_shows_while_email_goes(be
     await stack.skip(MINUTE, "fleet:")
     [row] = await stack.items("/v1/end-user-notifications")
     assert (row["status"], len(mac.scripts), await findings(stack)) == ("displayed", 1, [])
+
+
+async def test_a_fault_ends_though_its_toast_waits_for_an_offline_host(beside_fleet, fleet):
+    stack, mac, fleet.may_run_scripts = beside_fleet, fleet.add("mac"), False
+    [host] = (await sync(stack)).values()
+    await toast(stack, host)
+    fleet.token = "another"
+    await stack.skip(4 * MINUTE, "fleet:")
+    assert await findings(stack) == ["Fleet", "Fleet's hosts", "Held toasts", "Refused toasts"]
+
+    await stack.sql("UPDATE hosts SET seen_at = seen_at - interval '4 minutes'")
+    async with Console(stack.url) as console:
+        await console.log_in(stack.key)
+        assert "mac Nobody Unknown" in words_in(await console.get("/hosts"))
+        assert "may be missing from this count" in words_in(await console.get("/"))
+
+        # The Schedule's sync, by the workflow's clock, gets there before the workflow's own try.
+        fleet.token, fleet.may_run_scripts, mac.online = TOKEN, True, False
+        await read_fleet(stack.services, await clock.now_of(stack.temporal, "fleet:scripts"))
+        await stack.settle()
+        assert await findings(stack) == []
+        assert "mac Nobody Offline" in words_in(await console.get("/hosts"))
