@@ -74,5 +74,8 @@ class Quiet:
         )
         timers = {(delivery_run(*row[:-1]).workflow_id, row[-1]) for row in emails}
         timers |= {(toast_run(*row[:-1]).workflow_id, row[-1]) for row in toasts}
+        # Behind a burst, a workflow may not have started yet. It is hurried once it has.
+        waking = {row[0] for row in await self._cluster.sql("SELECT workflow_id FROM wakeups")}
+        timers = {timer for timer in timers if timer[0] not in waking}
         await asyncio.gather(*(clock.skip_to(self._temporal, *t) for t in timers - self._hurried))
         self._hurried |= timers
