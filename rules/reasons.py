@@ -104,6 +104,7 @@ class Reason(StrEnum):
     # How an attempt ended.
     ACCEPTED = "accepted", "the provider accepted it"
     TEMPORARY_REFUSAL = "temporary_refusal", "the provider refused it for now"
+    DOUBTFUL_REFUSAL = "doubtful_refusal", "the provider refused it, maybe for the sender's fault"
     PERMANENT_REFUSAL = "permanent_refusal", "the provider refused it for good"
     PROVIDER_DOWN = "provider_down", "the provider was not working"
     INTERRUPTED = "interrupted", "a worker stopped during the attempt"

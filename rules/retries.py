@@ -83,6 +83,15 @@ def after_failure(
     return Next(Status.FAILED, reason, attempts, Runner.PROVIDER, at, resume_until)
 
 
+def doubted(attempts: int, latest: str | None) -> Reason:
+    """For a transactional message that is refused for good, in words that may be about the sender.
+
+    Once it ends it is wiped, and no hold could bring it back. So it gets the usual attempts first.
+    """
+    is_last = latest == Reason.DOUBTFUL_REFUSAL and attempts + 1 >= MAX_ATTEMPTS
+    return Reason.PERMANENT_REFUSAL if is_last else Reason.DOUBTFUL_REFUSAL
+
+
 def after_crashes(attempts: int, resume_until: datetime | None, now: datetime) -> Next | None:
     """For an email whose worker died in an attempt, which counts. None if it may go again now."""
     if attempts < (MAX_ATTEMPTS_AFTER_OUTAGE if resume_until else MAX_ATTEMPTS):
@@ -93,5 +102,5 @@ def after_crashes(attempts: int, resume_until: datetime | None, now: datetime) -
 
 def last_reason(latest: str | None) -> Reason:
     """Why an email has failed for good when its day of tries is over."""
-    own = (Reason.TEMPORARY_REFUSAL, Reason.UNEXPECTED_ERROR)
+    own = (Reason.TEMPORARY_REFUSAL, Reason.DOUBTFUL_REFUSAL, Reason.UNEXPECTED_ERROR)
     return next((reason for reason in own if reason == latest), Reason.PROVIDER_DOWN)

@@ -20,7 +20,7 @@ from models.runs.wakeups import wake
 from rules.providers import Health, Reply, candidates
 from rules.reasons import Reason
 from rules.refusals import codes_of
-from rules.retries import Failure, after_failure
+from rules.retries import Failure, after_failure, doubted
 from rules.runs import provider_run
 
 log = structlog.get_logger()
@@ -106,6 +106,8 @@ class Failover:
                 ids = [delivery.id]
                 await timeline.add_for_deliveries(db, ids, now, "failed_over", reason, cause)
                 return None
+        if reason is Reason.PERMANENT_REFUSAL and heard.in_doubt and delivery.transactional:
+            reason = doubted(delivery.attempts, delivery.reason)
         failure = Failure(reason, may_repeat)
         next_ = after_failure(failure, delivery.attempts, delivery.resume_until, not working, now)
         return endings.failed(delivery, next_, cause)
@@ -142,7 +144,9 @@ class Failover:
         if error.retry_after is not None:
             answer.until = now + timedelta(seconds=error.retry_after)
         is_old = delivery.error is not None and now - delivery.created_at > TELLING_FOR
-        if is_old and codes_of(delivery.error or "") == codes_of(answer.cause):
+        # Scattered refusals are tried again together, and would then look like a run.
+        is_repeat = is_old or delivery.reason == Reason.DOUBTFUL_REFUSAL
+        if is_repeat and codes_of(delivery.error or "") == codes_of(answer.cause):
             answer.recipient = None
         return answer
 

@@ -146,6 +146,38 @@ async def test_it_is_wiped_however_its_deliveries_end(resets):
     assert resets.mailbox.messages == []
 
 
+async def test_a_refusal_that_may_be_the_senders_fault_does_not_end_it_at_once(resets):
+    guests = [{"email": f"guest{n}@example.org"} for n in range(6)]
+    resets.mailbox.refuse_everyone("550 5.7.1 Not from you")
+    for to in (guests[:3], guests[3:]):
+        await resets.notify("reset", to=to, **CONTENT)
+        await resets.settle()
+    assert (await resets.get("/v1/providers"))["items"][0]["held_since"]
+    resets.mailbox.relent()
+    await resets.skip(timedelta(seconds=90))
+    assert len({message.to for message in await resets.wait_for_mail(6)}) == 6
+    assert await is_wiped(resets)
+
+
+async def test_scattered_refusals_end_it_after_five_attempts_and_hold_nothing(resets):
+    for n in range(5):
+        resets.mailbox.refuse(f"guest{n}@example.org", text="5.7.1 Not from you")
+        await resets.notify("reset", to=[{"email": f"guest{n}@example.org"}], **CONTENT)
+        await resets.settle()
+        await resets.notify()
+        await resets.wait_for_mail(n + 1)
+    assert {row["reason"] for row in await resets.deliveries(status="pending")} == {
+        "doubtful_refusal"
+    }
+
+    await resets.skip(timedelta(seconds=160))
+
+    ends = [(d["reason"], d["attempts"]) for d in await resets.deliveries(status="failed")]
+    assert ends == [("permanent_refusal", 5)] * 5
+    assert not (await resets.get("/v1/providers"))["items"][0]["held_since"]
+    assert await is_wiped(resets)
+
+
 async def test_during_an_outage_it_expires_on_time_and_is_never_sent(resets):
     await resets.mailbox.stop()
     expires_at = datetime.now(UTC) + timedelta(minutes=15)
