@@ -101,7 +101,7 @@ async def test_a_refused_answer_is_explained_and_not_shown_as_given(forum, site,
     await draw_again()
     await forum.call("POST", f"/v1/users/ada/inbox/{item['id']}/actions", {"action": "no"})
     await going.click()
-    await expect(alert).to_contain_text("Ihre erste Antwort gilt")
+    await expect(alert).to_contain_text("Das war bereits beantwortet")
     await expect(page.get_by_role("listitem")).to_contain_text("Ihre Antwort: No")
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tocsin.cli.documents import parse
-from tocsin.cli.events import _data, _instant, _user_ids
+from tocsin.cli.events import _data, _instant, _listed
 
 quick = settings(max_examples=30)
 NAMES = st.text("ab_-9ł", min_size=1, max_size=5)
@@ -17,7 +17,8 @@ OFFSETS = st.integers(-12 * 60, 14 * 60).map(lambda minutes: timezone(timedelta(
 @given(st.lists(st.text("a,@ł", min_size=1, max_size=5), min_size=1, max_size=4))
 def test_user_ids_are_read_back_with_their_commas(ids):
     escaped = [id_.replace(",", "\\,") for id_ in ids]
-    assert _user_ids([", ".join(escaped)]) == _user_ids(["\r\n".join(escaped)]) == ids
+    for separator in (", ", "\r\n"):
+        assert _listed([separator.join(escaped)], "none") == ids
 
 
 @quick
