@@ -67,7 +67,7 @@ async def _attempt(services: Services, message: DueWebhook, now: datetime) -> We
     status_code, error = None, None
     try:
         # The reply's body is not kept: it is someone else's text, and may quote the URL.
-        status_code, _ = await post_signed(
+        response = await post_signed(
             services.http,
             message.url,
             secret,
@@ -76,6 +76,7 @@ async def _attempt(services: Services, message: DueWebhook, now: datetime) -> We
             REPLY_SECONDS,
             json.loads(message.headers or "{}"),
         )
+        status_code = response.status
     except Unreachable as unreachable:
         error = str(unreachable)
     if status_code and 300 <= status_code < 400:

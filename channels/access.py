@@ -68,7 +68,8 @@ async def ask_access(
 
     async def request() -> set[Pair]:
         message_id, text = f"access_{new_id().hex}", to_json(body).decode()
-        return _allowed(*await post_signed(client, url, secret, message_id, text, seconds))
+        response = await post_signed(client, url, secret, message_id, text, seconds)
+        return _allowed(response.status, response.body)
 
     share = SHARE.get()
     return await (share.ask(url, request) if share else request())

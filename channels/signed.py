@@ -48,20 +48,6 @@ async def post_signed(
     body: str,
     seconds: float,
     more_headers: Mapping[str, str] | None = None,
-) -> tuple[int, bytes]:
-    """For a caller that needs only the reply's status and body."""
-    response = await exchange(client, url, secret, message_id, body, seconds, more_headers)
-    return response.status, response.body
-
-
-async def exchange(
-    client: httpx.AsyncClient,
-    url: str,
-    secret: str,
-    message_id: str,
-    body: str,
-    seconds: float,
-    more_headers: Mapping[str, str] | None = None,
 ) -> Response:
     """A redirect is returned, not followed.
 

@@ -11,7 +11,7 @@ from channels.relay.callback import read
 from channels.relay.replies import accepted_id
 from channels.relay.url import check_url
 from channels.sending import Content, Message, SendError
-from channels.signed import Unreachable, exchange
+from channels.signed import Unreachable, post_signed
 
 REPLY_SECONDS = 15
 
@@ -34,7 +34,7 @@ class RelayChannel(Channel):
     async def send(self, message: Message) -> str | None:
         setup, body = self.setup, to_json(message.content.payload).decode()
         try:
-            response = await exchange(
+            response = await post_signed(
                 setup.http, self.url, setup.signing_secret, str(message.id), body, REPLY_SECONDS
             )
         except Unreachable as error:

@@ -48,6 +48,6 @@ async def test_access_page_answers_its_own_request_as_it_says(stack, run):
     request, answer = blocks("access.md", "json")
     url, secret = "http://127.0.0.1/tocsin/access", stack.services.signing_secret
     async with httpx.AsyncClient(transport=transport) as client:
-        status, body = await post_signed(client, url, secret, "access_1", request, 10)
-        assert (status, json.loads(body)) == (200, json.loads(answer))
+        reply = await post_signed(client, url, secret, "access_1", request, 10)
+        assert (reply.status, json.loads(reply.body)) == (200, json.loads(answer))
         assert (await client.post(url, content=request)).status_code == 401
