@@ -116,7 +116,10 @@ async def test_a_host_runs_one_script_at_a_time_in_order_and_holds_up_no_other(s
 
 
 async def test_an_offline_host_and_a_deferred_toast_cost_no_work(stack, mac):
-    first, second = await mac.notify(), await mac.notify()
+    first = await mac.notify()
+    # Otherwise its enqueue may wake the second, which then rightly tries once more.
+    await stack.settle()
+    second = await mac.notify()
     await stack.settle()
     for uuid in (first, second):
         events = (await history(stack, uuid)).events
