@@ -14,6 +14,7 @@ from models.operations.keys import Key, Scope
 from models.people import users
 from models.tables.people import User
 from rules.errors import Forbidden, Unauthorized
+from rules.origins import Origin, Place
 from rules.tokens import USER_TOKEN_PREFIX
 
 # With a user token, this stands for the token's own user.
@@ -77,6 +78,12 @@ async def _may_read(request: Request) -> bool:
     return bool(request.state.may_read)
 
 
+async def _origin(request: Request, now: Now) -> Origin:
+    if key := getattr(request.state, "key", None):
+        return Origin(place=Place.API_KEY, at=now, key_name=key.name)
+    return Origin(place=Place.USER_TOKEN, at=now)
+
+
 SEND = Depends(KeyGuard((Scope.SEND,)))
 READ = Depends(KeyGuard((Scope.READ,)))
 # A user token both reads and writes, so a key with one of the two could do more through it.
@@ -87,3 +94,5 @@ ReadUser = Annotated[User, Depends(UserGuard(Scope.READ))]
 WriteUser = Annotated[User, Depends(UserGuard(Scope.SEND))]
 # Whether the answer may hold what is stored. In a signature, it comes after the guard.
 MayRead = Annotated[bool, Depends(_may_read)]
+# Who changes a preference. It comes after the guard too.
+Chooser = Annotated[Origin, Depends(_origin)]

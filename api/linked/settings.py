@@ -24,6 +24,7 @@ from models.people import preferences, users
 from models.tables.people import User
 from rules.clocks import Clock
 from rules.modes import EmailMode
+from rules.origins import Origin, Place
 from rules.people import Choice, Profile
 from rules.tokens import Purpose
 from rules.zones import zone_names
@@ -60,8 +61,9 @@ async def save_settings(request: Request, visitor: Owner, app: App, now: Now) ->
             if changes.profile:
                 profile = Profile.model_validate(changes.profile)
                 await users.save(db, user.id, profile, app.settings.language_zones, now)
+            origin = Origin(place=Place.SETTINGS_PAGE, at=now)
             for type_key, given in changes.choices.items():
-                await preferences.save(db, user.id, type_key, Choice.model_validate(given))
+                await preferences.save(db, user.id, type_key, Choice.model_validate(given), origin)
     if changes.faults:
         return await _page(request, visitor, app, now, edits, changes.faults)
     query = urlencode({"token": request.query_params["token"], "saved": 1})

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 
-from api.deps import App, Read, Write
+from api.deps import App, Now, Read, Write
 from api.linked.guard import LinkGuard, Visitor
 from api.linked.look import linked_page
 from channels.links import OF_MODE, types_named
@@ -14,6 +14,7 @@ from models.db import Db
 from models.delivery import emailed
 from models.people import preferences
 from rules.modes import EmailMode
+from rules.origins import Origin, Place
 from rules.people import Choice
 from rules.preferences import TypeRules
 from rules.tokens import Purpose
@@ -45,11 +46,14 @@ async def offer_unsubscribe(
 
 
 @router.post("/unsubscribe")
-async def unsubscribe(request: Request, visitor: Subscriber, app: App, db: Write) -> HTMLResponse:
+async def unsubscribe(
+    request: Request, visitor: Subscriber, app: App, db: Write, now: Now
+) -> HTMLResponse:
     """The token says it all, so the body is not read, whatever its encoding."""
     fates = await _fates(db, visitor)
+    off, origin = Choice(email_mode=EmailMode.NONE), Origin(place=Place.UNSUBSCRIBE_LINK, at=now)
     for rules in fates.pop(Fate.WILL_STOP):
-        await preferences.save(db, visitor.user.id, rules.key, Choice(email_mode=EmailMode.NONE))
+        await preferences.save(db, visitor.user.id, rules.key, off, origin)
         fates[Fate.STOPPED].append(rules)
     return _page(request, visitor, app, fates)
 

@@ -37,7 +37,7 @@ _SECTIONS = {
         ORDER BY channel, created_at
     """,
     "preferences": """
-        SELECT type, email_mode, inbox, toast, switches FROM preferences
+        SELECT type, email_mode, inbox, toast, switches, origins FROM preferences
         WHERE user_id = %(id)s ORDER BY type
     """,
     "topics": "SELECT topic FROM subscriptions WHERE user_id = %(id)s ORDER BY topic",

@@ -80,6 +80,8 @@ class Preference(SQLModel, table=True):
     toast: bool | None
     # For every other channel, by its name.
     switches: dict[str, bool] = default("'{}'", sa_type=JSONB)
+    # By channel, the `Origin` of its last change.
+    origins: dict[str, Any] = default("'{}'", sa_type=JSONB)
 
 
 class Subscription(SQLModel, table=True):
