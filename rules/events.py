@@ -53,6 +53,10 @@ class NewEvent(Body):
         return self
 
     @property
+    def all_topics(self) -> list[str]:
+        return [self.topic] if self.topic else []
+
+    @property
     def describes_people(self) -> bool:
         return any(isinstance(item, dict) for item in self.to or ())
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from rules.errors import Invalid
-from rules.fields import KEEPS_THE_REST, STORABLE, Body, Key, Label, Language, Wait, WebUrl
+from rules.fields import KEEPS_THE_REST, STORABLE, Body, Data, Key, Label, Language, Wait, WebUrl
 from rules.languages import best_language, clean_language
 from rules.modes import EmailMode
 from rules.templates import check_template
@@ -170,6 +170,9 @@ class TypeSpec(Body):
     )
     acknowledge: Acknowledge | None = None
     group_window: Wait | None = None
+    sample: Data | None = Field(
+        None, description="Made-up data for previews and tests. No event is given it."
+    )
 
     @model_validator(mode="before")
     @classmethod

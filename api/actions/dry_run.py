@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from activities.routing.dry_run import rehearse
 from activities.services import Services
-from api.actions.notifications import check_files
+from api.actions.notifications import check_files, warnings_for
 from models.events import posting
 from models.operations import keys
 from rules.events import MAX_RECIPIENTS, NewEvent
@@ -38,6 +38,7 @@ class DryRun(BaseModel):
         default=True, description=f"False if it stopped at {MAX_RECIPIENTS:,} people."
     )
     starts_at: datetime
+    warnings: list[str] = []
     decisions: list[Prospect] = Field(
         default=[], description="Empty unless the key has the read scope too."
     )
@@ -47,7 +48,7 @@ async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime
     check_files(app, event)
     async with app.database.connect() as db:
         draft = await posting.draft(db, event, app.settings, now)
-    run = DryRun(starts_at=draft.event.starts_at)
+    run = DryRun(starts_at=draft.event.starts_at, warnings=await warnings_for(app, event))
     found: dict[tuple[object, ...], Prospect] = {}
     async with aclosing(rehearse(app, draft, event.topic)) as pages:
         async for entries in pages:

@@ -7,6 +7,7 @@ from activities.services import Services
 from api.actions.audit import Auditor
 from models.db import Db
 from models.events import notifications, posting
+from models.people import empty_topics
 from rules.errors import Invalid
 from rules.events import NewEvent
 from rules.types import BuiltIn
@@ -18,6 +19,19 @@ def check_files(app: Services, new: NewEvent) -> None:
         if not outlet.provider.takes_attachments:
             cause = f"the {outlet.name} email provider's adapter does not send attachments"
             raise Invalid(cause, "attachments")
+
+
+async def warnings_for(app: Services, new: NewEvent) -> list[str]:
+    """What is allowed, and is more likely a slip."""
+    if not new.all_topics:
+        return []
+    async with app.database.connect() as db:
+        empty = await empty_topics.among(db, new.all_topics)
+    return [
+        f"nobody subscribes to the topic {topic!r}: "
+        + (f"you may mean {meant!r}" if meant else "check its spelling")
+        for topic, meant in empty
+    ]
 
 
 async def post(app: Services, new: NewEvent, key: str | None, now: datetime) -> UUID:

@@ -22,12 +22,16 @@ from rules.runs import notification_workflow_id
 router = APIRouter(tags=["Notifications"])
 
 
-class Accepted(BaseModel):
+class _Posted(BaseModel):
     id: UUID
     workflow_url: str
 
 
-class NotificationOut(Accepted):
+class Accepted(_Posted):
+    warnings: list[str]
+
+
+class NotificationOut(_Posted):
     type: str
     data: dict[str, Any]
     url: str | None
@@ -60,8 +64,10 @@ async def post_notification(
     event: NewEvent, app: App, now: Now, idempotency_key: IdempotencyKey = None
 ) -> Accepted:
     """Accepts one event. Once this has answered, the event is sent even if Temporal is down."""
+    warnings = await actions.warnings_for(app, event)
     id_ = await actions.post(app, event, idempotency_key, now)
-    return Accepted(id=id_, workflow_url=app.runs.url_of(notification_workflow_id(id_)))
+    url = app.runs.url_of(notification_workflow_id(id_))
+    return Accepted(id=id_, workflow_url=url, warnings=warnings)
 
 
 @router.get("/v1/notifications/{notification_id}", dependencies=[READ])

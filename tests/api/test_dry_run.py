@@ -41,6 +41,19 @@ async def test_a_dry_run_stores_nothing_and_foretells_the_timeline(forum):
     assert by_user(run) <= happened
 
 
+async def test_a_dry_run_and_the_event_name_a_topic_that_reaches_nobody(forum):
+    await forum.call("PUT", "/v1/topics/staff/users/ada")
+    event = {"type": "comment", "to": ["ada"], "data": {"who": "Bo"}}
+    for topic, warnings in [
+        ("staff", []),
+        ("Staff", ["nobody subscribes to the topic 'Staff': you may mean 'staff'"]),
+        ("stuff", ["nobody subscribes to the topic 'stuff': check its spelling"]),
+    ]:
+        for path in ("/v1/notifications/dry-run", "/v1/notifications"):
+            answer = await forum.call("POST", path, event | {"topic": topic})
+            assert answer["warnings"] == warnings
+
+
 async def test_a_dry_run_walks_every_page(forum):
     users = await forum.add_users(2100, quiet_start="00:00", quiet_end="23:59:59.999")
     await forum.sql("INSERT INTO subscriptions SELECT 'all', id FROM users WHERE id < 'u5'")

@@ -31,6 +31,7 @@ EVERYTHING = RESTART | {
     "group_window": "PT10M",
     "actions": [*RESTART["actions"], {"id": "later", "label": "Later", "snooze": "PT4H"}],
     "max_snoozes": 0,
+    "sample": None,
     "inbox": True,
     "email": True,
     "transactional": False,

@@ -30,6 +30,7 @@ EVERY_FIELD = {
     "max_snoozes": 2,
     "acknowledge": {"within": "P2D", "remind_every": "P1D"},
     "group_window": "PT5M",
+    "sample": {"who": "Bo", "order": {"id": 7}},
 }
 
 

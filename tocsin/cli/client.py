@@ -43,16 +43,6 @@ class Api:
     def has(self, path: str) -> bool:
         return self.find(path) is not None
 
-    def lists_nothing(self, path: str) -> bool:
-        """For a hint, so it is false rather than an error if the list cannot be read."""
-        import httpx
-
-        try:
-            response = self._http.get(path, params={"limit": 1})
-        except httpx.RequestError:
-            return False
-        return response.is_success and not response.json()["items"]
-
     def with_address(self, path: str, text: str) -> list[dict[str, Any]]:
         """The users or guests who have this address. It is empty if the text is no address."""
         if "@" not in text or self._http.get(path, params={"email": text}).status_code == 422:

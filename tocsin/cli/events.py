@@ -11,7 +11,7 @@ from uuid import UUID
 
 import typer
 
-from tocsin.cli.client import connect, segment
+from tocsin.cli.client import connect
 from tocsin.cli.documents import parse, read_text
 from tocsin.cli.output import PANEL, AsJson, fail, local_time, note, say, show_json
 
@@ -93,8 +93,8 @@ def send(
         accepted = api.call(
             "POST", "/v1/notifications", json=event, headers=headers, place_of=place_of
         )
-        if topic is not None and api.lists_nothing(f"/v1/topics/{segment(topic)}/users"):
-            note(f"Nobody subscribes to the topic {topic!r}: check its spelling.")
+    for warning in accepted["warnings"]:
+        note(f"{warning[0].upper()}{warning[1:]}.")
     if as_json:
         return show_json(accepted)
     when = f" for {local_time(starts)}" if send_at else ""

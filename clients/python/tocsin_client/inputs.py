@@ -139,6 +139,7 @@ class TypeSpec(TypedDict, total=False):
     max_snoozes: int | None
     acknowledge: Acknowledge | bool | None
     group_window: Wait | None
+    sample: Mapping[str, Any] | None
 
 
 class Policy(TypedDict, total=False):

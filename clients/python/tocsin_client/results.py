@@ -23,6 +23,7 @@ class Problem:
 class Accepted:
     id: str
     workflow_url: str
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class DryRun:
     complete: bool
     starts_at: datetime
     decisions: list[Prospect]
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -221,6 +223,7 @@ class NotificationType:
     layout: str | None = None
     transactional: bool = False
     max_snoozes: int | None = None
+    sample: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
