@@ -11,19 +11,9 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from rules.errors import Refusal
+from rules.faults import MAX_FAULTS, faults_in, printable
 
 MEDIA_TYPE = "application/problem+json"
-MAX_ERRORS = 20
-
-_INSTANT = "it must be a time with an offset, such as 2030-05-17T09:00:00Z (in a URL, + is %2B)"
-# By Pydantic's type of error, where its own words would not say what to send.
-_PLAINER = {
-    "extra_forbidden": "there is no such field",
-    "model_attributes_type": "it must be a JSON object",
-    "datetime_from_date_parsing": _INSTANT,
-    "timezone_aware": _INSTANT,
-    "time_parsing": "it must be a time of day such as 07:00 or 22:30",
-}
 
 
 class FieldError(BaseModel):
@@ -55,34 +45,34 @@ def refusals(meanings: Mapping[int, str]) -> dict[int | str, dict[str, Any]]:
 
 
 def field_errors(errors: Sequence[Mapping[str, Any]]) -> list[FieldError]:
-    """Pydantic's errors, without the values that were refused."""
-    found = []
-    for error in errors[:MAX_ERRORS]:
-        place = [str(part)[:200] for part in error["loc"] if part != "[key]"]
-        if len(place) > 1 and place[0] in ("body", "query", "path", "header"):
-            del place[0]
-        detail = _PLAINER.get(error["type"]) or error["msg"].removeprefix("Value error, ")
-        if error["type"] == "json_invalid":
-            place, detail = ["body"], f"it is not JSON: {error['ctx']['error']}"
-        elif isinstance(error.get("input"), bytes):
-            detail = "send JSON, with Content-Type: application/json"
-        found.append(FieldError(field=_printable(".".join(place)), detail=_printable(detail)))
-    return found
+    """Pydantic's errors as sentences, without the values that were refused."""
+    return [FieldError(field=fault.field, detail=fault.cause) for fault in faults_in(errors)]
 
 
-def _printable(text: str) -> str:
-    return text[:500].encode(errors="replace").decode()
+def _in_request(error: Mapping[str, Any]) -> Mapping[str, Any]:
+    """An error at its place in the body, query, path or headers, with none of those named."""
+    place, cause = error["loc"][1:] or error["loc"], None
+    if error["type"] == "json_invalid":
+        place, cause = ["body"], f"it is not JSON: the fault is at character {place[0] + 1:,}"
+    elif isinstance(error.get("input"), bytes):
+        cause = "send JSON, with Content-Type: application/json"
+    return refusal_at(place, cause) if cause else {**error, "loc": place}
+
+
+def refusal_at(place: Sequence[str], cause: str) -> Mapping[str, Any]:
+    """As Pydantic reports what a validator raised."""
+    return {"type": "value_error", "loc": place, "ctx": {"error": cause}}
 
 
 async def _refused(_: Request, error: Refusal) -> Response:
-    detail = _printable(error.detail)
+    detail = printable(error.detail)
     errors = [FieldError(field=error.field, detail=detail)] if error.field else []
     headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
     return problem(error.status, f"{error.field}: {detail}" if errors else detail, errors, headers)
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
-    errors = field_errors(error.errors())
+    errors = field_errors([_in_request(each) for each in error.errors()[:MAX_FAULTS]])
     return problem(422, "; ".join(f"{e.field}: {e.detail}" for e in errors), errors)
 
 

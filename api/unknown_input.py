@@ -15,6 +15,7 @@ from fastapi.routing import APIRoute
 from starlette.datastructures import QueryParams
 from starlette.requests import ClientDisconnect
 
+from api.problems import refusal_at
 from rules.errors import Invalid
 
 # Some clients send one of these with every POST.
@@ -36,9 +37,7 @@ async def refuse_unknown_input(request: Request) -> None:
         except ClientDisconnect:
             raise Invalid("it was cut short", "body") from None
     if faults:
-        raise RequestValidationError(
-            [{"type": "unknown", "loc": place, "msg": cause} for place, cause in faults]
-        )
+        raise RequestValidationError([refusal_at(place, cause) for place, cause in faults])
 
 
 def _query_faults(route: APIRoute, query: QueryParams) -> Iterator[Fault]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -26,6 +27,8 @@ MAX_USER_DATA_BYTES = 8 * 1024
 MAX_DATA_DEPTH = 32
 # Everything waits for less than retention keeps it.
 MAX_WAIT = timedelta(days=90)
+KEY_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.:-]*$"
+DURATION = "an ISO 8601 duration such as PT30M or P2D"
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 # PostgreSQL cannot store NUL, and UTF-8 cannot hold a lone surrogate.
@@ -64,10 +67,11 @@ def _digits_of_integer(value: Any) -> Any:
 
 
 def _web_url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise Invalid("it must be an absolute http or https URL")
-    return url
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    raise Invalid("it must be an absolute http or https URL")
 
 
 def _iso_duration(value: Any) -> Any:
@@ -76,7 +80,7 @@ def _iso_duration(value: Any) -> Any:
         return value.upper()
     if isinstance(value, timedelta):
         return value
-    raise Invalid("it must be an ISO 8601 duration such as PT30M or P2D")
+    raise Invalid(f"it must be {DURATION}")
 
 
 def _bounded_wait(wait: timedelta) -> timedelta:
@@ -129,7 +133,7 @@ UserId = Annotated[
         {"type": ["string", "integer"], "minLength": 1, "maxLength": 128}, mode="validation"
     ),
 ]
-Key = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.:-]*$", max_length=100)]
+Key = Annotated[str, StringConstraints(pattern=KEY_PATTERN, max_length=100)]
 Label = Annotated[str, StringConstraints(max_length=255), STORABLE]
 WebUrl = Annotated[str, StringConstraints(max_length=2048), ONE_LINE, AfterValidator(_web_url)]
 Language = Annotated[str, StringConstraints(max_length=64), AfterValidator(clean_language)]

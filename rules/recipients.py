@@ -11,6 +11,7 @@ from pydantic import ConfigDict, PlainValidator, TypeAdapter, ValidationError, w
 from typing_extensions import TypedDict
 
 from rules.errors import Invalid
+from rules.faults import first_fault
 from rules.fields import Data, Label, Language, UserId, Zone
 from rules.ids import new_id
 from rules.people import Address
@@ -86,13 +87,11 @@ def read_audience(to: Sequence[str | dict[str, Any]], spec: TypeSpec) -> Audienc
 def _checked(item: Any, place: int) -> InlineRecipient:
     try:
         return _INLINE.validate_python(item)
-    except ValidationError as errors:
-        error = errors.errors(include_input=False)[0]
-        name = "".join(f".{str(part)[:100]}" for part in error["loc"][:1])
-        detail = error["msg"].removeprefix("Value error, ")
-        if error["type"] == "extra_forbidden":
-            detail = f"there is no such field: use {', '.join(InlineRecipient.__annotations__)}"
-        raise Invalid(detail, f"to.{place}{name}".encode(errors="replace").decode()) from None
+    except ValidationError as error:
+        (name, *_), cause = first_fault(error)
+        if name not in (known := InlineRecipient.__annotations__):
+            cause = f"there is no such field: use {', '.join(known)}"
+        raise Invalid(cause, f"to.{place}.{name}") from None
 
 
 def _guest_address(profile: dict[str, Any], spec: TypeSpec, place: int) -> str:

@@ -17,6 +17,7 @@ from models.laptops import hosts, toasts
 from models.laptops.toasts import Row
 from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
 from rules.events import Event
+from rules.faults import first_fault
 from rules.ids import id_of_request, ids_with_same_key, new_id
 from rules.redaction import redact
 from rules.toasts import ALIVE, Status
@@ -91,10 +92,8 @@ async def _check(case: ToastCase, by_admin: bool) -> None:
         needs_admin = await call_hook(kind.needs_admin, payload)
         await case.view()
     except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(["payload", *map(str, first["loc"])])
-        detail = first["msg"].removeprefix("Value error, ")
-        raise Invalid(detail, field.encode(errors="replace").decode()) from None
+        fault = first_fault(error)
+        raise Invalid(fault.cause, ".".join(["payload", *fault.place])) from None
     except ValueError as error:
         raise Invalid(str(error), "payload") from None
     except Exception as error:

@@ -60,8 +60,12 @@ class Fields:
     def json_object(self, name: str) -> dict[str, Any]:
         try:
             value = json.loads(self.get(name).strip() or "{}")
-        except (ValueError, RecursionError) as error:
-            self.refuse(name, f"this is not JSON: {error}")
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, character {error.colno}"
+            self.refuse(name, f"this is not JSON: check the quotes, commas and brackets at {where}")
+            return {}
+        except (ValueError, RecursionError):
+            self.refuse(name, "it is nested too deep, or has too long a number")
             return {}
         if isinstance(value, dict):
             return value

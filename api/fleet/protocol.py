@@ -16,6 +16,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from config.settings import Settings
 from rules.errors import NotFound, Refusal
+from rules.faults import first_fault
 from rules.redaction import redact
 
 log = structlog.get_logger()
@@ -109,8 +110,8 @@ async def read_body(request: Request, model: type[Model]) -> Model:
     try:
         return model.model_validate(json.loads((await request.body()).decode(errors="replace")))
     except ValidationError as error:
-        first = error.errors()[0]
-        raise Refusal(first["msg"], str(first["loc"][0]) if first["loc"] else None) from None
+        fault = first_fault(error)
+        raise Refusal(fault.cause, fault.place[0] if fault.place else None) from None
     except (ValueError, RecursionError):
         raise Refusal("the body is not JSON") from None
 

@@ -8,6 +8,7 @@ from pydantic import ValidationError, model_validator
 from channels.callbacks import Callback, Press, Report
 from channels.signed import is_signed
 from rules.errors import Invalid, Unauthorized
+from rules.faults import first_fault
 from rules.fields import Body, Key, Label
 
 # The same secret signs what Tocsin sends, but never under such an id. So none of that can be
@@ -41,9 +42,8 @@ def read(request: Callback, secret: str) -> Report | Press:
     try:
         said = _Said.model_validate_json(request.body)
     except ValidationError as error:
-        fault = error.errors()[0]
-        field = str(fault["loc"][0])[:100] if fault["loc"] else "body"
-        raise Invalid(fault["msg"].removeprefix("Value error, "), field) from None
+        fault = first_fault(error)
+        raise Invalid(fault.cause, fault.field or "body") from None
     if said.action:
         return Press(said.action, delivery_id=said.id, provider_id=said.provider_id)
     return Report(said.type, delivery_id=said.id, provider_id=said.provider_id)

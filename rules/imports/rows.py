@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules.errors import Invalid
+from rules.faults import first_fault
 from rules.fields import UserId
 from rules.people import Cleaners, Profile
 from rules.types import BuiltIn
@@ -122,9 +123,8 @@ def _check(row: Row, channels: Cleaners) -> Row | BadRow:
     try:
         user = _ImportedUser.model_validate(given).cleaned(channels)
     except ValidationError as error:
-        first = error.errors(include_url=False, include_input=False)[0]
-        column = first["loc"][1 if first["loc"][0] == "addresses" else 0]
-        return BadRow(row.line, str(column), first["msg"].removeprefix("Value error, "))
+        place, cause = first_fault(error)
+        return BadRow(row.line, place[-1 if place[0] == "addresses" else 0], cause)
     except Invalid as error:
         return BadRow(row.line, (error.field or "").removeprefix("addresses."), error.detail)
     return Row(row.line, {field: getattr(user, field) for field in given})

@@ -62,7 +62,7 @@ async def start_with(**changes):
         ("language_zones", "pl=Europe/Atlantis", "unknown time zone"),
         ("language_zones", "pl", "write pairs"),
         ("log_level", "loud", "'debug'"),
-        ("retention_days", "0", "greater than or equal to 1"),
+        ("retention_days", "0", "at least 1"),
     ],
 )
 async def test_a_bad_setting_stops_the_start_by_name_and_is_not_quoted(setting, value, says):

@@ -119,7 +119,7 @@ async def test_bad_routes_and_deadlines_are_refused_with_the_cause(stack):
         ({"route": [email | {"after": "PT1H"}, email]}, "earlier than the last"),
         ({"route": [email], "email": False}, "needs `email: true`"),
         ({"acknowledge": {"remind_every": "PT0S"}}, "remind_every"),
-        ({"acknowledge": {"within": "PT0S"}}, "within: Input should be greater"),
+        ({"acknowledge": {"within": "PT0S"}}, "within: it must be longer"),
         ({"acknowledge": {"remind_every": "P1D"}, "email": False}, "sends neither"),
         ({"acknowledge": {"within": "P30D", "remind_every": "PT1H"}}, "over 100 reminders"),
     ]:

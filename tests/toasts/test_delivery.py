@@ -303,7 +303,7 @@ async def test_a_bad_toast_is_refused_with_its_cause(stack, mac):
     button = {"id": "a", "label": "A"}
     for kind, payload, cause in [
         ("nope", {}, "kind: there is no kind 'nope'"),
-        ("message", {}, "payload.title: Field required"),
+        ("message", {}, "payload.title: it is needed"),
         ("message", {"title": "x", "titel": "y"}, "payload.titel"),
         ("message", {"title": "x", "logo_url": "javascript:alert(1)"}, "payload.logo_url"),
         ("message", {"title": "x", "actions": [button, button]}, "two actions have the same id"),

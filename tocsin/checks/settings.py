@@ -13,6 +13,7 @@ from channels.email.headers import parse_sender
 from channels.sending import SendError
 from config.settings import DatabaseSettings, Settings
 from rules.errors import Invalid
+from rules.faults import faults_in
 from rules.languages import clean_language
 from rules.loopback import is_loopback
 from rules.webhooks import clean_secret
@@ -44,7 +45,7 @@ def read_settings(kind: type[Kind], **given: Any) -> Kind:
     except ValidationError as error:
         findings = []
         for fault in error.errors():
-            name, cause = str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ")
+            [((name, *_), cause)] = faults_in([fault])
             if fault["type"] == "missing":
                 findings.append(_failed(name, "it is not set", _REMEDIES[name]))
             else:
