@@ -59,8 +59,9 @@ class Notice:
     title: str
     body: str
     url: str | None
+    # Answers, snoozes, and links, which have a `url`.
     buttons: Sequence[Button]
-    # A page on which the reader can press one of them.
+    # A page on which the reader can answer. None if nothing is asked.
     answer_url: str | None
     deadline: datetime | None
     reminder: bool
@@ -154,7 +155,8 @@ class Channel:
         title, body = self.words(letter)
         lines: list[str | None] = [title, body]
         for notice in letter.notices[:1]:
-            lines += [notice.url, self._confirm_by(notice, letter), notice.answer_url]
+            links = (f"{button.label}: {button.url}" for button in notice.buttons if button.url)
+            lines += [notice.url, *links, self._confirm_by(notice, letter), notice.answer_url]
         return Content(title, "\n".join(filter(None, lines)))
 
     def words(self, letter: Letter) -> tuple[str, str]:

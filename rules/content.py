@@ -9,6 +9,7 @@ from rules.errors import Invalid
 from rules.events import Event
 from rules.languages import best_language, is_right_to_left, match_language
 from rules.rich.direction import starts_right_to_left
+from rules.rich.links import destination, web_url
 from rules.rich.prose import Prose, Syntax
 from rules.rich.values import Value
 from rules.sandbox.budget import Exhausted
@@ -75,6 +76,8 @@ class Words:
     language: str | None = None
     # Folded events that the template says nothing of, which Tocsin then mentions itself.
     unmentioned: int = 0
+    # Where each button that is a link leads, by its action's id.
+    links: Mapping[str, str] = field(default_factory=dict)
     # The last three are for email alone, and are empty where the template has none.
     subject: str = ""
     button: str = ""
@@ -111,17 +114,18 @@ def words_for(
         if not _reads_only_the_user(title):
             return Words.plain(spec.name_in(reader.language, default, event.type))
         body = variant.body if variant.body and _reads_only_the_user(variant.body) else ""
-    fill = Filler(event, reader, defaults, language, group).fill
+    filler = Filler(event, reader, defaults, language, group)
+    fill, links = filler.fill, {} if event.hidden else filler.links()
     rtl = _runs_right_to_left(language, title, body)
     heading = Prose(fill(title), rtl=rtl)
     prose = Prose(fill(body), Syntax(spec.format), rtl=rtl)
     is_told = group.count == 1 or ("group" in variables_of(title) and "group" not in event.data)
     unmentioned = 0 if is_told else group.count - 1
     if channel != BuiltIn.EMAIL or event.hidden:
-        return Words(heading, prose, language, unmentioned)
+        return Words(heading, prose, language, unmentioned, links)
     subject, button = variant.subject or template.subject, variant.button or template.button
     return Words(
-        *(heading, prose, language, unmentioned),
+        *(heading, prose, language, unmentioned, links),
         subject="".join(fill(subject)).strip() if subject else "",
         button="".join(fill(button)).strip() if button else "",
         html=Prose(fill(variant.html), Syntax.HTML, rtl=rtl) if variant.html else None,
@@ -157,6 +161,7 @@ class Filler:
         self, event: Event, reader: Reader, defaults: Defaults, language: str, group: Group = ALONE
     ) -> None:
         self._is_sample = isinstance(reader, SampleReader)
+        self._links = event.spec.links
         self._user = _User(
             id=reader.user_id,
             name=reader.name,
@@ -177,6 +182,17 @@ class Filler:
         speaks = reader.language or (default if match_language(default, (language,)) else language)
         zone = zone_of(reader.time_zone, reader.language, defaults.language_zones)
         self._conventions = Conventions(speaks, zone, language)
+
+    def links(self) -> dict[str, str]:
+        """An event's sender is told of one that leads nowhere. A reader only goes without it."""
+        links = {}
+        for id_, source in self._links.items():
+            pieces = self.fill(source)
+            if url := web_url(destination(pieces)):
+                links[id_] = url
+            elif "".join(pieces).strip() and self._is_sample and not self._user.data_was_read:
+                raise Invalid(f"the `url` of the action {id_} gives no http or https address")
+        return links
 
     def fill(self, source: str) -> list[str]:
         self._user.data_was_read = False

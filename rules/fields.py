@@ -74,6 +74,12 @@ def _web_url(url: str) -> str:
     raise Invalid("it must be an absolute http or https URL")
 
 
+def _https(url: str) -> str:
+    if urlsplit(url).scheme != "https":
+        raise Invalid("it must be an https URL")
+    return url
+
+
 def _iso_duration(value: Any) -> Any:
     # Pydantic alone would read a bare 30 as seconds, where minutes may have been meant.
     if isinstance(value, str) and value.upper().startswith(("P", "-P")):
@@ -136,6 +142,7 @@ UserId = Annotated[
 Key = Annotated[str, StringConstraints(pattern=KEY_PATTERN, max_length=100)]
 Label = Annotated[str, StringConstraints(max_length=255), STORABLE]
 WebUrl = Annotated[str, StringConstraints(max_length=2048), ONE_LINE, AfterValidator(_web_url)]
+HttpsUrl = Annotated[WebUrl, AfterValidator(_https)]
 Language = Annotated[str, StringConstraints(max_length=64), AfterValidator(clean_language)]
 Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(clean_zone)]
 Wait = Annotated[

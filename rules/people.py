@@ -17,7 +17,7 @@ from pydantic import (
 
 from rules.addresses import clean_address
 from rules.errors import Invalid
-from rules.fields import STORABLE, Body, Label, Language, UserData, Zone
+from rules.fields import STORABLE, Body, HttpsUrl, Label, Language, UserData, Zone
 from rules.modes import EmailMode
 from rules.types import BuiltIn
 
@@ -93,6 +93,7 @@ class Profile(Body):
 
     email: Address | None = None
     name: Label | None = None
+    avatar_url: HttpsUrl | None = None
     language: Language | None = None
     time_zone: Zone | None = None
     quiet_hours: QuietHours | None = None

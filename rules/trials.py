@@ -41,7 +41,8 @@ def try_templates(
     give_up_at = time.monotonic() + LONGEST_SECONDS
     for language, template in event.spec.templates.items() if own else ():
         reader = SampleReader(language)
-        sources = [source for source in template.sources if variables_of(source) & differing]
+        texts = [*template.sources, *event.spec.links.values()]
+        sources = [source for source in texts if variables_of(source) & differing]
         for place, data in own.values() if sources else ():
             if time.monotonic() > give_up_at:
                 return
@@ -49,6 +50,7 @@ def try_templates(
             try:
                 for source in sources:
                     filler.fill(source)
+                filler.links()
             except Invalid as error:
                 raise _refusal(error, language, place, data) from None
 

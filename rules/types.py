@@ -9,16 +9,29 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from rules.errors import Invalid
-from rules.fields import KEEPS_THE_REST, STORABLE, Body, Data, Key, Label, Language, Wait, WebUrl
+from rules.fields import (
+    KEEPS_THE_REST,
+    STORABLE,
+    Body,
+    Data,
+    Key,
+    Label,
+    Language,
+    Name,
+    Wait,
+    WebUrl,
+)
 from rules.languages import best_language, clean_language
 from rules.modes import EmailMode
-from rules.templates import check_template
+from rules.rich.values import mark
+from rules.templates import check_template, skeleton_of
 from rules.views import MAX_ACTIONS
 
 MAX_LANGUAGES = 200
 MAX_ROUTE_STEPS = 10
 MAX_REMINDERS = 100
 MAX_SNOOZES = 100
+MAX_PUBLIC_KEYS = 100
 # The answer that a type asks for when it names none of its own.
 ACKNOWLEDGE = "acknowledge"
 
@@ -108,6 +121,31 @@ class TypeAction(Body):
         exclude_if=lambda value: value is None,
         description="Makes it no answer: the person is asked again after this long.",
     )
+    url: Source | None = Field(
+        None,
+        exclude_if=lambda value: value is None,
+        description="Makes it a link, and no answer. A template: if it gives nothing, the button"
+        " is left out.",
+        examples=["https://example.org/pulls/{{ number }}/files"],
+    )
+
+    @field_validator("url")
+    @classmethod
+    def _leads_to_the_web(cls, url: str | None) -> str | None:
+        starts = ("https://", "http://", mark(0))
+        if url is not None and not skeleton_of(url).lstrip().lower().startswith(starts):
+            raise Invalid("it must start with https://, http:// or a value such as {{ url }}")
+        return url
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if self.snooze and self.url:
+            raise Invalid("an action takes a `snooze` or a `url`, not both")
+        return self
+
+    @property
+    def is_answer(self) -> bool:
+        return not (self.snooze or self.url)
 
     @model_validator(mode="before")
     @classmethod
@@ -170,6 +208,7 @@ class TypeSpec(Body):
     )
     acknowledge: Acknowledge | None = None
     group_window: Wait | None = None
+    public_data: list[Name] = Field([], max_length=MAX_PUBLIC_KEYS)
     sample: Data | None = Field(
         None, description="Made-up data for previews and tests. No event is given it."
     )
@@ -221,11 +260,13 @@ class TypeSpec(Body):
         return self
 
     def _check_actions(self) -> None:
-        buttons = [*self.answers, *(action.id for action in self.actions if action.snooze)]
+        buttons = [*self.answers, *(action.id for action in self.actions if not action.is_answer)]
         if len(set(buttons)) < len(buttons):
             raise Invalid("two actions have the same id")
         if self.snoozes and (not self.answers or len(buttons) > MAX_ACTIONS):
             raise Invalid("a snooze is no answer, so at least one action must have no `snooze`")
+        if len(buttons) > MAX_ACTIONS:
+            raise Invalid(f"`acknowledge` adds a button, which makes more than {MAX_ACTIONS}")
         if self.max_snoozes is not None and not self.snoozes:
             raise Invalid("`max_snoozes` needs an action with a `snooze`")
 
@@ -235,6 +276,7 @@ class TypeSpec(Body):
             ("`default_mode`", self.default_mode is not EmailMode.IMMEDIATE, goes_at_once),
             ("`group_window`", self.group_window, goes_at_once),
             ("`actions` or `acknowledge`", self.answers, is_wiped),
+            ("`public_data`", self.public_data, "its content is never shown"),
             ("toast step", self.routes_to(BuiltIn.TOAST), is_wiped),
         ):
             if given:
@@ -251,13 +293,18 @@ class TypeSpec(Body):
     @property
     def answers(self) -> list[str]:
         """The ids of the actions with which a recipient may answer."""
-        own = [action.id for action in self.actions if not action.snooze]
+        own = [action.id for action in self.actions if action.is_answer]
         return own or ([ACKNOWLEDGE] if self.acknowledge else [])
 
     @property
     def snoozes(self) -> dict[str, timedelta]:
         """For how long each of the other actions puts the question off, by its id."""
         return {action.id: action.snooze for action in self.actions if action.snooze}
+
+    @property
+    def links(self) -> dict[str, str]:
+        """The template for each link's address, by its action's id."""
+        return {action.id: action.url for action in self.actions if action.url}
 
     def name_in(self, language: str | None, default: str, key: str) -> str:
         if isinstance(self.name, dict):

@@ -46,6 +46,14 @@ class Drawn(NamedTuple):
     language: str | None = None
 
 
+class Link(NamedTuple):
+    """A button that opens a page, and tells Tocsin nothing."""
+
+    label: str
+    url: str
+    style: str
+
+
 class View(Body):
     title: Text = Field(min_length=1)
     description: Text = ""
@@ -57,12 +65,18 @@ class View(Body):
     plain: bool = Field(default=False, exclude=True)
     # No part of the protocol. It goes by the text, since a kind may replace either field.
     _drawn: dict[str, Drawn] = PrivateAttr(default={})
+    _links: list[Link] = PrivateAttr(default=[])
 
     @model_validator(mode="after")
     def _distinct_actions(self) -> Self:
         if len({action.id for action in self.actions}) < len(self.actions):
             raise Invalid("two actions have the same id")
         return self
+
+    @property
+    def links(self) -> list[Link]:
+        """Only the page has them: every action of the protocol is a press."""
+        return self._links
 
     def draw(self, text: str, drawn: Drawn) -> None:
         self._drawn[text] = drawn

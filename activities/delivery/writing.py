@@ -130,7 +130,7 @@ class Writer:
         return Notice.of(
             event,
             folded(words, language or default),
-            buttons_for(event.spec, language, default, snoozes) if asks else (),
+            buttons_for(event.spec, words, language, default, snoozes),
             self.services.links.confirm(handle, event.id, channel.name) if asks else None,
             reminder=item.reminder,
         )

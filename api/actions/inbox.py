@@ -140,7 +140,7 @@ async def _word(
         created_at=item.created_at,
         read_at=item.read_at,
         count=item.count,
-        actions=buttons_for(event.spec, user.language, default, snoozes) if allowed else [],
+        actions=buttons_for(event.spec, words, user.language, default, snoozes) if allowed else [],
         action=item.action,
         acted_at=item.acted_at,
         snoozed_until=item.snoozed_until,

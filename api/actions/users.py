@@ -15,6 +15,7 @@ class UserOut(BaseModel):
     id: str
     email: str | None
     name: str | None
+    avatar_url: str | None
     language: str | None
     time_zone: str | None
     quiet_hours: QuietHours | None

@@ -128,7 +128,7 @@ class Preview:
             root=settings.public_path,
             language=wording_language(language),
             words=words,
-            buttons=buttons_for(event.spec, language, settings.default_language),
+            buttons=buttons_for(event.spec, words, language, settings.default_language),
             view=toast_view(event, words, language, settings.default_language),
             actions_path="",
         )
@@ -174,6 +174,6 @@ class Preview:
         )
 
     def _notice(self, channel: str, event: Event) -> Notice:
-        buttons = buttons_for(event.spec, self._language, self.app.settings.default_language)
         words = self._words(channel, event)
-        return Notice.of(event, words, buttons, SAMPLE_URL if buttons else None)
+        buttons = buttons_for(event.spec, words, self._language, self.app.settings.default_language)
+        return Notice.of(event, words, buttons, SAMPLE_URL if event.spec.answers else None)

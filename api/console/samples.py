@@ -119,7 +119,8 @@ def _through(name: str, value: _Shape, args: list[nodes.Expr], given: list[_Shap
 def stand_ins(spec: TypeSpec) -> dict[str, Any]:
     """A value for each name in `data` that the templates read, in the order of first use."""
     data, read = _Shape(), set[str]()
-    for source in (text for template in spec.templates.values() for text in template.sources):
+    texts = (text for template in spec.templates.values() for text in template.sources)
+    for source in (*texts, *spec.links.values()):
         # A stored template that this release refuses must still open in the editor.
         with suppress(Invalid):
             read |= variables_of(source)

@@ -15,7 +15,7 @@ _REMINDING = ("within", "remind_every")
 _ROWS = {
     "templates": (("language", "title", "body"), ()),
     "route": (("channel",), ("after", "unless")),
-    "actions": (("id", "label"), ("style", "snooze")),
+    "actions": (("id", "label"), ("style", "snooze", "url")),
 }
 _FOR_EMAIL = ("subject", "button")
 # An empty field means "as on the other channels", so an empty body needs a switch.
@@ -36,6 +36,7 @@ def values_of(spec: TypeSpec) -> dict[str, str]:
     stored = spec.model_dump(mode="json")
     stored["templates"] = [_as_row(tag, texts) for tag, texts in stored["templates"].items()]
     values = {name: as_text(stored[name]) for name in _TEXTS}
+    values["public_data"] = ", ".join(stored["public_data"])
     values |= {name: "on" for name in (*_SWITCHES, "acknowledge") if stored[name]}
     for name, wait in (stored["acknowledge"] or {}).items():
         values[f"acknowledge.{name}"] = as_text(wait)
@@ -85,6 +86,7 @@ def spec_from(fields: Fields, channels: Channels) -> TypeSpec | None:
     given |= {name: text for name in _TEXTS if (text := fields.get(name).strip())}
     if "name" in given:
         given["name"] = text_or_languages(given["name"])
+    given["public_data"] = [k.strip() for k in fields.get("public_data").split(",") if k.strip()]
     waits = {name: text for name in _REMINDING if (text := fields.get(f"acknowledge.{name}"))}
     if "acknowledge" in fields.values:
         given["acknowledge"] = {name: text.strip() for name, text in waits.items()}

@@ -29,6 +29,7 @@ class ShownEvent:
     words: Words
     url: str | None
     buttons: list[Button]
+    links: list[Button]
     at: ShownTime
     deadline: ShownTime | None
     late: bool
@@ -56,15 +57,17 @@ class ShownEvent:
         user, default = visitor.user, settings.default_language
         zone = Clock.of(user, settings.language_zones).zone
         snoozes = on_offer(event, standing, user, settings.language_zones, now)
-        buttons = buttons_for(event.spec, user.language, default, snoozes)
+        words = await words_or_name(event, user, settings)
+        buttons = buttons_for(event.spec, words, user.language, default, snoozes)
 
         def shown(at: datetime) -> ShownTime:
             return ShownTime.of(at, zone, visitor.language)
 
         return cls(
-            words=await words_or_name(event, user, settings),
+            words=words,
             url=event.url,
-            buttons=buttons,
+            buttons=[button for button in buttons if not button.url],
+            links=[button for button in buttons if button.url],
             at=shown(event.starts_at),
             deadline=shown(event.deadline) if event.deadline else None,
             late=event.deadline is not None and (standing.acted_at or now) > event.deadline,

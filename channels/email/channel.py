@@ -100,7 +100,8 @@ class EmailChannel(Channel):
 
 def _entry(notice: Notice) -> Entry:
     words = notice.words or Words.plain(notice.title, notice.body)
-    return Entry(words, notice.url, notice.answer_url)
+    links = [button for button in notice.buttons if button.url]
+    return Entry(words, notice.url, notice.answer_url, links)
 
 
 def _with_those_of(notice: Notice, headers: dict[str, str], sender: str) -> dict[str, str]:

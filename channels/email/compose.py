@@ -15,6 +15,7 @@ from channels.email.markup import Link, Markup
 from channels.email.sizes import is_clipped
 from channels.sending import Content
 from channels.wording import say, wording_language
+from channels.wording.events import Button
 from channels.wording.times import moment
 from rules.brand import Brand, Layout
 from rules.content import Words
@@ -60,6 +61,15 @@ class Entry:
     words: Words
     url: str | None
     confirm_url: str | None = None
+    # Those of its buttons that are links.
+    buttons: Sequence[Button] = ()
+
+    def links(self, style: str | None = None) -> list[Link]:
+        return [
+            (_one_line(_clean(button.label), MAX_BUTTON), button.url)
+            for button in self.buttons
+            if button.url and style in (None, button.style)
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,15 +158,14 @@ def single_email(
     if deadline:
         request = say(language, "email.confirm_by", deadline=moment(deadline, language))
         sheet.add(markup.notice(request), request)
-    actions = _links(language, confirm=entry.confirm_url)
+    first = _links(language, confirm=entry.confirm_url) + entry.links("primary")
+    last = entry.links("secondary")
+    label = _one_line(_clean(words.button), MAX_BUTTON) or _label(language, "view")
+    view = [(label, url)] if (url := web_url(entry.url)) else []
     # A template's own HTML may have a button of its own.
     has_button = bool(words.html and entry.url in words.html.pieces)
-    if (url := web_url(entry.url)) and (body or not has_button):
-        actions.append(
-            (_one_line(_clean(words.button), MAX_BUTTON) or _label(language, "view"), url)
-        )
-    if actions:
-        drawn = actions[:-1] if has_button and body else actions
+    if actions := first + (view if body or not has_button else []) + last:
+        drawn = first + last if has_button else actions
         sheet.add(markup.actions(drawn) if drawn else "", _spelt_out(actions))
     sheet.add_the_rest(more)
     subject = _clean(words.subject) or title
@@ -201,12 +210,13 @@ def _add_entry(sheet: _Sheet, entry: Entry, brevity: _Brevity, links: Links, lan
     body = _excerpt(_clean(words.body), brevity.body) if brevity.body else ""
     if url and len(escape(url)) > brevity.url:
         url = web_url(links.everything)
-    confirm = _links(language, confirm=entry.confirm_url)
+    actions = _links(language, confirm=entry.confirm_url)
+    actions += [link for link in entry.links() if len(escape(link[1])) <= brevity.url]
     is_whole = title == words.title and brevity is _BREVITIES[0]
     title_html, rtl = words.heading.line() if is_whole else escape(title), words.heading.rtl
-    lines = "\n".join(filter(None, [title, body, url, _spelt_out(confirm)]))
+    lines = "\n".join(filter(None, [title, body, url, _spelt_out(actions)]))
     text = "* " + lines.replace("\n", "\n  ")
-    html = sheet.markup.item(title_html, url, body, confirm[0] if confirm else None, rtl=rtl)
+    html = sheet.markup.item(title_html, url, body, actions, rtl=rtl)
     sheet.add(html, kept_right_to_left(text) if rtl else text)
 
 

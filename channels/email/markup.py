@@ -51,7 +51,7 @@ class Markup:
         )
 
     def item(
-        self, title_html: str, url: str | None, body: str, action: Link | None, *, rtl: bool
+        self, title_html: str, url: str | None, body: str, actions: Sequence[Link], *, rtl: bool
     ) -> str:
         """One entry of a digest, which may run another way than the rest."""
         heading = self._link(title_html, url) if url else title_html
@@ -61,9 +61,9 @@ class Markup:
             turn, line = ("", _kept_left_to_right) if rtl else (' dir="auto"', escape)
             lines = "<br>\n".join(map(line, body.split("\n")))
             parts.append(f'<p{turn} style="{style}">{lines}</p>')
-        if action:
-            link = self._link(self.text(f"{action[0]} ›"), action[1])
-            parts.append(f'<p style="{style}">{link}</p>')
+        if actions:
+            links = (self._link(self.text(f"{label} ›"), to) for label, to in actions)
+            parts.append(f'<p style="{style}">{" &nbsp; &nbsp;".join(links)}</p>')
         return self._ruled("\n".join(parts), rtl)
 
     def closing(self, text: str, url: str | None) -> str:

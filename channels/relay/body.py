@@ -1,5 +1,6 @@
 """What the owner's service is sent. Programs rely on each name here: see docs/relay.md."""
 
+from dataclasses import asdict
 from datetime import UTC
 from typing import Any
 
@@ -24,10 +25,7 @@ def body_of(letter: Letter, title: str, body: str) -> dict[str, Any]:
             "title": title,
             "body": body,
             "url": notice.url if notice else None,
-            "buttons": [
-                {"id": button.id, "label": button.label, "style": button.style}
-                for button in (notice.buttons if notice else ())
-            ],
+            "buttons": [asdict(button) for button in (notice.buttons if notice else ())],
             "answer_url": notice.answer_url if notice else None,
             "deadline": f"{deadline.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if deadline else None,
             "reminder": notice.reminder if notice else False,

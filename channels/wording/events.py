@@ -11,7 +11,7 @@ from rules.events import Event
 from rules.rich.prose import Prose
 from rules.rich.values import Value
 from rules.types import ACKNOWLEDGE, TypeSpec
-from rules.views import Action, Drawn, View
+from rules.views import Action, Drawn, Link, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,8 @@ class Button:
     id: str
     label: str
     style: Literal["primary", "secondary"]
+    # If it has one, it is a link to there, and no answer: pressing it tells Tocsin nothing.
+    url: str | None = None
 
 
 def folded(words: Words, language: str | None) -> Words:
@@ -33,12 +35,20 @@ def folded(words: Words, language: str | None) -> Words:
 
 
 def buttons_for(
-    spec: TypeSpec, language: str | None, default: str, snoozes: Container[str] | None = None
+    spec: TypeSpec,
+    words: Words,
+    language: str | None,
+    default: str,
+    snoozes: Container[str] | None = None,
 ) -> list[Button]:
     """`snoozes` are those on offer to this reader. A preview has them all."""
     offered = (a for a in spec.actions if not a.snooze or snoozes is None or a.id in snoozes)
-    buttons = [Button(a.id, a.label_in(language, default), a.style) for a in offered]
-    if spec.acknowledge and all(action.snooze for action in spec.actions):
+    buttons = [
+        Button(a.id, a.label_in(language, default), a.style, words.links.get(a.id))
+        for a in offered
+        if not a.url or a.id in words.links
+    ]
+    if spec.acknowledge and not any(action.is_answer for action in spec.actions):
         buttons.append(Button(ACKNOWLEDGE, say(language or default, "email.confirm"), "primary"))
     return buttons
 
@@ -55,16 +65,19 @@ def toast_view(
         title = title or say(language or default, "email.untitled")
         return say(language or default, "email.reminder", title=title) if reminder else title
 
-    buttons, answers = buttons_for(event.spec, language, default, snoozes), event.spec.answers
+    buttons = buttons_for(event.spec, words, language, default, snoozes)
     view = View(
         title=titled(words.title),
         description=words.body,
         actions=[
-            Action(id=b.id, label=b.label, style=b.style, final=b.id in answers) for b in buttons
+            Action(id=b.id, label=b.label, style=b.style, final=b.id in event.spec.answers)
+            for b in buttons
+            if not b.url
         ],
         url=event.url,
         plain=True,
     )
+    view.links.extend(Link(b.label, b.url, b.style) for b in buttons if b.url)
     view.draw(words.body, Drawn(text_apart(words.prose), words.direction, words.language))
     if words.title:
         title = titled(text_apart(words.heading))

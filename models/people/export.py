@@ -24,7 +24,8 @@ _THEIR_EVENTS = "notification_id IN (SELECT notification_id FROM receipts WHERE 
 
 _SECTIONS = {
     "profile": """
-        SELECT id, email, name, language, time_zone, quiet_start, quiet_end, data, created_at
+        SELECT id, email, name, avatar_url, language, time_zone, quiet_start, quiet_end, data,
+               created_at
         FROM users WHERE id = %(id)s
     """,
     "as_guest": f"""

@@ -18,6 +18,8 @@ class Notification(SQLModel, table=True):
     __tablename__ = "notifications"
     __table_args__ = (
         index("notifications_by_version", "version_id"),
+        index("notifications_by_type", "type", "id"),
+        index("notifications_by_group", "group_key", where="group_key IS NOT NULL"),
         index(
             "notifications_unrouted",
             text("coalesce(step_due_at, starts_at)"),
@@ -82,8 +84,13 @@ class Receipt(SQLModel, table=True):
         index("receipts_by_item", "item_id", "inbox_at", where="item_id IS NOT NULL"),
         index(
             "receipts_unread",
-            "user_id",
+            *("user_id", "inbox_at", "notification_id"),
             where="inbox_at IS NOT NULL AND read_at IS NULL AND archived_at IS NULL",
+        ),
+        index(
+            "receipts_archived",
+            *("user_id", "inbox_at", "notification_id"),
+            where="archived_at IS NOT NULL",
         ),
         index(
             "receipts_snoozed",

@@ -26,6 +26,7 @@ class User(SQLModel, table=True):
     link_handle: UUID
     email: str | None
     name: str | None
+    avatar_url: str | None
     language: str | None
     time_zone: str | None
     quiet_start: time | None

@@ -128,6 +128,7 @@ async def test_twenty_upserts_at_once_make_one_user_and_fields_left_out_are_kept
             "id": "ada",
             "email": "ada@example.org",
             "name": None,
+            "avatar_url": None,
             "language": "pl-PL",
             "time_zone": "Europe/Kyiv",
             "quiet_hours": None,

@@ -77,7 +77,9 @@ async def test_a_message_is_one_signed_post_in_the_readers_language(make_stack, 
             "title": "Bo replied",
             "body": "Hi ada",
             "url": "https://example.org/1",
-            "buttons": [{"id": "acknowledge", "label": "Bestätigen", "style": "primary"}],
+            "buttons": [
+                {"id": "acknowledge", "label": "Bestätigen", "style": "primary", "url": None}
+            ],
             "deadline": deadline,
             "reminder": False,
         },

@@ -29,7 +29,12 @@ EVERYTHING = RESTART | {
     "urgent": True,
     "access_url": "https://example.org/access",
     "group_window": "PT10M",
-    "actions": [*RESTART["actions"], {"id": "later", "label": "Later", "snooze": "PT4H"}],
+    "actions": [
+        *RESTART["actions"],
+        {"id": "later", "label": "Later", "snooze": "PT4H"},
+        {"id": "diff", "label": "Changes", "url": "https://example.org/{{ who }}"},
+    ],
+    "public_data": ["who", "due"],
     "max_snoozes": 0,
     "sample": None,
     "inbox": True,

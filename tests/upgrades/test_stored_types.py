@@ -26,10 +26,12 @@ EVERY_FIELD = {
     "actions": [
         {"id": "yes", "label": {"en": "Yes"}, "style": "secondary"},
         {"id": "later", "label": "Later", "snooze": "PT4H"},
+        {"id": "diff", "label": "Changes", "url": "{{ url }}/files"},
     ],
     "max_snoozes": 2,
     "acknowledge": {"within": "P2D", "remind_every": "P1D"},
     "group_window": "PT5M",
+    "public_data": ["thread"],
     "sample": {"who": "Bo", "order": {"id": 7}},
 }
 

@@ -59,6 +59,7 @@ class QuietHours(TypedDict):
 class Profile(TypedDict, total=False):
     email: str | None
     name: str | None
+    avatar_url: str | None
     language: str | None
     time_zone: str | None
     quiet_hours: QuietHours | None
@@ -115,6 +116,7 @@ class Action(TypedDict):
     label: Label
     style: NotRequired[Literal["primary", "secondary"]]
     snooze: NotRequired[Wait | None]
+    url: NotRequired[str | None]
 
 
 class Acknowledge(TypedDict, total=False):
@@ -139,6 +141,7 @@ class TypeSpec(TypedDict, total=False):
     max_snoozes: int | None
     acknowledge: Acknowledge | bool | None
     group_window: Wait | None
+    public_data: Sequence[str]
     sample: Mapping[str, Any] | None
 
 

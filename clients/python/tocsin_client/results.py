@@ -157,6 +157,7 @@ class User:
     quiet_hours: QuietHours | None
     addresses: dict[str, str]
     data: dict[str, Any]
+    avatar_url: str | None = None
 
 
 @dataclass(frozen=True)
@@ -224,6 +225,7 @@ class NotificationType:
     transactional: bool = False
     max_snoozes: int | None = None
     sample: dict[str, Any] | None = None
+    public_data: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -262,6 +264,7 @@ class Button:
     id: str
     label: str
     style: str
+    url: str | None = None
 
 
 @dataclass(frozen=True)
