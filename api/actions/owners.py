@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from models.db import Db
 from models.laptops import hosts
+from models.people.lookup import users_called
 from rules.errors import Invalid
 from rules.imports.lines import lines_of
 from rules.imports.owners import Inventory, OwnerColumns, assign
@@ -29,7 +30,7 @@ async def import_owners(db: Db, content: bytes, charset: str) -> OwnersImported:
     columns = OwnerColumns()
     rows = await asyncio.to_thread(_read, content, charset, columns)
     names = {row.values["owner"] for row in rows if isinstance(row, Row)} - {None}
-    users, labels = await hosts.users_called(db, list(names)), await hosts.labels(db)
+    users, labels = await users_called(db, list(names)), await hosts.labels(db)
     found = await asyncio.to_thread(lambda: assign(rows, Inventory(labels), users))
     return OwnersImported(
         matched=len(found.owners),

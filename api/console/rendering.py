@@ -1,6 +1,7 @@
 """The two answers of a console route: a page, or a redirect with a notice for the next one."""
 
 import re
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Literal
 from urllib.parse import urlencode
@@ -13,6 +14,7 @@ from api.actions import channels
 from api.console import words
 from api.console.framing import PREVIEW_POLICY
 from api.console.session import csrf_token, set_cookie, settings_of
+from api.console.times import viewer_zone
 from api.pages import STRICT_POLICY, render_page, templates
 from models.operations.keys import Scope
 
@@ -54,7 +56,7 @@ def show(
     policy: str = STRICT_POLICY,
     **values: Any,
 ) -> Response:
-    """A template also gets `link`, `can`, `here`, `operator`, `csrf` and `notice`.
+    """A template also gets `link`, `can`, `here`, `operator`, `csrf`, `notice`, `now` and `zone`.
 
     `others` has the labels of the channels that are set up beside email, and `label_of` any one's.
     """
@@ -70,6 +72,9 @@ def show(
         "operator": key,
         "csrf": csrf_token(request, request.state.session) if key else "",
         "notice": notice if is_valid else None,
+        "now": datetime.now(UTC),
+        "zone": viewer_zone(request),
+        "posted": request.method == "POST",
         "others": channels.labels(app),
         "label_of": partial(channels.label_of, app),
     }

@@ -6,7 +6,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from babel.dates import format_timedelta
+from jinja2 import pass_context
 
+from api.console.times import moment
 from models.operations.overview import COUNT_UP_TO
 from rules.reasons import explain
 from rules.types import BUILT_IN
@@ -105,7 +107,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "explain": explain,
     "headline": headline,
     "label": label,
-    "moment": lambda at: f"{at.day} {at:%b %Y, %H:%M:%S} UTC",
+    "moment": pass_context(lambda context, at: moment(at, context["zone"])),
     "number": "{:,}".format,
     "pretty": pretty,
     "sentence": sentence,

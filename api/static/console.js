@@ -1,6 +1,7 @@
 // Every page works without this. It keeps pages fresh, previews as you type, and fits frames.
 "use strict";
 
+const main = document.getElementById("main");
 const stale = document.getElementById("stale");
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
@@ -69,6 +70,16 @@ async function keepFresh() {
   }
 }
 
+// The server writes every time, so it has to know the browser's zone.
+function tellZone() {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const isTold = () => document.cookie.split("; ").includes(`tocsin_zone=${zone}`);
+  if (!zone || isTold()) return;
+  document.cookie = `tocsin_zone=${zone}; path=${main.dataset.base}; max-age=31536000; samesite=lax`;
+  const isMisdated = zone !== main.dataset.zone && document.querySelector(".zone");
+  if (isMisdated && isTold() && !("posted" in main.dataset)) location.reload();
+}
+
 function previewAsTyped(form) {
   let timer, request;
   for (const button of all("[data-without-script]", form)) button.hidden = true;
@@ -119,6 +130,7 @@ addEventListener("keydown", (event) => {
 const current = document.querySelector("header nav [aria-current]");
 if (current) current.parentElement.scrollLeft = current.offsetLeft - innerWidth / 3;
 
+tellZone();
 all("[data-previews]").forEach(previewAsTyped);
 watchFrames(document);
 keepFresh();

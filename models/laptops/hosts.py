@@ -208,21 +208,6 @@ async def labels(db: Db) -> list[tuple[int, str, str]]:
     return await db.tuples("SELECT id, hardware_serial, hostname FROM hosts ORDER BY id")
 
 
-async def users_called(db: Db, names: list[str]) -> dict[str, list[str]]:
-    """For each name, the users who have it as their id or their address."""
-    return dict(
-        await db.tuples(
-            f"""
-            SELECT given.word, ARRAY(
-                SELECT id FROM users WHERE id = given.word COLLATE "C"
-                UNION SELECT id FROM users WHERE {same_folded("email", "given.word")} ORDER BY id
-            ) FROM unnest(%(names)s::text[]) AS given(word)
-            """,
-            names=names,
-        )
-    )
-
-
 async def delete(db: Db, host_id: int, now: datetime) -> None:
     """Its toasts go with it, and their workflows are woken to find that out."""
     host = await facts(db, host_id, lock=True)

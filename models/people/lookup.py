@@ -1,0 +1,34 @@
+"""Whom an operator means by what they typed: an id or an email address."""
+
+from models.db import Db
+from models.tables.columns import same_folded
+from rules.errors import Invalid
+from rules.fields import UNSTORABLE
+
+
+async def users_called(db: Db, names: list[str]) -> dict[str, list[str]]:
+    """For each name, the user who has it as their id, or else all who have it as their address."""
+    return dict(
+        await db.tuples(
+            f"""
+            SELECT given.word, coalesce(
+                (SELECT ARRAY[id] FROM users WHERE id = given.word COLLATE "C"),
+                ARRAY(SELECT id FROM users WHERE {same_folded("email", "given.word")} ORDER BY id)
+            ) FROM unnest(%(names)s::text[]) AS given(word)
+            """,
+            names=names,
+        )
+    )
+
+
+async def user_called(db: Db, typed: str, field: str = "user") -> str:
+    """The id of the one user who is meant. Anything else is refused at `field`."""
+    # An id may itself end in a space.
+    names = [] if UNSTORABLE.search(typed) else [typed, typed.strip()]
+    found = await users_called(db, names)
+    match next(filter(None, map(found.get, names)), []):
+        case [user_id]:
+            return str(user_id)
+        case []:
+            raise Invalid("there is no user with this id or address", field)
+    raise Invalid("several users have this address: give the id of one of them", field)
