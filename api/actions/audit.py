@@ -35,9 +35,15 @@ class Auditor:
     key: Key | None
     via: str
 
-    async def __call__(self, action: str, summary: str) -> None:
-        """`summary` holds no secret and no URL's path. Addresses in it are masked here."""
-        await audit.add(self.db, self.key, self.via, action, redact(summary))
+    async def __call__(
+        self, action: str, summary: str, about: str | int | UUID | None = None
+    ) -> None:
+        """`summary` holds no secret and no URL's path. Addresses in it are masked here.
+
+        `about` is the id of what the action's first word names, and the console links to that.
+        """
+        subject = None if about is None else str(about)
+        await audit.add(self.db, self.key, self.via, action, redact(summary), subject)
 
 
 def given_values(body: BaseModel) -> str:

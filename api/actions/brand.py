@@ -66,9 +66,9 @@ async def save_layout(
     layout, before = await checked_layout(app, db, fields), await layouts.find(db, key)
     saved = LayoutOut.of(key, layout)
     if before is None:
-        await audit("layout.created", f"Created the layout {key}")
+        await audit("layout.created", f"Created the layout {key}", key)
     elif LayoutOut.of(key, before) != saved:
-        await audit("layout.changed", f"Changed the layout {key}")
+        await audit("layout.changed", f"Changed the layout {key}", key)
     else:
         return saved
     await layouts.save(db, key, layout)
@@ -77,4 +77,4 @@ async def save_layout(
 
 async def delete_layout(db: Db, key: str, audit: Auditor) -> None:
     await layouts.delete(db, key)
-    await audit("layout.deleted", f"Deleted the layout {key}")
+    await audit("layout.deleted", f"Deleted the layout {key}", key)

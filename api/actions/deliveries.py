@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from activities.services import Services
 from api.actions import channels
 from api.actions.audit import Auditor, given_values
+from api.actions.suppressions import in_part
 from api.paging import Page, split_page
 from models.db import Db
 from models.delivery import deliveries, providers
@@ -103,8 +104,9 @@ async def send_test(
     if channel.needs_address and not theirs.get(name):
         raise Invalid(f"this user has no {name} address", "user")
     what = "email" if name == BuiltIn.EMAIL else f"message by {name}"
-    await audit("delivery.tested", f"Sent a test {what} to {user_id}")
-    return DeliveryOut.of(await deliveries.create_test(db, user_id, name, provider, now))
+    row = await deliveries.create_test(db, user_id, name, provider, now)
+    await audit("delivery.tested", f"Sent a test {what} to {user_id}", row.id)
+    return DeliveryOut.of(row)
 
 
 async def retry_many(db: Db, which: RetryFilter, now: datetime, audit: Auditor) -> Retried:
@@ -121,8 +123,11 @@ async def get(db: Db, delivery_id: UUID) -> DeliveryOut:
 
 
 async def retry(db: Db, delivery_id: UUID, now: datetime, audit: Auditor) -> DeliveryOut:
-    row = await deliveries.retry(db, delivery_id, now)
-    await audit("delivery.retried", f"Retried the delivery {row.id} to {row.user_id}")
+    row, lifted = await deliveries.retry(db, delivery_id, now)
+    await audit("delivery.retried", f"Retried the delivery {row.id} to {row.user_id}", row.id)
+    if lifted:
+        summary = f"Lifted the suppression of {in_part(row.channel, lifted)}, by a retry"
+        await audit("suppression.lifted", summary, lifted)
     return DeliveryOut.of(row)
 
 

@@ -9,4 +9,4 @@ from models.delivery import digests
 
 async def send_now(db: Db, user_id: str, key: str, now: datetime, audit: Auditor) -> None:
     await digests.send_now(db, user_id, key, now)
-    await audit("digest.sent", f"Sent the digest {key} early")
+    await audit("digest.sent", f"Sent the digest {key} early", user_id)

@@ -76,7 +76,7 @@ async def list_activities(db: Db, host_id: int, cursor: int | None, limit: int) 
 
 async def set_owner(db: Db, host_id: int, owner: str | None, audit: Auditor) -> HostOut:
     host = await hosts.change(db, host_id, {"owner": owner})
-    await audit("host.changed", f"Set the owner of {host.hostname} to {owner or 'nobody'}")
+    await audit("host.changed", f"Set the owner of {host.hostname} to {owner or 'nobody'}", host.id)
     return HostOut.of(host)
 
 

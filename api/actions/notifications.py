@@ -47,16 +47,16 @@ async def send_notice(
     event_id = await posting.accept(db, new, f"console:{once}", app.settings, now)
     if (await notifications.get(db, event_id)).created_at == now:
         to = f"the topic {new.topic}" if new.topic else "chosen people"
-        await audit("event.sent", f"Sent a notice of type {new.type} to {to}")
+        await audit("event.sent", f"Sent a notice of type {new.type} to {to}", event_id)
     return event_id
 
 
 async def send_sample(app: Services, db: Db, new: NewEvent, now: datetime, audit: Auditor) -> UUID:
     event_id = await posting.accept(db, new, None, app.settings, now)
-    await audit("type.tested", f"Sent a test of {new.type} to {', '.join(new.to or ())}")
+    await audit("type.tested", f"Sent a test of {new.type} to {', '.join(new.to or ())}", event_id)
     return event_id
 
 
 async def withdraw_event(db: Db, event_id: UUID, now: datetime, audit: Auditor) -> None:
     await notifications.withdraw(db, event_id, now)
-    await audit("event.withdrawn", f"Withdrew the event {event_id}")
+    await audit("event.withdrawn", f"Withdrew the event {event_id}", event_id)

@@ -33,7 +33,7 @@ class SuppressionOut(BaseModel):
         return cls(**row.model_dump(), explanation=explain(row.reason, row.channel))
 
 
-def _in_part(channel: str, address: str) -> str:
+def in_part(channel: str, address: str) -> str:
     """For the audit log, which outlives the person and so keeps no whole address."""
     if channel == BuiltIn.EMAIL:
         return f"{address[0]}… at {address.rpartition('@')[2]}"
@@ -60,7 +60,7 @@ async def add(
 ) -> SuppressionOut:
     address = _cleaned(app, channel, text)
     await suppressions.add(db, address, Reason.OPERATOR, None, now, channel)
-    await audit("suppression.added", f"Suppressed {_in_part(channel, address)}")
+    await audit("suppression.added", f"Suppressed {in_part(channel, address)}", address)
     return SuppressionOut.of(await suppressions.get(db, channel, address))
 
 
@@ -70,4 +70,6 @@ async def lift(app: Services, db: Db, channel: str, text: str, audit: Auditor) -
     listed = await suppressions.among(db, channel, [text])
     address = text if listed else _cleaned(app, channel, text)
     await suppressions.lift(db, channel, address)
-    await audit("suppression.lifted", f"Lifted the suppression of {_in_part(channel, address)}")
+    await audit(
+        "suppression.lifted", f"Lifted the suppression of {in_part(channel, address)}", address
+    )

@@ -77,9 +77,9 @@ async def save(app: Services, db: Db, key: str, spec: TypeSpec, audit: Auditor) 
         cause = f"it must stay on until its events are sent or withdrawn, and {count:,} are not"
         raise Conflict(cause, "transactional")
     if before is None:
-        await audit("type.created", f"Created the type {key}")
+        await audit("type.created", f"Created the type {key}", key)
     elif changed := [name for name, value in spec if value != getattr(before.spec, name)]:
-        await audit("type.changed", f"Changed the type {key} ({', '.join(changed)})")
+        await audit("type.changed", f"Changed the type {key} ({', '.join(changed)})", key)
     return TypeOut.of(await types.save(db, key, spec))
 
 
@@ -88,5 +88,5 @@ async def save_policy(db: Db, key: str, policy: Policy, audit: Auditor) -> Polic
     after = (await types.save_policy(db, key, policy)).policy
     if changed := {name: value for name, value in after if value != getattr(before, name)}:
         values = given_values(Policy(**changed))
-        await audit("policy.changed", f"Changed the policy of {key} ({values})")
+        await audit("policy.changed", f"Changed the policy of {key} ({values})", key)
     return after

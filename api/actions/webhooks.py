@@ -118,13 +118,16 @@ async def create(
     fields: dict[str, Any] = new.model_dump() | {"headers": _stored(new.headers or None)}
     endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **fields)
     await webhook_endpoints.create(db, endpoint)
-    await audit("webhook.created", f"Created the webhook {endpoint.id} to {origin_of(new.url)}")
+    await audit(
+        "webhook.created", f"Created the webhook {endpoint.id} to {origin_of(new.url)}", endpoint.id
+    )
     return CreatedEndpoint.of(endpoint)
 
 
 async def resend(db: Db, message_id: UUID, now: datetime, audit: Auditor) -> MessageOut:
-    await audit("webhook.resent", f"Resent the webhook message {message_id}")
-    return MessageOut.of(await webhook_log.resend(db, message_id, now))
+    message = await webhook_log.resend(db, message_id, now)
+    await audit("webhook.resent", f"Resent the webhook message {message_id}", message.endpoint_id)
+    return MessageOut.of(message)
 
 
 async def change(
@@ -138,17 +141,17 @@ async def change(
     # A name that it already has may stay, though nothing sends it now.
     _check_subscriptions(app, [name for name in given.events or () if name not in was.events])
     fields = ", ".join(given.model_dump(exclude_none=True))
-    await audit("webhook.changed", f"Changed the webhook {endpoint_id} ({fields})")
+    await audit("webhook.changed", f"Changed the webhook {endpoint_id} ({fields})", endpoint_id)
     changes: dict[str, Any] = given.model_dump() | {"headers": _stored(given.headers)}
     return EndpointOut.of(await webhook_endpoints.change(db, endpoint_id, **changes))
 
 
 async def delete(db: Db, endpoint_id: UUID, audit: Auditor) -> None:
     await webhook_endpoints.delete(db, endpoint_id)
-    await audit("webhook.deleted", f"Deleted the webhook {endpoint_id}")
+    await audit("webhook.deleted", f"Deleted the webhook {endpoint_id}", endpoint_id)
 
 
 async def send_test(db: Db, endpoint_id: UUID, now: datetime, audit: Auditor) -> MessageOut:
     await webhook_endpoints.require_enabled(db, endpoint_id)
-    await audit("webhook.tested", f"Sent a test to the webhook {endpoint_id}")
+    await audit("webhook.tested", f"Sent a test to the webhook {endpoint_id}", endpoint_id)
     return MessageOut.of(await webhook_log.get(db, await webhooks.send_test(db, endpoint_id, now)))

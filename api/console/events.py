@@ -61,7 +61,6 @@ async def show_event(
             cursor,
             PAGE_SIZE + 1,
             withdrawn=heading.row.withdrawn_at is not None,
-            among=among,
         )
         people, next_ = split_page(found, PAGE_SIZE, lambda person: person.user)
         totals = await coverage.totals(db, event_id, among)
@@ -132,5 +131,5 @@ async def resolve(
     audit: Audit,
 ) -> Response:
     await answering.resolve(db, event_id, user, now)
-    await audit("event.resolved", f"Resolved the event {event_id} for {user}")
+    await audit("event.resolved", f"Resolved the event {event_id} for {user}", event_id)
     return go_back(request, "They count as having answered, and are not asked again.")

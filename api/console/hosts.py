@@ -98,5 +98,5 @@ async def set_owner(
 @router.post("/{host_id}/settle", dependencies=[MANAGE])
 async def settle(request: Request, host_id: HostId, db: Write, audit: Audit) -> Response:
     host = await actions.settle(db, host_id)
-    await audit("host.changed", f"Settled the conflict of {host.hostname}")
+    await audit("host.changed", f"Settled the conflict of {host.hostname}", host.id)
     return go_back(request, f"The conflict of {host.hostname} is settled.")

@@ -51,5 +51,5 @@ async def cancel(request: Request, uuid: UUID, app: App, now: Now) -> Response:
     async with changing(app, host_id, uuid, now) as change:
         await change.cancel()
         audit = Auditor(change.db, request.state.key, "console")
-        await audit("toast.cancelled", f"Cancelled the toast {uuid}")
+        await audit("toast.cancelled", f"Cancelled the toast {uuid}", uuid)
     return go_back(request, "Cancelled. It is not shown again, and nothing follows from it.")

@@ -25,6 +25,15 @@ from rules.types import BuiltIn
 
 # It has failed, and its message has not been wiped.
 RETRIABLE = "status = 'failed' AND (runner IS NOT NULL OR NOT transactional)"
+# Of a delivery `d`: its user has no address, or a suppressed one.
+UNREACHABLE = f"""EXISTS (
+    SELECT FROM users u LEFT JOIN suppressions s
+        ON s.channel = d.channel AND s.address = lower({address_on("d.channel", "u")})
+    WHERE u.id = d.user_id AND (s.address IS NOT NULL OR (d.channel = 'email' AND u.email IS NULL))
+)"""
+# The suppression that the refusal of `d` itself made.
+OWN_SUPPRESSION = """s.delivery_id = d.id AND s.reason = 'permanent_refusal'
+    AND s.address = (SELECT lower(recipient) FROM messages WHERE id = d.id)"""
 _AFRESH = """
     status = 'pending', attempts = 0, error = NULL, resume_until = NULL,
     reason = 'retry_requested', next_attempt_at = %(now)s
@@ -44,10 +53,12 @@ async def list_page(
     status: str | None = None,
     notification_id: UUID | None = None,
     channel: str | None = None,
+    ended: bool | None = None,
     before: UUID | None = None,
     limit: int,
 ) -> list[Delivery]:
-    """Newest first."""
+    """Newest first. `ended` tells what has failed for good from what goes again by itself."""
+    by_runner = {None: "true", True: "runner IS NULL", False: "runner IS NOT NULL"}[ended]
     of_event = """AND id IN (
         SELECT delivery_id FROM email_items WHERE notification_id = %(event)s
     )"""
@@ -58,6 +69,7 @@ async def list_page(
         WHERE (%(user)s::text IS NULL OR user_id = %(user)s)
           AND (%(status)s::text IS NULL OR status = %(status)s)
           AND (%(channel)s::text IS NULL OR channel = %(channel)s)
+          AND {by_runner}
           AND (%(before)s::uuid IS NULL OR id < %(before)s) {of_event if notification_id else ""}
         ORDER BY id DESC LIMIT %(limit)s
         """,
@@ -97,8 +109,11 @@ async def create_test(db: Db, user_id: str, channel: str, provider: str, now: da
     return row
 
 
-async def retry(db: Db, delivery_id: UUID, now: datetime) -> Delivery:
-    """Five more attempts for a failed delivery, with the same row, key and content."""
+async def retry(db: Db, delivery_id: UUID, now: datetime) -> tuple[Delivery, str | None]:
+    """Five more attempts for a failed delivery, with the same row, key and content.
+
+    It also gives the address whose suppression that lifted.
+    """
     row = await db.one(
         Delivery,
         f"""
@@ -114,18 +129,17 @@ async def retry(db: Db, delivery_id: UUID, now: datetime) -> Delivery:
             raise Conflict("it was transactional, so its content is wiped: post the event again")
         raise Conflict(f"only a failed delivery can be retried, and this one is {status}")
     # The operator is overruling the refusal of this very email, so it must not block the retry.
-    await db.run(
-        """
-        DELETE FROM suppressions WHERE delivery_id = %(id)s AND reason = %(reason)s
-          AND address = (SELECT lower(recipient) FROM messages WHERE id = %(id)s)
+    lifted = await db.value(
+        f"""
+        DELETE FROM suppressions s USING deliveries d WHERE d.id = %(id)s AND {OWN_SUPPRESSION}
+        RETURNING address
         """,
         id=delivery_id,
-        reason=Reason.PERMANENT_REFUSAL,
     )
     await suppressions.refuse_if_unreachable(db, row.user_id, row.channel)
     await timeline.add_for_deliveries(db, [row.id], now, "retried", Reason.RETRY_REQUESTED)
     await wake(db, [delivery_run(row.id, row.key, row.user_id, row.notification_id)])
-    return row
+    return row, lifted
 
 
 async def retry_many(
@@ -155,12 +169,7 @@ async def retry_many(
                       SELECT FROM email_items
                       WHERE delivery_id = d.id AND notification_id = %(event)s
                   ))
-                  AND NOT EXISTS (
-                      SELECT FROM users u LEFT JOIN suppressions s ON s.channel = d.channel
-                          AND s.address = lower({address_on("d.channel", "u")})
-                      WHERE u.id = d.user_id
-                        AND (s.address IS NOT NULL OR (d.channel = 'email' AND u.email IS NULL))
-                  )
+                  AND NOT {UNREACHABLE}
                 RETURNING id
             ), noted AS (
                 INSERT INTO timeline (notification_id, user_id, at, channel, event, reason)

@@ -28,6 +28,11 @@ _STATUS = f"""CASE
     END"""
 # Whoever caused the event was never meant to get it.
 _AUDIENCE = "receipts r WHERE r.notification_id = %(id)s AND r.left_out IS DISTINCT FROM 'actor'"
+# These have an index, so that a few of them are found at once among any number.
+_REACTED = {
+    Reach.ACTED: "r.acted_at IS NOT NULL",
+    Reach.SEEN: "r.seen_at IS NOT NULL AND r.acted_at IS NULL",
+}
 
 
 @dataclass(slots=True)
@@ -55,27 +60,36 @@ class Replies:
     snoozed: int
 
 
+def _first(who: str = "true") -> str:
+    return f"(SELECT * FROM {_AUDIENCE} AND {who} ORDER BY user_id LIMIT %(among)s) r"
+
+
 async def totals(db: Db, notification_id: UUID, among: int | None = None) -> dict[Reach, int]:
-    """`among` counts only so many people, in the order of user ids."""
-    query = f"""
-        SELECT {_STATUS}, count(*)
-        FROM (SELECT * FROM {_AUDIENCE} ORDER BY user_id LIMIT %(among)s) r GROUP BY 1
-    """
-    counted = dict(await db.tuples(query, id=notification_id, among=among))
+    """`among` stops at so many who acted and who saw it, and has the rest from so many people."""
+    names = {"id": notification_id, "among": among}
+    query = f"SELECT {_STATUS}, count(*) FROM {_first()} GROUP BY 1"
+    counted = dict(await db.tuples(query, **names))
+    for status, who in _REACTED.items() if among else ():
+        counted[status] = await db.value(f"SELECT count(*) FROM {_first(who)}", **names)
     return {status: counted.get(status, 0) for status in Reach}
 
 
 async def replies(db: Db, event: Event, among: int | None = None) -> Replies:
-    rows = await db.tuples(
-        f"""
-        SELECT action, count(*), count(snoozed_until) FILTER (WHERE left_out IS NULL)
-        FROM (SELECT * FROM {_AUDIENCE} ORDER BY user_id LIMIT %(among)s) r GROUP BY 1
-        """,
-        id=event.id,
-        among=among,
+    """`among` stops at so many answers, and at so many snoozes."""
+    names = {"id": event.id, "among": among}
+    given = await db.tuples(
+        f"SELECT action, count(*) FROM {_first(_REACTED[Reach.ACTED])} GROUP BY 1", **names
     )
-    given = {action: count for action, count, _ in rows if action is not None}
-    return Replies(dict.fromkeys(event.spec.answers, 0) | given, sum(row[2] for row in rows))
+    snoozed = await db.value(
+        f"""
+        SELECT count(*) FROM (
+            SELECT FROM {_AUDIENCE} AND snoozed_until IS NOT NULL AND left_out IS NULL
+            LIMIT %(among)s
+        ) bounded
+        """,
+        **names,
+    )
+    return Replies(dict.fromkeys(event.spec.answers, 0) | dict(given), snoozed)
 
 
 async def is_larger(db: Db, notification_id: UUID, than: int) -> bool:
@@ -91,13 +105,13 @@ async def people(
     limit: int,
     *,
     withdrawn: bool,
-    among: int | None = None,
     only: str | None = None,
 ) -> list[Person]:
     """The next page in the order of user ids. With no `statuses`, everyone.
 
-    It looks at no more than `among` people, and with `only` at that user alone.
+    With `only`, it looks at that user alone.
     """
+    indexed = " OR ".join(_REACTED.get(status, "true") for status in statuses or Reach)
     # The inner OFFSET keeps the walk in the index's order, so that it stops when the page is full.
     rows = await db.tuples(
         f"""
@@ -107,8 +121,8 @@ async def people(
         FROM (
             SELECT * FROM (
                 SELECT r.*, {_STATUS} AS status FROM {_AUDIENCE} AND r.user_id > %(after)s
-                  AND (%(only)s::text IS NULL OR r.user_id = %(only)s)
-                ORDER BY r.user_id LIMIT %(among)s OFFSET 0
+                  AND (%(only)s::text IS NULL OR r.user_id = %(only)s) AND ({indexed})
+                ORDER BY r.user_id OFFSET 0
             ) everyone WHERE status = ANY(%(statuses)s) ORDER BY user_id LIMIT %(limit)s
         ) r
         LEFT JOIN LATERAL (
@@ -126,7 +140,6 @@ async def people(
         statuses=[str(status) for status in statuses or Reach],
         after=after,
         limit=limit,
-        among=among,
         only=only,
     )
     page = [

@@ -8,7 +8,7 @@ from models.db import Db
 from models.tables.columns import folded_start
 from models.tables.events import Notification
 from models.tables.hosts import Host
-from models.tables.people import User
+from models.tables.people import OTHER_NAMES, User
 
 
 def _starting_with(table: str, indexed: str, start: str = "lower(%(text)s)", then: str = "") -> str:
@@ -19,12 +19,17 @@ def _starting_with(table: str, indexed: str, start: str = "lower(%(text)s)", the
 
 
 async def people(db: Db, text: str, limit: int) -> list[User]:
-    """By how their id, name or address starts. The one with this very id comes first."""
+    """By how their id, name, surname or address starts. The one with this very id comes first."""
+    by_others = " UNION ".join(
+        _starting_with(f"(SELECT * FROM users WHERE {rows}) some_users", folded_start(name))
+        for name, rows in OTHER_NAMES.values()
+    )
     return await db.all(
         User,
         f"""
         SELECT * FROM (
             {_starting_with("users", "id", "%(text)s")}
+            UNION {_starting_with("users", "id")} UNION {by_others}
             UNION {_starting_with("users", folded_start("name"))}
             UNION {_starting_with("users", folded_start("email"))}
         ) found ORDER BY id <> %(text)s, lower(name) COLLATE "C", id LIMIT %(limit)s

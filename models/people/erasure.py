@@ -42,8 +42,8 @@ async def _erase(db: Db, user_id: str) -> Counter[str]:
     erased = Counter[str]()
     # These three read whole tables, so they come before the lock for which every fan-out waits.
     acting = await db.values("SELECT id FROM notifications WHERE actor = %(id)s", id=user_id)
-    erased["audit_log"] = await _blank_in_audit_log(db, user_id)
     shared = await _shared_addresses(db, user_id)
+    erased["audit_log"] = await _blank_in_audit_log(db, user_id, [pair[1] for pair in shared])
 
     # So does the wait for an import that has this user.
     await db.run("SELECT FROM users WHERE id = %(id)s FOR UPDATE", id=user_id)
@@ -99,16 +99,29 @@ async def erase_webhooks(db: Db, user_id: str) -> int:
     )
 
 
-async def _blank_in_audit_log(db: Db, user_id: str) -> int:
+async def _blank_in_audit_log(db: Db, user_id: str, shared: list[str]) -> int:
     """What an operator did stays on record, without to whom."""
-    return await db.run(
+    unlinked = await db.values(
+        f"""
+        UPDATE audit_log SET subject = NULL WHERE subject = ANY(ARRAY(
+            SELECT md5(address) FROM ({ADDRESSES}) theirs(channel, address)
+            WHERE address <> ALL(%(shared)s)
+            UNION SELECT handle::text FROM users WHERE id = %(id)s
+        )) RETURNING id
+        """,
+        id=user_id,
+        shared=shared,
+    )
+    blanked = await db.values(
         """
         UPDATE audit_log SET summary = regexp_replace(summary, %(name)s, '[erased]', 'g')
         WHERE summary ~ %(name)s
           AND action !~ '^(key|policy|webhook|brand|layout)[.]|^type[.](created|changed)'
+        RETURNING id
         """,
         name=rf"(?<=[ :(]){re.escape(user_id)}(?=$|[ :,)])",
     )
+    return len({*unlinked, *blanked})
 
 
 async def _shared_addresses(db: Db, user_id: str) -> list[tuple[str, str]]:

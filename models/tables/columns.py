@@ -38,8 +38,8 @@ def same_folded(column: str, value: str) -> str:
     return f"{folded_start(column)} = lower({value})"
 
 
-def prefix_index(name: str, column: str) -> Index:
-    return Index(name, text(folded_start(column)))
+def prefix_index(name: str, column: str, where: str | None = None) -> Index:
+    return index(name, text(folded_start(column)), where=where)
 
 
 def index(name: str, *columns: Any, where: str | None = None, unique: bool = False) -> Index:

@@ -19,6 +19,11 @@ class ConsoleSession(SQLModel, table=True):
 
 class AuditEntry(SQLModel, table=True):
     __tablename__ = "audit_log"
+    __table_args__ = (
+        index("audit_log_by_subject", "subject", "id"),
+        index("audit_log_by_key", "key_id", "id"),
+        index("audit_log_by_action", "action", "id"),
+    )
 
     id: int = serial()
     at: datetime = default("now()")
@@ -28,6 +33,8 @@ class AuditEntry(SQLModel, table=True):
     via: str
     action: str
     summary: str
+    # What it is about: see `models.operations.audit`.
+    subject: str | None
 
 
 class DeliveryCount(SQLModel, table=True):
@@ -41,6 +48,6 @@ class DeliveryCount(SQLModel, table=True):
 
     id: int = serial()
     hour: datetime
-    # A delivery's status, with `pending` and `sending` together as `waiting`.
+    # A delivery's status, or `waiting` for as long as it is going to be tried.
     state: str
     count: int = Field(sa_type=BigInteger)

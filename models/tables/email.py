@@ -66,6 +66,7 @@ class Delivery(SQLModel, table=True):
             *("user_id", "status", "id"),
             where="status IN ('failed', 'skipped')",
         ),
+        index("deliveries_resuming", "id", where="status = 'failed' AND runner IS NOT NULL"),
         index("deliveries_by_provider_id", "provider_id", where="provider_id IS NOT NULL"),
         index(
             "deliveries_due",
@@ -167,6 +168,8 @@ class ProviderHealth(SQLModel, table=True):
 
 class Suppression(SQLModel, table=True):
     __tablename__ = "suppressions"
+    # The audit log has an address only as this.
+    __table_args__ = (index("suppressions_by_mark", text("md5(address)")),)
 
     # In lower case. Byte order lets a search for how it starts use the index.
     address: str = user_key(primary_key=True)

@@ -82,6 +82,12 @@ class Receipt(SQLModel, table=True):
     __table_args__ = (
         index("receipts_by_user", "user_id", "inbox_at", "notification_id"),
         index("receipts_by_item", "item_id", "inbox_at", where="item_id IS NOT NULL"),
+        index("receipts_acted", "notification_id", "user_id", where="acted_at IS NOT NULL"),
+        index(
+            "receipts_only_seen",
+            *("notification_id", "user_id"),
+            where="seen_at IS NOT NULL AND acted_at IS NULL",
+        ),
         index(
             "receipts_unread",
             *("user_id", "inbox_at", "notification_id"),

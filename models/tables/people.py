@@ -9,12 +9,20 @@ from sqlmodel import Field, SQLModel
 
 from models.tables.columns import default, document, index, prefix_index, user_key
 
+# What else a user is searched by, each with the rows in which it differs from their id or name.
+OTHER_NAMES = {
+    "users_by_folded_id": ('id COLLATE "default"', 'id <> lower(id COLLATE "default")'),
+    "users_by_last_name": ("split_part(name, ' ', -1)", "name ~ ' '"),
+    "users_by_second_name": ("substr(name, strpos(name, ' ') + 1)", "name ~ ' .* '"),
+}
+
 
 class User(SQLModel, table=True):
     __tablename__ = "users"
     __table_args__ = (
         prefix_index("users_by_name", "name"),
         prefix_index("users_by_email", "email"),
+        *(prefix_index(name, *parts) for name, parts in OTHER_NAMES.items()),
         # With a plain unique key, a new address would lock the row as a deletion does, and an
         # import would hold up every fan-out to its users.
         index("users_by_link_handle", "link_handle", where="link_handle IS NOT NULL", unique=True),

@@ -98,7 +98,8 @@ async def test_an_operator_retries_lifts_sends_a_digest_and_sets_an_owner(forum,
 
     log = [e["action"] for e in await forum.items("/v1/audit-log") if e["via"] == "console"]
     assert log[::-1] == [
-        *("delivery.retried", "suppression.lifted", "deliveries.retried", "digest.sent"),
+        *("delivery.retried", "suppression.lifted", "suppression.lifted"),
+        *("deliveries.retried", "digest.sent"),
         *("host.changed", "host.changed"),
     ]
 
