@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+from babel.core import get_global
+
 from rules.errors import Invalid
 from rules.languages import match_language, region_of
 
@@ -27,7 +29,7 @@ _PRIMARY_ZONES = {
 
 
 def clean_zone(text: str) -> str:
-    """The IANA name as it is properly spelt."""
+    """The IANA name as it is properly spelt, also for a name that Windows uses."""
     name = _find(text)
     if name is None:
         raise Invalid(f"unknown time zone {text[:64]!r}: use an IANA name such as Europe/Warsaw")
@@ -65,7 +67,22 @@ def _regions() -> dict[str, str]:
 
 
 def _find(text: str) -> str | None:
-    return _names().get(text.strip().lower().replace(" ", "_"))
+    key = _folded(text)
+    return (_names().get(key) or _windows_names().get(key)) if key else None
+
+
+def _folded(text: str) -> str:
+    return "_".join(text.lower().split())
+
+
+@cache
+def _windows_names() -> dict[str, str]:
+    """CLDR's table. It keeps old spellings such as Asia/Calcutta, which its aliases renew."""
+    aliases = get_global("zone_aliases")
+    return {
+        _folded(name): zone if zone in _regions() else aliases.get(zone, zone)
+        for name, zone in get_global("windows_zone_mapping").items()
+    }
 
 
 @cache

@@ -1,24 +1,37 @@
 """Many users from one file: receive it, check it, then apply it in one transaction."""
 
 import asyncio
-import time
-from collections.abc import AsyncIterable, Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Literal
 
 from pydantic import BaseModel, Field
 
 from activities.services import Services
-from models.people import imports
-from rules.imports.lines import lines_of
-from rules.imports.rows import MAX_LISTED, BadRow, Columns, Row, checked
+from api.actions.audit import Auditor
+from models.db import Db
+from models.people import import_changes, imports
+from models.people.import_changes import ImportChanges
+from rules.imports.files import Format, rows_of
+from rules.imports.headings import Column
+from rules.imports.rows import MAX_LISTED, BadRow, Row
+from rules.imports.users import Columns, checked
 
-Reader = Callable[[Iterator[str], Columns], Iterator[Row | BadRow]]
 BATCH_ROWS = 2000
 # Imports that wait for their turn here hold no thread and no connection.
 _turn = asyncio.Lock()
+
+
+@dataclass(frozen=True)
+class Order:
+    """How to read a file, and what to do beside saving its users."""
+
+    format: Format
+    id_column: str | None = None
+    topic: str | None = None
 
 
 class Imported(BaseModel):
@@ -28,72 +41,103 @@ class Imported(BaseModel):
     failed: int
     errors: list[BadRow] = Field(description=f"The first {MAX_LISTED} rows that failed.")
     ignored_columns: list[str]
+    columns: list[Column] = Field(description="How each heading was read.")
+    keyed_by: Literal["id", "email"] = Field(description="What says whom a row is for.")
+    notes: list[str] = Field(description="Sentences on how the file as a whole was read.")
+    dry_run: bool = Field(description="If so, nothing was changed.")
+    changes: ImportChanges | None = Field(description="In a dry run, for a key with `read`.")
+
+    def leave_out(self, count: int, first: list[BadRow]) -> None:
+        self.imported -= count
+        self.failed += count
+        self.errors = sorted(self.errors + first, key=lambda row: row.line)[:MAX_LISTED]
 
 
-@dataclass
-class _Findings:
-    columns: Columns
-    good: int = 0
-    failed: int = 0
-    errors: list[BadRow] = field(default_factory=list)
+@asynccontextmanager
+async def received(chunks: AsyncIterable[bytes]) -> AsyncIterator[IO[bytes]]:
+    with TemporaryFile() as file:
+        async for chunk in chunks:
+            await asyncio.to_thread(file.write, chunk)
+        yield file
+
+
+async def rehearse(app: Services, file: IO[bytes], order: Order, *, may_read: bool) -> Imported:
+    """The import without its second half: no user is written or locked."""
+    async with _staged(app, file, order) as (db, result):
+        result.dry_run, result.created = True, await import_changes.count_new(db)
+        result.updated = result.imported - result.created
+        if may_read:
+            result.changes = await import_changes.find(db, result.updated)
+    return result
 
 
 async def import_users(
-    app: Services, chunks: AsyncIterable[bytes], reader: Reader, charset: str, topic: str | None
+    app: Services,
+    file: IO[bytes],
+    order: Order,
+    auditor_in: Callable[[Db], Awaitable[Auditor]] | None = None,
 ) -> Imported:
-    with TemporaryFile() as upload, TemporaryFile("w+", encoding="utf-8") as batches:
-        async for chunk in chunks:
-            await asyncio.to_thread(upload.write, chunk)
-        async with _turn:
-            found = _Findings(Columns(app.channels))
-            await asyncio.to_thread(_check, upload, reader, charset, batches, found)
-            return await _apply(app, batches, found, topic)
+    async with _staged(app, file, order) as (db, result):
+        result.created = await imports.create_new(db)
+        result.updated = result.imported - result.created
+        if order.topic:
+            await imports.subscribe_all(db, order.topic)
+        if auditor_in:
+            into = f" into the topic {order.topic}" if order.topic else ""
+            counts = f"{result.created:,} created, {result.updated:,} updated"
+            await (await auditor_in(db))("users.imported", f"Imported people{into}: {counts}")
+        # Last, since the users that these change stay locked until the commit.
+        await imports.update_addresses(db)
+        await imports.update_changed(db, app.settings.language_zones, datetime.now(UTC))
+    return result
 
 
-def _check(
-    upload: IO[bytes], reader: Reader, charset: str, batches: IO[str], found: _Findings
-) -> None:
+@asynccontextmanager
+async def _staged(
+    app: Services, file: IO[bytes], order: Order
+) -> AsyncIterator[tuple[Db, Imported]]:
+    """A transaction that has the file's good rows in a table, one for each user."""
+    async with _turn:
+        with TemporaryFile("w+", encoding="utf-8") as batches:
+            columns = Columns(app.channels, order.id_column)
+            result = await asyncio.to_thread(_check, file, order.format, columns, batches)
+            async with app.transaction() as db:
+                await imports.begin(db)
+                while batch := await asyncio.to_thread(batches.readline):
+                    await imports.stage(db, batch)
+                if columns.by_address:
+                    result.leave_out(*await imports.match_addresses(db))
+                result.leave_out(*await imports.drop_repeats(db))
+                yield db, result
+
+
+def _check(file: IO[bytes], said: Format, columns: Columns, batches: IO[str]) -> Imported:
     """Writes the good rows to `batches`, one batch on each line."""
-    upload.seek(0)
+    good, failed = 0, 0
+    errors: list[BadRow] = []
     batch: list[Row] = []
-    rows = reader(lines_of(upload, charset, _let_requests_run), found.columns)
-    for row in checked(rows, found.columns):
+    for row in checked(rows_of(file, said, columns), columns):
         if isinstance(row, BadRow):
-            found.failed += 1
-            if found.failed <= MAX_LISTED:
-                found.errors.append(row)
+            if (failed := failed + 1) <= MAX_LISTED:
+                errors.append(row)
             continue
-        found.good += 1
+        good += 1
         batch.append(row)
         if len(batch) == BATCH_ROWS:
             print(imports.pack(batch), file=batches)
             batch.clear()
     print(imports.pack(batch), file=batches)
     batches.seek(0)
-
-
-def _let_requests_run() -> None:
-    """Without this, the event loop would wait 5 ms for the interpreter after each system call."""
-    time.sleep(0)
-
-
-async def _apply(app: Services, batches: IO[str], found: _Findings, topic: str | None) -> Imported:
-    async with app.transaction() as db:
-        await imports.begin(db)
-        while batch := await asyncio.to_thread(batches.readline):
-            await imports.stage(db, batch)
-        repeats, repeated = await imports.drop_repeats(db)
-        created = await imports.create_new(db)
-        if topic:
-            await imports.subscribe_all(db, topic)
-        # Last, since the users that these change stay locked until the commit.
-        await imports.update_addresses(db)
-        await imports.update_changed(db, app.settings.language_zones, datetime.now(UTC))
     return Imported(
-        imported=found.good - repeats,
-        created=created,
-        updated=found.good - repeats - created,
-        failed=found.failed + repeats,
-        errors=sorted(found.errors + repeated, key=lambda row: row.line)[:MAX_LISTED],
-        ignored_columns=found.columns.ignored,
+        imported=good,
+        created=0,
+        updated=0,
+        failed=failed,
+        errors=errors,
+        ignored_columns=columns.ignored,
+        columns=columns.seen,
+        keyed_by="email" if columns.by_address else "id",
+        notes=columns.notes,
+        dry_run=False,
+        changes=None,
     )

@@ -18,6 +18,7 @@ from models.fleet import connection
 from models.laptops import enrolment, hosts
 from models.laptops.hosts import ONLINE_WITHIN
 from rules.fields import Name
+from rules.imports.files import Format
 
 router = APIRouter(prefix="/hosts")
 
@@ -43,8 +44,14 @@ async def show_hosts(
 
 
 @router.post("/owners", dependencies=[MANAGE])
-async def import_owners(request: Request, db: Write, audit: Audit, file: UploadFile) -> Response:
-    result = await owners.import_owners(db, await file.read(), "utf-8")
+async def import_owners(
+    request: Request,
+    db: Write,
+    audit: Audit,
+    file: UploadFile,
+    sheet: Annotated[Name | None, Form()] = None,
+) -> Response:
+    result = await owners.import_owners(db, await file.read(), Format(sheet=sheet))
     await audit("host.changed", f"Imported owners, and changed those of {result.changed:,} hosts")
     return show(request, "owners_imported", result=result, here="/hosts")
 

@@ -1,9 +1,8 @@
 """Enrolled laptops."""
 
-from email.message import Message
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
 from api.actions import hosts as actions
@@ -16,12 +15,13 @@ from api.deps import App, Now, Read, Write
 from api.paging import Limit, Page, RowCursor
 from api.parameters import HostId
 from api.problems import refusals
+from api.uploads import Sheet, file_body, format_of
 from models.laptops import hosts
 from rules.fields import KEEPS_THE_REST, Body, Name, UserId
 
 router = APIRouter(tags=["Hosts"])
 
-_TABLE = {"schema": {"type": "string"}, "example": "serial,owner\nC02XK1ABJG5H,ada@example.org\n"}
+_EXAMPLES = {"text/csv": "serial,owner\nC02XK1ABJG5H,ada@example.org\n"}
 
 
 class HostChange(Body):
@@ -61,21 +61,17 @@ async def list_hosts(
     "/v1/hosts/owners",
     # Its answer tells which hosts and users exist.
     dependencies=[SEND_AND_READ],
-    openapi_extra={"requestBody": {"required": True, "content": {"text/csv": _TABLE}}},
-    responses=refusals({415: "The body is not CSV."}),
+    openapi_extra=file_body(_EXAMPLES),
+    responses=refusals({415: "The body is neither CSV nor a workbook."}),
 )
-async def import_owners(request: Request, app: App) -> OwnersImported:
-    """Sets owners from a CSV of serials or host names, each with a user's id or address.
+async def import_owners(request: Request, app: App, sheet: Sheet = None) -> OwnersImported:
+    """Sets owners from a table of serials or host names, each with a user's id or address.
 
     An empty owner clears it. Rows that are bad or ambiguous are listed, and the others applied.
     """
-    header = Message()
-    header["Content-Type"] = request.headers.get("content-type", "")
-    if header.get_content_type() not in ("text/csv", "text/tab-separated-values"):
-        raise HTTPException(415, "send the file as the body, as text/csv")
-    content = await request.body()
+    said, content = format_of(request, sheet), await request.body()
     async with app.transaction() as db:
-        return await owners.import_owners(db, content, header.get_content_charset("utf-8"))
+        return await owners.import_owners(db, content, said)
 
 
 @router.get("/v1/hosts/{host_id}", dependencies=[READ])

@@ -5,20 +5,29 @@ from datetime import datetime
 
 from models.db import Db, as_json
 from models.people import addresses, users
-from rules.imports.rows import MAX_LISTED, PROFILE_COLUMNS, BadRow, Row
+from models.tables.columns import same_folded
+from rules.imports.rows import MAX_LISTED, BadRow, Row
+from rules.imports.users import PROFILE_COLUMNS
 
 _CLOCK_BATCH = 2000
 _COLUMNS = ", ".join(PROFILE_COLUMNS)
 _GIVEN = {column: f"i.{column}" for column in PROFILE_COLUMNS} | {"data": "coalesce(i.data, '{}')"}
-_NEW_VALUES = ", ".join(
-    f"CASE WHEN '{column}' = ANY(i.given) THEN {value} ELSE u.{column} END"
+# SQL for what each column becomes, given the user `u` and the staged row `i`.
+NEW_VALUES = {
+    column: f"CASE WHEN '{column}' = ANY(i.given) THEN {value} ELSE u.{column} END"
     for column, value in _GIVEN.items()
-)
+}
+_NEW_VALUES = ", ".join(NEW_VALUES.values())
 
 
 def pack(rows: Iterable[Row]) -> str:
     """One batch for `stage`, with no line break in it."""
-    return as_json([{"line": row.line, "given": [*row.values], **row.values} for row in rows])
+    return as_json(
+        [
+            {"line": row.line, "by_address": row.by_address, "given": [*row.values], **row.values}
+            for row in rows
+        ]
+    )
 
 
 async def begin(db: Db) -> None:
@@ -27,7 +36,8 @@ async def begin(db: Db) -> None:
     await db.run(
         f"""
         CREATE TEMPORARY TABLE imported ON COMMIT DROP AS
-        SELECT 0 AS line, NULL::text[] AS given, NULL::json AS addresses, id, {_COLUMNS}
+        SELECT 0 AS line, false AS by_address, NULL::text[] AS given, NULL::json AS addresses,
+               id, {_COLUMNS}
         FROM users WITH NO DATA
         """
     )
@@ -40,6 +50,32 @@ async def stage(db: Db, batch: str) -> None:
     )
 
 
+async def match_addresses(db: Db) -> tuple[int, list[BadRow]]:
+    """Gives each row the id of whoever has its address. Drops those of an address that is shared.
+
+    Returns how many went, and the first few of those.
+    """
+    shared = await db.tuples(
+        f"""
+        WITH found AS MATERIALIZED (
+            SELECT line, ARRAY(SELECT id FROM users u WHERE {same_folded("u.email", "i.email")}) ids
+            FROM imported i WHERE by_address
+        ), matched AS (
+            -- The user's own spelling stays: a new address would end the links in their emails.
+            UPDATE imported i SET id = ids[1], given = array_remove(given, 'email')
+            FROM found f WHERE f.line = i.line AND cardinality(ids) = 1
+        ), dropped AS (
+            DELETE FROM imported i USING found f WHERE f.line = i.line AND cardinality(ids) > 1
+            RETURNING i.line
+        )
+        SELECT count(*) OVER (), line FROM dropped ORDER BY line LIMIT %(limit)s
+        """,
+        limit=MAX_LISTED,
+    )
+    cause = "several users have this address: give the file an id column, to say who is meant"
+    return shared[0][0] if shared else 0, [BadRow(line, "email", cause) for _, line in shared]
+
+
 async def drop_repeats(db: Db) -> tuple[int, list[BadRow]]:
     """Keeps the first row of each id. Returns how many went, and the first few of those."""
     await db.run("ANALYZE imported (id)")
@@ -49,15 +85,19 @@ async def drop_repeats(db: Db) -> tuple[int, list[BadRow]]:
             SELECT id, min(line) AS first FROM imported GROUP BY id HAVING count(*) > 1
         ), dropped AS (
             DELETE FROM imported i USING repeated r WHERE i.id = r.id AND i.line > r.first
-            RETURNING i.line, i.id, r.first
+            RETURNING i.line, i.id, i.by_address, r.first
         )
-        SELECT count(*) OVER (), line, id, first FROM dropped ORDER BY line LIMIT %(limit)s
+        SELECT count(*) OVER (), line, id, by_address, first
+        FROM dropped ORDER BY line LIMIT %(limit)s
         """,
         limit=MAX_LISTED,
     )
+    # An id that was found by address is not the sender's to see.
     return repeats[0][0] if repeats else 0, [
-        BadRow(line, "id", f"{id_!r} is repeated: only its row on line {first} was imported")
-        for _, line, id_, first in repeats
+        BadRow(line, "email", f"this user is repeated: only their row on line {first} counts")
+        if by_address
+        else BadRow(line, "id", f"{id_!r} is repeated: only its row on line {first} counts")
+        for _, line, id_, by_address, first in repeats
     ]
 
 

@@ -1,16 +1,20 @@
 """JSON Lines: one object for each user."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 
 from rules.errors import Invalid
-from rules.imports.rows import BadRow, Columns, Row
+from rules.imports.headings import Headings
+from rules.imports.rows import BadRow, Row
 
 # As pairs, so that a repeated key is seen.
 _decode = json.JSONDecoder(object_pairs_hook=tuple).decode
 
 
-def read_json_lines(lines: Iterator[str], columns: Columns) -> Iterator[Row | BadRow]:
+def read_json_lines(lines: Iterator[str], columns: Headings) -> Iterator[Row | BadRow]:
+    # Most lines have the same keys.
+    place = lru_cache(maxsize=16)(partial(columns.place, with_data=True))
     started = False
     for number, padded in enumerate(lines, 1):
         if line := padded.strip():
@@ -20,12 +24,12 @@ def read_json_lines(lines: Iterator[str], columns: Columns) -> Iterator[Row | Ba
                     " line, with no brackets around them (for a list, `jq -c '.[]'` does it)"
                 )
             started = True
-            yield _row(number, line, columns)
+            yield _row(number, line, place)
     if not started:
         raise Invalid("the file is empty")
 
 
-def _row(number: int, line: str, columns: Columns) -> Row | BadRow:
+def _row(number: int, line: str, place: Callable[..., dict[str, int]]) -> Row | BadRow:
     try:
         pairs = _decode(line)
     except json.JSONDecodeError as error:
@@ -35,10 +39,10 @@ def _row(number: int, line: str, columns: Columns) -> Row | BadRow:
     if not isinstance(pairs, tuple):
         return BadRow(number, None, 'it is not a JSON object, such as {"id": "42"}')
     try:
-        places = columns.place((key for key, _ in pairs), with_data=True)
+        places = place(tuple(key for key, _ in pairs))
     except Invalid as error:
         return BadRow(number, error.field, error.detail)
-    values = {field: pairs[place][1] for field, place in places.items()}
+    values = {field: pairs[at][1] for field, at in places.items()}
     if isinstance(values.get("data"), tuple):
         values["data"] = json.loads(line)["data"]
     if isinstance(values.get("id"), float):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from rules.errors import Invalid
 from rules.hosts import real_serial
-from rules.imports.rows import BadRow, Headings, Row
+from rules.imports.headings import Headings
+from rules.imports.rows import BadRow, Row
 
 _SPELLINGS = {
     "serial": "serial serialnumber serialno hardwareserial sn servicetag",

@@ -7,18 +7,14 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from rules.errors import Invalid
+from rules.imports.grid import HEADER_WITHIN, Grid, no_header
+from rules.imports.headings import Headings
 from rules.imports.lines import MAX_ROW
-from rules.imports.rows import BadRow, Headings, Row
+from rules.imports.rows import BadRow, Row
 
 DELIMITERS = ",;\t|"
-HEADER_WITHIN = 50
 
 _SEP_LINE = re.compile(r'"?sep=(?P<delimiter>[^\w"\n])"?[,;\t| ]*\n?', re.IGNORECASE)
-# 1.23E+11, 42.0, 1,234 and #REF!: what a spreadsheet leaves of an id that it took for a number.
-_MANGLED_ID = re.compile(
-    r"\d(?:[.,]\d+)?[Ee]\+\d+|\d+[.,]00?|\d{1,3}(?:[,\xa0\u202f]\d{3})+(?:\.00?)?"
-    r"|#(?:N/A|NAME\?|[A-Z/0]+!|#+)"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,40 +28,20 @@ def read_table(lines: Iterator[str], columns: Headings) -> Iterator[Row | BadRow
     header = _find_header(head, columns)
     records = _records(chain(head[header.line - 1 :], lines), header)
     _, headings = next(records)
-    try:
-        places = columns.place(headings)
-    except Invalid as error:
-        raise Invalid(f"line {header.line}: the columns {error.detail}") from None
-    needed = max(places.values()) + 1
+    grid = Grid(header.line, headings, columns)
+    needed = max(grid.places.values()) + 1
     width = max(place for place, heading in enumerate(headings, 1) if heading)
-    unnamed = [place for place in range(needed) if not headings[place]]
     for line, cells in records:
-        if not any(cells) or cells == headings:
+        if grid.is_filler(cells):
             continue
         if len(cells) < needed:
             cause = "give every column a cell, even if it is empty"
         elif any(cells[width:]):
             cause = f"put quotes around a cell that holds {header.delimiter!r}"
         else:
-            for place in unnamed:
-                if cells[place]:
-                    columns.ignore(f"column {place + 1}")
-            values = {field: cells[place] or None for field, place in places.items()}
-            yield _row(line, values, columns.ids)
+            yield grid.row(line, cells)
             continue
         yield BadRow(line, None, f"the header has {width} cells and this row {len(cells)}: {cause}")
-
-
-def _row(line: int, values: dict[str, str | None], ids: Iterable[str]) -> Row | BadRow:
-    for field in ids:
-        if (id_ := values.get(field)) and _MANGLED_ID.fullmatch(id_):
-            return BadRow(
-                line,
-                field,
-                f"{id_[:40]!r} looks like an id that a spreadsheet has changed: "
-                "format the column as text, then fill it again from its source",
-            )
-    return Row(line, values)
 
 
 def _find_header(head: list[str], columns: Headings) -> _Header:
@@ -80,15 +56,10 @@ def _find_header(head: list[str], columns: Headings) -> _Header:
                 cells = next(csv.reader(head[index:], delimiter=delimiter, skipinitialspace=True))
             except csv.Error:
                 continue
-            fields = {columns.field_named(cell.strip()) for cell in cells} - {None}
-            if columns.suffice(fields):
-                fits[_Header(index + 1, delimiter)] = len(fields), -index, len(cells)
+            if fit := columns.fit(cells):
+                fits[_Header(index + 1, delimiter)] = fit, -index, len(cells)
     if not fits:
-        raise Invalid(
-            f"no header with {columns.needed} is in the first {HEADER_WITHIN} lines: start the"
-            f" file with a row such as {columns.example}, its cells parted by commas,"
-            " semicolons, tabs or pipes"
-        )
+        raise Invalid(f"{no_header(columns)}, parted by commas, semicolons, tabs or pipes")
     return max(fits, key=fits.__getitem__)
 
 

@@ -22,7 +22,10 @@ WRITES = {
     "POST /v1/notifications": (EVENT, NEW),
     "POST /v1/notifications/dry-run": (EVENT, {"recipients", "reached", "complete", "starts_at"}),
     "PUT /v1/users/{user_id}": ({}, {"id"}),
-    "POST /v1/users/import": ("id\nada\n", {"imported", "created", "updated", "failed"}),
+    "POST /v1/users/import": (
+        "id\nada\n",
+        {"imported", "created", "updated", "failed", "columns", "keyed_by", "dry_run"},
+    ),
     "PUT /v1/users/{user_id}/preferences/{type}": ({}, {"type"}),
     "PATCH /v1/hosts/{host_id}": ({}, {"id"}),
     "POST /v1/hosts/{host_id}/notifications": ({"kind": "message", "payload": TOAST}, NEW),

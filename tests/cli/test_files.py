@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tests.support.workbooks import workbook
+
 pytestmark = pytest.mark.settings(worker=False)
 
 NEWS = {"templates": {"no": {"title": "Hei"}}, "email": True, "policy": {"locked": True}}
@@ -26,6 +28,20 @@ async def test_import_reports_bad_rows_and_exits_1(tocsin, forum, tmp_path):
     assert (await forum.get("/v1/users/zoe"))["name"] == "Zoë"
     piped = await tocsin.json("users import - --format jsonl", stdin='{"id": "zoe"}')
     assert (piped["updated"], piped["failed"]) == (1, 0)
+
+
+async def test_a_workbook_is_tried_and_then_imported_by_a_named_column(tocsin, forum, tmp_path):
+    rows = [["No.", "First name", "Surname"], ["ada", "Ada", "Novak"], [7, "Bo", "Lind"]]
+    (file := tmp_path / "staff.xlsx").write_bytes(workbook(Old=rows[:2], Staff=rows))
+    command = f"users import {file} --id-column no --sheet staff"
+
+    tried = " ".join((await tocsin.out(f"{command} --dry-run")).split())
+
+    assert "No. id First name first_name" in tried
+    assert "2 ada name ada Ada Novak" in tried
+    assert "Would import 2 users: 1 new, 1 changed, 0 unchanged. Only the sheet 'Staff'" in tried
+    assert (await tocsin.json(command))["created"] == 1
+    assert (await forum.get("/v1/users/7"))["name"] == "Bo Lind"
 
 
 async def test_types_are_read_in_each_syntax_and_shape(tocsin, forum, tmp_path):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.console import Console, words_in
 from tests.support.laptop import Laptop
+from tests.support.workbooks import workbook
 
 FILE = """\ufeffLaptops, spring;;;\r
 Serial Number;Host name;Assigned to;Room\r
@@ -56,6 +57,12 @@ async def test_sure_rows_are_applied_and_the_others_reported(stack, shell, tmp_p
     by_hand = {host["id"]: host["owner"] for host in hosts if host["owner_by_hand"]}
     assert by_hand == {1: "ada", 2: "bo", 5: None}
     assert "serial,owner" in await shell.error("hosts owners -", stdin="serial\nS1\n")
+    book = workbook(
+        Old=[["sn", "owner"], ["S1", "bo"]], New=[["sn", "Owner [Required]"], ["S1", "ada"]]
+    )
+    (file := tmp_path / "owners.xlsx").write_bytes(book)
+    assert "name the sheet" in await shell.error(f"hosts owners {file}")
+    assert "1 host: 0 owners changed" in await shell.out(f"hosts owners {file} --sheet new")
 
     async with Console(stack.url) as console:
         await console.log_in(stack.key)

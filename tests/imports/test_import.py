@@ -3,10 +3,13 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+from tocsin_client import AsyncTocsin
 
 from api.actions.imports import BATCH_ROWS
 from api.bodies import MAX_REQUEST
+from tests.support.console import new_key
 from tests.support.waiting import eventually
+from tests.support.workbooks import XLSX, workbook
 
 no_worker = pytest.mark.settings(worker=False, database_connections=2)
 
@@ -28,12 +31,17 @@ async def test_good_rows_are_imported_and_subscribed_and_bad_ones_listed(stack):
     answer = (await upload(stack, file, topic="staff")).json()
 
     errors = answer.pop("errors")
+    assert [column["field"] for column in answer.pop("columns")] == ["id", "name", None, "language"]
     assert answer == {
         "imported": 2,
         "created": 1,
         "updated": 1,
         "failed": 2,
         "ignored_columns": ["Team"],
+        "keyed_by": "id",
+        "notes": [],
+        "dry_run": False,
+        "changes": None,
     }
     assert [(error["line"], error["field"]) for error in errors] == [(4, "id"), (5, "language")]
     assert "line 3" in errors[0]["detail"]
@@ -178,3 +186,67 @@ async def test_addresses_and_data_are_columns_like_any_other(stack):
         "di": ({"relay": "D1"}, {}),
         "ed": ({}, {"b": 2}),
     }
+
+
+@no_worker
+async def test_with_no_id_column_a_row_is_for_whoever_has_its_address(stack):
+    await stack.add_user("42", email="Ada@example.org")
+    for twin in "ab":
+        await stack.add_user(twin, email="desk@example.org")
+    rows = [
+        ["Email", "Name"],
+        ["ADA@example.org", "Ada"],
+        ["Bo@example.org", "Bo"],
+        ["desk@example.org", "Desk"],
+        ["ada@example.org", "Again"],
+        ["bo@example.org", "Again"],
+        ["", "Nobody"],
+    ]
+    for created in (1, 0):
+        answer = (await upload(stack, workbook(People=rows), XLSX, topic="staff")).json()
+        assert (answer["keyed_by"], answer["imported"], answer["created"]) == ("email", 2, created)
+
+    assert "no id column" in answer["notes"][0]
+    causes = {4: "several users", 5: "on line 2", 6: "on line 3", 7: "no email address"}
+    assert [e["line"] for e in answer["errors"] if causes[e["line"]] in e["detail"]] == [*causes]
+    assert "42" not in str(answer)
+    assert await profiles(stack) == [
+        ("42", "Ada@example.org", "Ada", None),
+        ("a", "desk@example.org", "a", None),
+        ("b", "desk@example.org", "b", None),
+        ("bo@example.org", "Bo@example.org", "Bo", None),
+    ]
+    assert [user["id"] for user in await stack.items("/v1/topics/staff/users")] == [
+        "42",
+        "bo@example.org",
+    ]
+
+
+@no_worker
+async def test_a_dry_run_tells_what_the_import_then_does_and_changes_nothing(stack):
+    await stack.add_user("ada", language="pl", addresses={"relay": "old"})
+    await stack.add_user("bo")
+    picture = "https://example.org/cy.png"
+    file = f"id,lang,relay,avatar_url\nada,,new,\nbo,,,\ncy,de,,{picture}\ncy,fr,,\ndi,Elvish,,\n"
+    before = await stack.items("/v1/users")
+
+    tried = (await upload(stack, file, dry_run=True, topic="staff")).json()
+
+    assert await stack.items("/v1/users") == before
+    assert await stack.items("/v1/topics/staff/users") == []
+    changes = tried["changes"]
+    assert (tried["created"], changes["changed"], changes["unchanged"]) == (1, 1, 1)
+    assert [tuple(value.values()) for value in changes["first_changed"]] == [
+        (2, "ada", "language", "pl", None),
+        (2, "ada", "relay", "old", "new"),
+    ]
+    assert [tuple(f.values()) for f in changes["fields"]] == [("language", 1, 1), ("relay", 1, 0)]
+    assert [(user["id"], user["language"]) for user in changes["first_new"]] == [("cy", "de")]
+
+    async with AsyncTocsin(stack.url, (await new_key(stack, "send"))["key"]) as sender:
+        blind = await sender.import_users(file.encode(), format="csv", dry_run=True)
+    assert (blind.dry_run, blind.created, blind.changes) == (True, 1, None)
+
+    assert (await upload(stack, file)).json() == tried | {"dry_run": False, "changes": None}
+    assert (await stack.get("/v1/users/cy"))["avatar_url"] == picture
+    assert (await upload(stack, file, dry_run=True)).json()["changes"]["unchanged"] == 3

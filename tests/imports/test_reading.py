@@ -11,8 +11,9 @@ from rules.addresses import clean_address
 from rules.errors import Invalid
 from rules.imports.json_lines import read_json_lines
 from rules.imports.lines import MAX_ROW, lines_of
-from rules.imports.rows import BadRow, Columns, Row, checked
+from rules.imports.rows import BadRow, Row
 from rules.imports.tables import read_table
+from rules.imports.users import Columns, checked
 
 ADA = {"id": "007", "email": "ada@example.org", "name": "Żak, Ada", "time_zone": "Europe/Warsaw"}
 CLEAN = 'id,email,name,time_zone\n007,ada@example.org,"Żak, Ada",Europe/Warsaw\n'
@@ -61,7 +62,7 @@ def test_another_encoding_is_read_only_when_named(charset):
     ("content", "cause"),
     [
         ("\n\n", "the file is empty"),
-        ("email,name\na@example.org,A\n", "no header with an id column"),
+        ("team,name\nSales,A\n", "no header with an id or email column"),
         ("id,Email,E-mail address\n", "'Email' and 'E-mail address' both stand for email"),
         ('id,name\n1,A\n2,"B\n3,C\n', "line 3 opens a quote"),
         ('id,name\n1,"A\n2,"B, b"\n3,C\n', "line 2 opens a quote"),

@@ -17,6 +17,20 @@ def test_old_names_and_spaces_are_understood():
     assert clean_zone("America/New York") == "America/New_York"
 
 
+@pytest.mark.parametrize(
+    ("windows", "zone"),
+    [
+        ("w. europe standard time", "Europe/Berlin"),
+        ("India Standard Time", "Asia/Kolkata"),
+        ("Pacific Standard Time (Mexico)", "America/Tijuana"),
+        ("UTC-08", "Etc/GMT+8"),
+        ("UTC", "UTC"),
+    ],
+)
+def test_a_windows_name_gives_the_current_iana_name(windows, zone):
+    assert clean_zone(windows) == zone_of(None, "en", {"en": windows}).key == zone
+
+
 @pytest.mark.parametrize("text", ["", "Mars/Base", "Europe", "../UTC", "zone.tab", "Factory"])
 def test_unknown_zone_is_refused(text):
     with pytest.raises(Invalid, match="unknown time zone"):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import typer
 
 from tocsin.cli.client import connect
-from tocsin.cli.output import AsJson, counted, show_import, show_json
+from tocsin.cli.output import AsJson, Sheet, counted, show_import, show_json
 
 commands = typer.Typer(help="Give laptops their owners.", no_args_is_help=True)
 
@@ -16,15 +16,22 @@ commands = typer.Typer(help="Give laptops their owners.", no_args_is_help=True)
 def owners(
     file: Annotated[
         typer.FileBinaryRead,
-        typer.Argument(help="CSV with an owner column, and a serial or hostname one. - is stdin."),
+        typer.Argument(help="CSV or .xlsx with owners, and serials or host names. - is stdin."),
     ],
     encoding: Annotated[str, typer.Option(help="Such as windows-1252 or utf-16.")] = "utf-8",
+    sheet: Sheet = None,
     as_json: AsJson = False,
 ) -> None:
     """Set hosts' owners, each a user's id or address, from a file. Exits 1 if any row failed."""
     headers = {"Content-Type": f"text/csv; charset={quote(os.fsencode(encoding), safe=' ')}"}
     with connect() as api:
-        answer = api.call("POST", "/v1/hosts/owners", content=file.read(), headers=headers)
+        answer = api.call(
+            "POST",
+            "/v1/hosts/owners",
+            params={"sheet": sheet},
+            content=file.read(),
+            headers=headers,
+        )
     if as_json:
         show_json(answer)
     else:

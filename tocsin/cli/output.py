@@ -11,6 +11,7 @@ import typer
 
 PANEL = "Daily work"
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet, where several would do.")]
 
 # Controls, and the marks that reverse the direction of the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -72,10 +73,16 @@ def show_import(answer: dict[str, Any], summary: str) -> None:
     if unlisted := answer["failed"] - len(answer["errors"]):
         note(f"... and {unlisted:,} more")
     say(summary)
+    for sentence in answer["notes"]:
+        say(sentence)
     if answer["ignored_columns"]:
         say(f"Ignored columns: {', '.join(answer['ignored_columns'])}")
+    for column in answer.get("columns", ()):
+        if column["note"]:
+            say(f"  {column['heading']}: {column['note']}")
     if answer["failed"]:
-        say(f"{counted(answer['failed'], 'row')} failed.", bold=True)
+        ending = "would fail" if answer.get("dry_run") else "failed"
+        say(f"{counted(answer['failed'], 'row')} {ending}.", bold=True)
 
 
 def local_time(moment: str | None) -> str:

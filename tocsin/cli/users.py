@@ -10,7 +10,17 @@ from urllib.parse import quote
 import typer
 
 from tocsin.cli.client import Api, connect, segment
-from tocsin.cli.output import AsJson, counted, fail, printable, say, show_import, show_json
+from tocsin.cli.output import (
+    AsJson,
+    Sheet,
+    counted,
+    fail,
+    printable,
+    say,
+    show_import,
+    show_json,
+    show_table,
+)
 
 commands = typer.Typer(help="Import users, or export or erase one.", no_args_is_help=True)
 
@@ -28,8 +38,16 @@ class Format(StrEnum):
 
 @commands.command("import")
 def import_users(
-    file: Annotated[typer.FileBinaryRead, typer.Argument(help="CSV or JSON Lines. - is stdin.")],
+    file: Annotated[
+        typer.FileBinaryRead, typer.Argument(help="CSV, .xlsx or JSON Lines. - is stdin.")
+    ],
     topic: Annotated[str | None, typer.Option(help="Subscribe the users to this topic.")] = None,
+    id_column: Annotated[
+        str | None,
+        typer.Option(help="The heading of the ids.", show_default="id, else the email address"),
+    ] = None,
+    sheet: Sheet = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change.")] = False,
     encoding: Annotated[str, typer.Option(help="Such as windows-1252 or utf-16.")] = "utf-8",
     file_format: Annotated[
         Format | None, typer.Option("--format", show_default="by the file's name, else csv")
@@ -39,9 +57,11 @@ def import_users(
     """Create and change users from a file. Exits 1 if any row failed."""
     named_json = getattr(file, "name", "").lower().endswith((".jsonl", ".ndjson", ".json"))
     is_json = file_format is Format.JSONL if file_format else named_json
+    # The server knows a workbook by its first bytes.
     media_type = "application/jsonl" if is_json else "text/csv"
     charset = quote(os.fsencode(encoding), safe=" ")
-    answer = _upload(file, f"{media_type}; charset={charset}", topic)
+    query = {"topic": topic, "id_column": id_column, "sheet": sheet, "dry_run": dry_run or None}
+    answer = _upload(file, f"{media_type}; charset={charset}", query)
     if as_json:
         show_json(answer)
     else:
@@ -88,7 +108,7 @@ def _point_to_ids(api: Api, name: str) -> None:
         fail(f"that is an address, so give an id that has it: {', '.join(p['id'] for p in people)}")
 
 
-def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:
+def _upload(file: IO[bytes], content_type: str, query: dict[str, Any]) -> Any:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -112,13 +132,13 @@ def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:
         while chunk := file.read(CHUNK):
             yield chunk
             progress.advance(sending, len(chunk))
-        progress.add_task("Checking and saving", total=None)
+        progress.add_task("Checking" if query["dry_run"] else "Checking and saving", total=None)
 
     with connect() as api, progress:
         return api.call(
             "POST",
             "/v1/users/import",
-            params={"topic": topic},
+            params=query,
             content=chunks(),
             headers=headers,
             timeout=PATIENT,
@@ -127,8 +147,23 @@ def _upload(file: IO[bytes], content_type: str, topic: str | None) -> Any:
 
 def _report(answer: dict[str, Any], topic: str | None) -> None:
     into = f" into the topic {topic}" if topic else ""
-    show_import(
-        answer,
-        f"Imported {counted(answer['imported'], 'user')}{into}: "
-        f"{answer['created']:,} created, {answer['updated']:,} updated.",
-    )
+    counts = f"{answer['created']:,} created, {answer['updated']:,} updated"
+    if changes := answer["changes"]:
+        counts = (
+            f"{answer['created']:,} new, {changes['changed']:,} changed, "
+            f"{changes['unchanged']:,} unchanged"
+        )
+    if answer["dry_run"]:
+        _show_reading(answer)
+    done = "Would import" if answer["dry_run"] else "Imported"
+    show_import(answer, f"{done} {counted(answer['imported'], 'user')}{into}: {counts}.")
+
+
+def _show_reading(answer: dict[str, Any]) -> None:
+    read = [(column["heading"], column["field"] or "ignored") for column in answer["columns"]]
+    show_table(["Column", "Read as"], read)
+    say()
+    if answer["changes"] and (first := answer["changes"]["first_changed"]):
+        names = ("line", "id", "field", "before", "after")
+        show_table([name.title() for name in names], ([row[n] for n in names] for row in first))
+        say()

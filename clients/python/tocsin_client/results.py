@@ -187,6 +187,48 @@ class BadRow:
 
 
 @dataclass(frozen=True)
+class Column:
+    heading: str
+    field: str | None
+    note: str | None
+
+
+@dataclass(frozen=True)
+class NewUser:
+    line: int
+    id: str
+    email: str | None
+    name: str | None
+    language: str | None
+    time_zone: str | None
+
+
+@dataclass(frozen=True)
+class ChangedValue:
+    line: int
+    id: str
+    field: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class ChangedField:
+    field: str
+    changed: int
+    cleared: int
+
+
+@dataclass(frozen=True)
+class ImportChanges:
+    changed: int
+    unchanged: int
+    fields: list[ChangedField]
+    first_changed: list[ChangedValue]
+    first_new: list[NewUser]
+
+
+@dataclass(frozen=True)
 class Imported:
     imported: int
     created: int
@@ -194,6 +236,11 @@ class Imported:
     failed: int
     errors: list[BadRow]
     ignored_columns: list[str]
+    columns: list[Column]
+    keyed_by: str
+    notes: list[str]
+    dry_run: bool
+    changes: ImportChanges | None
 
 
 @dataclass(frozen=True)
@@ -386,6 +433,7 @@ class OwnersImported:
     failed: int
     errors: list[BadRow]
     ignored_columns: list[str]
+    notes: list[str]
 
 
 @dataclass(frozen=True)

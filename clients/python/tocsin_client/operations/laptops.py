@@ -32,12 +32,23 @@ class Laptops:
 
     @operation
     def import_owners(
-        self, source: str | PathLike[str] | bytes, *, charset: str = "utf-8"
+        self,
+        source: str | PathLike[str] | bytes,
+        *,
+        charset: str = "utf-8",
+        sheet: str | None = None,
     ) -> Call[OwnersImported]:
-        """From a CSV file, by its path or as its bytes. Rows that fail are listed, not raised."""
+        """From CSV or .xlsx, by its path or as its bytes. Rows that fail are listed, not raised."""
         upload = source if isinstance(source, bytes) else Path(source)
         headers = {"Content-Type": f"text/csv; charset={charset}"}
-        return Call("POST", "/v1/hosts/owners", OwnersImported, upload=upload, headers=headers)
+        return Call(
+            "POST",
+            "/v1/hosts/owners",
+            OwnersImported,
+            {"sheet": sheet},
+            upload=upload,
+            headers=headers,
+        )
 
     @operation
     def settle_host_conflict(self, host: int) -> Call[None]:

@@ -14,6 +14,7 @@ from tocsin_client.results import Guest, Imported, Preference, Subscriber, User,
 _MEDIA_TYPES = {
     "csv": "text/csv",
     "tsv": "text/tab-separated-values",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "jsonl": "application/jsonl",
     "ndjson": "application/jsonl",
 }
@@ -60,17 +61,20 @@ class Users:
         self,
         source: str | PathLike[str] | bytes,
         *,
-        format: Literal["csv", "tsv", "jsonl"] | None = None,
+        format: Literal["csv", "tsv", "xlsx", "jsonl"] | None = None,
         charset: str | None = None,
         topic: str | None = None,
+        id_column: str | None = None,
+        sheet: str | None = None,
+        dry_run: bool = False,
     ) -> Call[Imported]:
         """Imports a file, by its path or as its bytes. Rows that fail are listed, not raised."""
         upload = source if isinstance(source, bytes) else Path(source)
         suffix = upload.suffix.lower()[1:] if isinstance(upload, Path) else ""
         if (media_type := _MEDIA_TYPES.get(format or suffix)) is None:
-            raise Misuse("say what the file holds, with format='csv', 'tsv' or 'jsonl'")
+            raise Misuse("say what the file holds, with format='csv', 'tsv', 'xlsx' or 'jsonl'")
         headers = {"Content-Type": f"{media_type}; charset={charset}" if charset else media_type}
-        query = {"topic": topic}
+        query = {"topic": topic, "id_column": id_column, "sheet": sheet, "dry_run": dry_run or None}
         return Call(
             "POST", "/v1/users/import", Imported, query, upload=upload, headers=headers, slow=True
         )
