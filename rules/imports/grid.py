@@ -1,7 +1,7 @@
 """The rows under a header, whether the cells come from CSV or from a workbook."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rules.errors import Invalid
 from rules.imports.headings import Column, Headings
@@ -14,6 +14,7 @@ _MANGLED_ID = re.compile(
     r"\d(?:[.,]\d+)?[Ee]\+\d+|\d+[.,]00?|\d{1,3}(?:[,\xa0\u202f]\d{3})+(?:\.00?)?|##+"
 )
 _FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|[A-Z/0]+!)")
+_TOTAL = re.compile(r"(grand |sub)?totals?(:.*)?|sum:?", re.IGNORECASE)
 _REFILL = "format the column as text, then fill it again from its source"
 
 
@@ -43,6 +44,8 @@ class Grid:
             if (cell := cells[place]) and (fault := self._fault_of(field, cell)):
                 return BadRow(line, field, f"{cell[:40]!r} {fault}")
             values[field] = cell or None
+        if _TOTAL.fullmatch(values.get("id") or "") and _has_no_words(values):
+            return BadRow(line, "id", "it looks like a row of totals, not a user: delete it")
         return Row(line, values)
 
     def _fault_of(self, field: str, cell: str) -> str | None:
@@ -53,6 +56,11 @@ class Grid:
         if field in self._columns.ids and _MANGLED_ID.fullmatch(cell):
             return f"looks like an id that a spreadsheet has changed: {_REFILL}"
         return None
+
+
+def _has_no_words(values: Mapping[str, str | None]) -> bool:
+    others = "".join(value or "" for field, value in values.items() if field != "id")
+    return not any(map(str.isalpha, others))
 
 
 def no_header(columns: Headings, where: str = "") -> str:

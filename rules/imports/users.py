@@ -160,7 +160,7 @@ def _joined(first: object, last: object) -> str | None:
     if not (isinstance(first, str | None) and isinstance(last, str | None)):
         raise Invalid("a first or last name must be text", "name")
     is_whole = first and first.endswith(f" {last}")
-    return " ".join(filter(None, [first, None if is_whole else last])) or None
+    return " ".join(f"{first or ''} {'' if is_whole else last or ''}".split()) or None
 
 
 def _with_cause(refusal: str, address: str | None) -> str:

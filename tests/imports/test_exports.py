@@ -14,7 +14,7 @@ from rules.imports.workbooks import MAX_PACKED, MAX_UNPACKED
 from tests.support.workbooks import workbook
 
 NEWSLETTER = """"Email Address","First Name","Last Name",TIMEZONE,TAGS
-Ines@example.org,Inès,Varga,europe/lisbon,
+Ines@example.org,Inès,"de\xa0la\tVarga",europe/lisbon,
 tomo@example.org,Tomo,,asia/tokyo,staff
 """
 DIRECTORY = """id,mail,displayName,givenName,timeZone
@@ -48,7 +48,7 @@ def read(content, id_column=None, **said):
         (
             NEWSLETTER,
             [
-                ("ines@example.org", "Ines@example.org", "Inès Varga", "Europe/Lisbon"),
+                ("ines@example.org", "Ines@example.org", "Inès de la Varga", "Europe/Lisbon"),
                 ("tomo@example.org", "tomo@example.org", "Tomo", "Asia/Tokyo"),
             ],
             ["TAGS"],

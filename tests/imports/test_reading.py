@@ -82,6 +82,7 @@ def test_a_table_that_cannot_be_trusted_is_refused_with_its_cause(content, cause
     ("row", "field", "cause"),
     [
         *((f"{id_},,", "id", "spreadsheet") for id_ in ("1.23E+11", '"1,2E+11"', "42.0", "#REF!")),
+        ("Total,,", "id", "a row of totals"),
         (",a@example.org,", "id", "no id"),
         ("x" * 129 + ",,", "id", "128"),
         ("1,nobody,", "email", "Not a valid email address"),
