@@ -31,6 +31,8 @@ async def refuse_unknown_input(request: Request) -> None:
     if not route.path.startswith("/v1/"):
         return
     faults = list(_query_faults(route, request.query_params)) if request.query_params else []
+    if "if-match" in request.headers and request.method != "GET" and 412 not in route.responses:
+        faults.append((("header", "If-Match"), "this route cannot check it, so leave it out"))
     if route.body_field is None and "requestBody" not in (route.openapi_extra or {}):
         try:
             faults += _body_faults(await request.body())

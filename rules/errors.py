@@ -26,6 +26,10 @@ class Conflict(Refusal):
     status = 409
 
 
+class Stale(Refusal):
+    status = 412
+
+
 class TooLarge(Refusal):
     status = 413
 

@@ -1,6 +1,6 @@
 """The brand, and the layouts that emails are set in."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import Field
 
 from api.actions import brand as actions
@@ -8,9 +8,10 @@ from api.actions.brand import BrandOut, LayoutOut
 from api.audit import Audit
 from api.auth import ADMIN, READ
 from api.deps import App, PathKey, Read, Write
+from api.etags import CONDITIONAL, TAGGED, Condition, tagged
 from api.paging import Page
 from api.problems import refusals
-from models.content import layouts
+from models.content import brands, layouts
 from rules.brand import BrandFields, LayoutFields
 from rules.errors import Invalid
 from rules.fields import Key
@@ -24,16 +25,20 @@ class LayoutIn(LayoutFields):
     key: Key | None = Field(None, description="If given, the key that it is saved under.")
 
 
-@router.get("/v1/brand", dependencies=[READ])
-async def get_brand(app: App, db: Read) -> BrandOut:
+@router.get("/v1/brand", dependencies=[READ], responses=TAGGED)
+async def get_brand(app: App, db: Read, response: Response) -> BrandOut:
     """The name, logo, colour, footer and sender that emails and their linked pages have."""
-    return await actions.get_brand(app, db)
+    return tagged(response, await actions.get_brand(app, db))
 
 
-@router.put("/v1/brand", dependencies=[ADMIN])
-async def put_brand(fields: BrandFields, app: App, db: Write, audit: Audit) -> BrandOut:
+@router.put("/v1/brand", dependencies=[ADMIN], responses=CONDITIONAL)
+async def put_brand(
+    fields: BrandFields, condition: Condition, app: App, db: Write, audit: Audit
+) -> BrandOut:
     """Applies to every message that is written from now on."""
-    return await actions.save_brand(app, db, fields, audit)
+    await brands.hold(db)
+    before = await actions.get_brand(app, db)
+    return condition.answer(before, await actions.save_brand(app, db, fields, audit))
 
 
 @router.get("/v1/layouts", dependencies=[READ])
@@ -42,18 +47,22 @@ async def list_layouts(db: Read) -> Page[LayoutOut]:
     return Page(items=[LayoutOut.of(*named) for named in (await layouts.list_all(db)).items()])
 
 
-@router.put("/v1/layouts/{key}", dependencies=[ADMIN])
-async def put_layout(key: PathKey, given: LayoutIn, app: App, db: Write, audit: Audit) -> LayoutOut:
+@router.put("/v1/layouts/{key}", dependencies=[ADMIN], responses=CONDITIONAL)
+async def put_layout(
+    key: PathKey, given: LayoutIn, condition: Condition, app: App, db: Write, audit: Audit
+) -> LayoutOut:
     """Creates or replaces a layout. An event keeps the one that it was posted under."""
     if given.key not in (None, key):
         raise Invalid(f"it is {given.key!r}, but the layout is being saved as {key!r}", "key")
-    return await actions.save_layout(app, db, key, given, audit)
+    before = await layouts.hold(db, key)
+    after = await actions.save_layout(app, db, key, given, audit)
+    return condition.answer(LayoutOut.of(key, before) if before else None, after)
 
 
-@router.get("/v1/layouts/{key}", dependencies=[READ])
-async def get_layout(key: PathKey, db: Read) -> LayoutOut:
+@router.get("/v1/layouts/{key}", dependencies=[READ], responses=TAGGED)
+async def get_layout(key: PathKey, db: Read, response: Response) -> LayoutOut:
     """The layout as it was saved."""
-    return LayoutOut.of(key, await layouts.get(db, key))
+    return tagged(response, LayoutOut.of(key, await layouts.get(db, key)))
 
 
 @router.delete(

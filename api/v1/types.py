@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Response
 
 from api.actions import types as actions
 from api.actions.types import MAX_TYPES_AT_ONCE, TypeIn, TypeOut
 from api.audit import Audit
 from api.auth import ADMIN, READ
 from api.deps import App, PathKey, Read, Write
+from api.etags import CONDITIONAL, TAGGED, Condition, tagged
 from api.paging import Page
 from api.problems import refusals
 from models.events import types
@@ -38,16 +39,20 @@ async def put_types(
     return Page(items=await actions.save_all(app, db, given, audit))
 
 
-@router.put("/v1/types/{key}", dependencies=[ADMIN], responses=_STILL_HIDDEN)
-async def put_type(key: PathKey, given: TypeIn, app: App, db: Write, audit: Audit) -> TypeOut:
+@router.put("/v1/types/{key}", dependencies=[ADMIN], responses=_STILL_HIDDEN | CONDITIONAL)
+async def put_type(
+    key: PathKey, given: TypeIn, condition: Condition, app: App, db: Write, audit: Audit
+) -> TypeOut:
     """Creates or replaces a type. Events in flight keep their templates and their route."""
-    return await actions.save_given(app, db, key, given, audit)
+    before = await types.hold(db, key)
+    after = await actions.save_given(app, db, key, given, audit)
+    return condition.answer(TypeOut.of(before) if before else None, after)
 
 
-@router.get("/v1/types/{key}", dependencies=[READ])
-async def get_type(key: PathKey, db: Read) -> TypeOut:
+@router.get("/v1/types/{key}", dependencies=[READ], responses=TAGGED)
+async def get_type(key: PathKey, db: Read, response: Response) -> TypeOut:
     """The type as it stands today, with its policy."""
-    return TypeOut.of(await types.get(db, key))
+    return tagged(response, TypeOut.of(await types.get(db, key)))
 
 
 @router.put("/v1/types/{key}/policy", dependencies=[ADMIN])

@@ -32,7 +32,7 @@ class Subscriber(BaseModel):
 
 class GuestOut(BaseModel, from_attributes=True):
     id: str = Field(examples=["guest:019b76daa8007c3e9f415d2c8e0b7a16"])
-    notification_id: UUID
+    notification_id: UUID | None = Field(description="Null for whom a type's test was sent to.")
     email: str
     name: str | None
 

@@ -23,6 +23,11 @@ async def in_effect(db: Db, defaults: BrandDefaults) -> Brand:
     return Brand.of(await given(db), defaults)
 
 
+async def hold(db: Db) -> None:
+    """Nobody else changes it until the transaction ends. There may be no row to lock yet."""
+    await save(db, BrandFields.model_validate({}))
+
+
 async def save(db: Db, fields: BrandFields) -> None:
     """Changes only the fields that it was given."""
     await db.run(

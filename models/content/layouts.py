@@ -30,6 +30,12 @@ async def find(db: Db, key: str) -> Layout | None:
     return Layout(*found[0][1:]) if found else None
 
 
+async def hold(db: Db, key: str) -> Layout | None:
+    """Nobody else changes it until the transaction ends."""
+    await db.run("SELECT FROM layouts WHERE key = %(key)s FOR NO KEY UPDATE", key=key)
+    return await find(db, key)
+
+
 async def get(db: Db, key: str) -> Layout:
     if layout := await find(db, key):
         return layout

@@ -44,6 +44,12 @@ async def get(db: Db, key: str) -> TypeRules:
     raise NotFound(f"there is no type {key!r}", "type")
 
 
+async def hold(db: Db, key: str) -> TypeRules | None:
+    """Nobody else changes it until the transaction ends."""
+    await db.run("SELECT FROM types WHERE key = %(key)s FOR NO KEY UPDATE", key=key)
+    return (await load(db, [key])).get(key)
+
+
 async def list_all(db: Db) -> list[TypeRules]:
     return [_rules(db, *row) for row in await db.tuples(f"{_SELECT} ORDER BY t.key")]
 

@@ -127,6 +127,11 @@ SWEEPS = (
         """,
         small=True,
     ),
+    Sweep(
+        "guests",
+        "notification_id IS NULL AND NOT EXISTS (SELECT FROM deliveries WHERE user_id = t.id)",
+        small=True,
+    ),
     Sweep("access_failures", "last_at < %(cutoff)s", small=True),
     Sweep("console_sessions", "expires_at < %(now)s", small=True),
     Sweep(

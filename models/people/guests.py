@@ -9,13 +9,14 @@ from models.tables.columns import same_folded
 from models.tables.content import Guest
 from rules.recipients import PROFILE_FIELDS
 
-# SQL for users and guests as one table, for what sends to either.
+# SQL for users and guests as one table, for what sends to either. A test's guest is
+# given an id that no event has.
 PEOPLE = """(
     SELECT id, handle, link_handle, email, name, language, time_zone, quiet_start, quiet_end, data,
            NULL::uuid AS guest_of FROM users
     UNION ALL
     SELECT id, handle, handle, email, name, language, time_zone, NULL::time, NULL::time,
-           NULL::jsonb, notification_id FROM guests
+           NULL::jsonb, coalesce(notification_id, handle) FROM guests
 )"""
 
 
@@ -41,3 +42,9 @@ async def with_address(db: Db, email: str, before: str | None, limit: int) -> li
         before=before,
         limit=limit,
     )
+
+
+async def add_for_test(db: Db, guest_id: str, email: str) -> bool:
+    """One with no event. False if the id is taken."""
+    query = "INSERT INTO guests (id, email) VALUES (%(id)s, %(email)s) ON CONFLICT DO NOTHING"
+    return bool(await db.run(query, id=guest_id, email=email))

@@ -74,7 +74,10 @@ class RecipientData(SQLModel, table=True):
 
 
 class Guest(SQLModel, table=True):
-    """Someone whom one transactional event names by address alone. The id serves as a user's."""
+    """Someone whom one transactional event names by address alone. The id serves as a user's.
+
+    With no event, a type's test was sent to them.
+    """
 
     __tablename__ = "guests"
     __table_args__ = (
@@ -83,7 +86,7 @@ class Guest(SQLModel, table=True):
     )
 
     id: str = user_key(primary_key=True)
-    notification_id: UUID
+    notification_id: UUID | None
     handle: UUID = default("gen_random_uuid()")
     email: str
     name: str | None

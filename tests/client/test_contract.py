@@ -39,6 +39,7 @@ APART = {
     results.Coverage: {"items", "next", "totals", "answers", "snoozed"},
     results.Preference: {"switches"},
     results.Problem: {"type"},
+    **{tagged: {"etag"} for tagged in (results.NotificationType, results.Brand, results.Layout)},
 }
 
 

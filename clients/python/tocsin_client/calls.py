@@ -48,6 +48,13 @@ def once(idempotency_key: str | None) -> dict[str, str]:
     return {"Idempotency-Key": key}
 
 
+def unchanged_since(etag: str | None) -> dict[str, str]:
+    """The header that makes a PUT a `Conflict` if it would erase someone else's change."""
+    if etag is not None and not (etag.isascii() and etag.isprintable() and etag.strip()):
+        raise Misuse("`if_match` takes the `etag` of an earlier result")
+    return {} if etag is None else {"If-Match": etag.strip()}
+
+
 class Blocking(ABC):
     @abstractmethod
     def _run(self, call: Call[Result]) -> Result: ...

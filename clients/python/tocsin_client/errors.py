@@ -50,7 +50,10 @@ class NotFound(ApiError):
 
 
 class Conflict(ApiError):
-    """409: a key was used with another body, or the thing's state does not allow this."""
+    """409: a key was used with another body, or the thing's state does not allow this.
+
+    412: it has changed since the `etag` in `if_match` was read.
+    """
 
 
 class Invalid(ApiError):
@@ -62,6 +65,7 @@ BY_STATUS: dict[int, type[ApiError]] = {
     403: Forbidden,
     404: NotFound,
     409: Conflict,
+    412: Conflict,
     413: Invalid,
     415: Invalid,
     422: Invalid,

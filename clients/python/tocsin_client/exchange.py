@@ -76,6 +76,8 @@ class Exchange(Generic[Result]):
             return cast(Result, None)
         with self._reading() as response:
             body = response.json()
+            if hasattr(shape, "etag"):
+                body["etag"] = response.headers.get("etag")
             return cast(Result, decode(shape, body[pick] if pick else body))
 
     def page(self) -> tuple[list[Result], str | None]:

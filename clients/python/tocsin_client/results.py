@@ -163,7 +163,7 @@ class User:
 @dataclass(frozen=True)
 class Guest:
     id: str
-    notification_id: str
+    notification_id: str | None
     email: str
     name: str | None
 
@@ -252,7 +252,13 @@ class Policy:
 
 
 @dataclass(frozen=True)
-class NotificationType:
+class _Tagged:
+    #: What `if_match` takes. An item of a list has none.
+    etag: str | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class NotificationType(_Tagged):
     key: str
     name: Any
     templates: dict[str, dict[str, Any]]
@@ -276,7 +282,7 @@ class NotificationType:
 
 
 @dataclass(frozen=True)
-class Brand:
+class Brand(_Tagged):
     name: str
     logo_url: str | None
     color: str
@@ -287,7 +293,7 @@ class Brand:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(_Tagged):
     key: str
     html: str | None
     mjml: str | None

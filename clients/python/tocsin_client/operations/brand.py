@@ -3,7 +3,7 @@
 from types import NoneType
 from typing import Unpack
 
-from tocsin_client.calls import Call, listing, operation, path
+from tocsin_client.calls import Call, listing, operation, path, unchanged_since
 from tocsin_client.inputs import BrandFields, LayoutFields
 from tocsin_client.results import Brand, Layout
 from tocsin_client.wire import api_names
@@ -11,9 +11,12 @@ from tocsin_client.wire import api_names
 
 class Branding:
     @operation
-    def put_brand(self, **fields: Unpack[BrandFields]) -> Call[Brand]:
+    def put_brand(
+        self, *, if_match: str | None = None, **fields: Unpack[BrandFields]
+    ) -> Call[Brand]:
         """A field that is left out is kept, and None returns it to its default."""
-        return Call("PUT", "/v1/brand", Brand, json=api_names(fields))
+        headers = unchanged_since(if_match)
+        return Call("PUT", "/v1/brand", Brand, json=api_names(fields), headers=headers)
 
     @operation
     def get_brand(self) -> Call[Brand]:
@@ -21,9 +24,12 @@ class Branding:
         return Call("GET", "/v1/brand", Brand)
 
     @operation
-    def put_layout(self, key: str, **source: Unpack[LayoutFields]) -> Call[Layout]:
+    def put_layout(
+        self, key: str, *, if_match: str | None = None, **source: Unpack[LayoutFields]
+    ) -> Call[Layout]:
         """Takes `html` or `mjml`. The key `default` serves every type that names no other."""
-        return Call("PUT", path("/v1/layouts/{}", key), Layout, json=source)
+        headers = unchanged_since(if_match)
+        return Call("PUT", path("/v1/layouts/{}", key), Layout, json=source, headers=headers)
 
     @operation
     def get_layout(self, key: str) -> Call[Layout]:

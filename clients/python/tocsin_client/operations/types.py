@@ -3,15 +3,18 @@
 from typing import Unpack
 
 from tocsin_client import inputs
-from tocsin_client.calls import Call, listing, operation, path
+from tocsin_client.calls import Call, listing, operation, path, unchanged_since
 from tocsin_client.results import NotificationType, Policy
 
 
 class Types:
     @operation
-    def put_type(self, key: str, **spec: Unpack[inputs.TypeSpec]) -> Call[NotificationType]:
+    def put_type(
+        self, key: str, *, if_match: str | None = None, **spec: Unpack[inputs.TypeSpec]
+    ) -> Call[NotificationType]:
         """Creates or replaces a type, so a field that is left out takes its default."""
-        return Call("PUT", path("/v1/types/{}", key), NotificationType, json=spec)
+        headers = unchanged_since(if_match)
+        return Call("PUT", path("/v1/types/{}", key), NotificationType, json=spec, headers=headers)
 
     @operation
     def get_type(self, key: str) -> Call[NotificationType]:
