@@ -15,6 +15,7 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker, WorkflowRunner
 
 from activities.access_share import AccessShare
 from activities.access_watch import AccessWatch
+from activities.delivery.amending import amend_messages
 from activities.delivery.held import resume
 from activities.delivery.sending import send
 from activities.fleet.rounds import tend_scripts
@@ -27,6 +28,7 @@ from activities.steps import Step, as_activity
 from activities.toasts.steps import TOAST_STEPS
 from activities.webhooks import post_webhooks
 from rules.runs import Queue
+from workflows.amendments import AmendmentsWorkflow
 from workflows.delivery import DeliveryWorkflow
 from workflows.digest import DigestWorkflow
 from workflows.fleet import FleetSyncWorkflow, FleetWorkflow
@@ -62,8 +64,8 @@ QUEUES: dict[str, QueueWork] = {
     Queue.INBOX: QueueWork([NotificationWorkflow], [look_at_event, route], 16),
     Queue.EMAIL: QueueWork([DeliveryWorkflow], [look_at_delivery, send], SENDING.steps_at_once),
     Queue.BULK: QueueWork(
-        [ProviderWorkflow, RetentionWorkflow, FleetWorkflow, FleetSyncWorkflow],
-        [resume, remove_expired, tend_scripts, sync_fleet],
+        [ProviderWorkflow, AmendmentsWorkflow, RetentionWorkflow, FleetWorkflow, FleetSyncWorkflow],
+        [resume, amend_messages, remove_expired, tend_scripts, sync_fleet],
         16,
     ),
     # At 08:00 these wait in their look while the digests go, and so few leave the processor free.

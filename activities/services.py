@@ -22,6 +22,7 @@ from config.settings import Settings
 from kinds.registry import Kinds
 from models.db import Database, Db
 from models.fleet.connection import wait_for_turn
+from models.operations import kept_secrets
 from models.sealed import SealedDatabase
 from rules.tokens import Tokens, derive_signing_secret
 from rules.vault import Vault
@@ -81,7 +82,8 @@ async def open_services(
         verify=trusted_certificates(), limits=httpx.Limits(max_keepalive_connections=20)
     )
     links = SignedLinks(settings.public_url, tokens)
-    channels = Channels(Setup(environment, http, signing_secret, settings, links))
+    keep = partial(kept_secrets.keep, database)
+    channels = Channels(Setup(environment, http, signing_secret, settings, links, keep))
     lanes = Lanes(channels, settings)
     fleet = None
     if settings.fleet_url and settings.fleet_token:

@@ -13,6 +13,7 @@ from api.bodies import LimitBody
 from api.console import add_console
 from api.fleet import agent, device, osquery, results
 from api.fleet.limiter import FailureLimiter
+from api.hearing import Hearing
 from api.linked import confirm, more, unsubscribe
 from api.linked import settings as settings_page
 from api.linked.guard import DeadEnd, explain_dead_end, explain_outage
@@ -109,6 +110,7 @@ def build_app(services: Services) -> FastAPI:
     app.state.gauges = metrics.Gauges(services.database)
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     app.state.live = LiveInboxes(services.database)
+    app.state.hearing = Hearing(services)
     app.state.device_limiter = FailureLimiter()
     app.router.routes += _shared_router().routes
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -44,7 +44,7 @@ async def serving(
     running = asyncio.create_task(server.serve([listener]))
     try:
         # Streams end first, or the server would wait for them.
-        async with app.state.live.running():
+        async with app.state.live.running(), app.state.hearing.running():
             yield running
     finally:
         server.should_exit = True

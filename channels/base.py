@@ -1,6 +1,6 @@
 """What a channel is: the little that the engine cannot do for it. docs/channels.md shows one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Self
@@ -8,22 +8,26 @@ from uuid import UUID
 
 import httpx
 
-from channels.callbacks import Callback
+from channels.callbacks import Callback, Hear
 from channels.links import SignedLinks
 from channels.plugins import Guarded, setting_secrets
-from channels.sending import DEFAULT_TIMEOUT, Content, Message, Provider
+from channels.sending import DEFAULT_TIMEOUT, Change, Content, Message, Provider
 from channels.wording import say
 from channels.wording.events import Button
 from channels.wording.times import moment
 from config.settings import Settings
 from rules.brand import Brand, Layout
 from rules.content import Words
-from rules.errors import Invalid, NotFound
+from rules.errors import Invalid, NotFound, Unavailable
 from rules.events import Event
 from rules.zones import zone_of
 
 MAX_ADDRESS = 2048
 _NO_BRAND = Brand("Tocsin")
+
+
+async def _keep_nothing(name: str, make: Callable[[], str]) -> str:
+    raise Unavailable("there is no database here to keep a secret in")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,20 @@ class Setup:
     signing_secret: str
     settings: Settings
     links: SignedLinks
+    # Gives the secret of this name, which the first caller makes. It is stored encrypted.
+    keep: Callable[[str, Callable[[], str]], Awaitable[str]] = _keep_nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    """One of a person's browsers or phones, which has asked for a channel's messages."""
+
+    # What makes it the same as another. It has one user at a time.
+    identity: str
+    # What a list of them shows.
+    label: str
+    # JSON values for `send`. They are stored encrypted, and never shown.
+    details: dict[str, Any] = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +88,10 @@ class Notice:
     group: str | None = None
     reply_to: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
+    expires_at: datetime | None = None
+    urgent: bool = False
+    # Its type's options, by channel.
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -84,6 +106,7 @@ class Notice:
         return cls(
             *(event.id, event.type, words.title, words.body, event.url, buttons, answer_url),
             *(event.deadline, reminder, words, event.group, event.reply_to, event.headers or {}),
+            *(event.expires_at, event.spec.goes_first, event.spec.channels),
         )
 
 
@@ -121,6 +144,8 @@ class Channel:
     setting: str
     # Further variables that it reads from `setup.environment`, and whose values are secret.
     secret_settings: tuple[str, ...] = ()
+    # And those whose values are not.
+    plain_settings: tuple[str, ...] = ()
     # What the preferences page calls it, as text or by language. By default, its name.
     label: str | Mapping[str, str] = ""
     # If not, someone with no address on it is sent to by their user id.
@@ -129,6 +154,11 @@ class Channel:
     gathers: bool = False
     # If so, each message has its event's files as `attachments`.
     takes_attachments: bool = False
+    # What the provider bills by, such as "segment", and how many may go in one day of UTC.
+    unit: str = ""
+    daily_cap: int | None = None
+    # How soon its provider wants the answer to a callback. The recording may then end later.
+    reply_seconds: float | None = None
 
     rate: float | None = None
     idempotent: bool = False
@@ -149,6 +179,10 @@ class Channel:
         if not (0 < len(address) <= MAX_ADDRESS and address.isprintable()):
             raise Invalid(f"it must be one line of 1 to {MAX_ADDRESS:,} characters")
         return address
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        """Of a type, under `channels`. Raise ValueError, with a sentence."""
+        raise Invalid(f"the {self.name} channel takes no options")
 
     def write(self, letter: Letter) -> Content:
         """Plain text with its links. It runs in the event loop, so it must not wait."""
@@ -186,6 +220,37 @@ class Channel:
     def callback(self, request: Callback) -> Any:
         """Async or plain. Raise Unauthorized, or return a list of Report, Press and Reply."""
         raise NotFound(f"the {self.name} channel takes no callbacks")
+
+    @property
+    def callback_url(self) -> str:
+        return f"{self.setup.settings.public_url}/v1/channels/{self.name}/callback"
+
+    def does(self, method: str) -> bool:
+        """Whether it has one of the next five methods of its own. Tocsin calls no other."""
+        return getattr(type(self), method) is not getattr(Channel, method)
+
+    def clean_subscription(self, given: dict[str, Any]) -> Subscription:
+        """For a channel that people subscribe to, in place of having an address.
+
+        Each subscription gets a message of its own. Raise ValueError, with a sentence.
+        """
+        raise NotImplementedError
+
+    def find_address(self, email: str) -> Any:
+        """Async or plain. The address of whoever has this email, or None. Or raise SendError."""
+        raise NotImplementedError
+
+    def amend(self, message: Message, provider_id: str, change: Change) -> Any:
+        """Async or plain. Changes or removes a message that was sent, or raises SendError."""
+        raise NotImplementedError
+
+    async def listen(self, hear: Hear) -> None:
+        """For callbacks that come over a connection. Each API process runs it, until cancelled."""
+        raise NotImplementedError
+
+    def check(self) -> Any:
+        """Async or plain, for `tocsin doctor`. Return what it has found to work, or raise."""
+        raise NotImplementedError
 
     def providers(self) -> dict[str, Provider]:
         """By name, in the order in which they are tried. Called once, if it is set up."""

@@ -1,6 +1,6 @@
 """A provider's request to Tocsin, and what a channel can find in one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from uuid import UUID
@@ -42,6 +42,8 @@ class Report(About):
     """What became of a message after the provider had accepted it."""
 
     fate: Fate | str
+    # For the timeline, such as the provider's error code.
+    detail: str | None = None
 
     def __post_init__(self) -> None:
         Fate(self.fate)
@@ -52,6 +54,25 @@ class Press(About):
     """The reader pressed the button with this id."""
 
     action: str
+    # The address of whoever pressed, if the provider says. Only the message's own counts.
+    by: str | None = None
+    # For a provider that never repeats a press. Tocsin then keeps trying to record it for a while,
+    # and calls this with a sentence for the person if it does not count.
+    tell: Callable[[str], Awaitable[object]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OptOut:
+    """Whoever has this address wants no more messages on the channel."""
+
+    address: str
+
+
+@dataclass(frozen=True, slots=True)
+class OptIn:
+    """They want them again."""
+
+    address: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,4 +84,6 @@ class Reply:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-Heard = Sequence[Report | Press | Reply]
+News = Report | Press | OptOut | OptIn
+Heard = Sequence[News | Reply]
+Hear = Callable[[Heard], Awaitable[object]]

@@ -25,6 +25,7 @@ _MAY_BE_SECRET = re.compile("URL|KEY|TOKEN|SECRET|PASSWORD")
 _TAKEN = frozenset(
     [
         "addresses",
+        "amendments",
         "api",
         "bulk",
         "channels",
@@ -133,6 +134,15 @@ class Channels(Mapping[str, Channel]):
             for name in (template.channels or {}).keys() - known:
                 field = f"templates.{language}.channels.{name}"
                 raise Invalid(f"unknown channel {name!r}: use {', '.join(known)}", field)
+        for name, options in spec.channels.items():
+            if name not in self:
+                raise Invalid(
+                    f"no channel has this name: use {', '.join(self)}", f"channels.{name}"
+                )
+            try:
+                self[name].check_options(options)
+            except Invalid as error:
+                raise Invalid(error.detail, f"channels.{name}") from None
         for index, step in enumerate(spec.route or []):
             if step.channel in BUILT_IN:
                 continue

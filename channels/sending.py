@@ -28,6 +28,8 @@ class Content:
     sender: str = ""
     html: str = ""
     headers: dict[str, str] = field(default_factory=dict)
+    # What it costs, in the channel's `unit`.
+    units: int = 1
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,20 @@ class Message:
     content: Content
     # Its event's, on a channel that carries files. They are stored once, with the event.
     attachments: tuple[Attachment, ...] = ()
+    # On a channel that takes subscriptions: the details of the one that `to` names.
+    subscription: dict[str, Any] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What has become of the event of a message that was sent."""
+
+    # If so the message should be removed, and the other fields are empty.
+    withdrawn: bool = False
+    # Plain text in the reader's language, such as "Your answer is recorded: Approve".
+    note: str = ""
+    # The ids of the buttons that are of no use any more.
+    spent: frozenset[str] = frozenset()
 
 
 def as_message(row: tuple[Any, ...]) -> Message:

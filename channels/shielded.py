@@ -6,14 +6,25 @@ import traceback
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import structlog
 
-from channels.base import Channel, Letter, Setup
-from channels.callbacks import Callback, Heard, Press, Reply, Report
+from channels.base import Channel, Letter, Setup, Subscription
+from channels.callbacks import Callback, Hear, Heard, News, Reply, Report
+from channels.plugin_errors import as_send_error
 from channels.plugins import call_in_time
-from channels.sending import Content, Provider, text_of
+from channels.sending import (
+    DEFAULT_TIMEOUT,
+    Change,
+    Content,
+    Message,
+    Provider,
+    SendError,
+    positive_number,
+    text_of,
+)
 from rules.errors import Invalid, Refusal
 from rules.fields import UNSTORABLE
 from rules.redaction import hide, redact
@@ -40,6 +51,9 @@ class Shielded(Channel):
             with self._starting():
                 self._own = kind(setup)
                 self._is_set_up = bool(self._own.is_set_up)
+                self.unit, self.reply_seconds = str(self._own.unit), self._own.reply_seconds
+                self.daily_cap = None if self._own.daily_cap is None else int(self._own.daily_cap)
+                self.timeout = positive_number(self._own.timeout) or DEFAULT_TIMEOUT
         except Invalid:
             if self.url:
                 raise
@@ -55,7 +69,20 @@ class Shielded(Channel):
         with self._starting():
             return dict(self._own.providers())
 
+    def does(self, method: str) -> bool:
+        return self._own.does(method)
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        with self._running("check_options", refusal=ValueError):
+            self._own.check_options(options)
+
+    def clean_subscription(self, given: dict[str, Any]) -> Subscription:
+        with self._running("clean_subscription", refusal=ValueError):
+            return self._own.clean_subscription(given)
+
     def clean_address(self, text: str) -> str:
+        if self.does("clean_subscription"):
+            raise Invalid(f"{self.name} takes no address: people subscribe to it themselves")
         try:
             with self._running("clean_address", refusal=ValueError):
                 address = self._own.clean_address(text)
@@ -74,9 +101,48 @@ class Shielded(Channel):
         with self._running("callback", refusal=Refusal):
             own = self._own.callback
             heard = list(await call_in_time(self._threads, CALLBACK_SECONDS, own, request) or ())
-            for part in heard:
-                _check(part)
-            return heard
+            return list(map(self._checked, heard))
+
+    async def listen(self, hear: Hear) -> None:
+        with self._running("listen"):
+            await self._own.listen(lambda heard: hear(list(map(self._checked, heard))))
+
+    async def find_address(self, email: str) -> str | None:
+        found = await self._ask_provider(self._own.find_address, email)
+        try:
+            return None if found is None else self.clean_address(found)
+        except Invalid:
+            raise SendError(
+                f"The {self.name} channel found something that is no address."
+            ) from None
+
+    async def amend(self, message: Message, provider_id: str, change: Change) -> None:
+        await self._ask_provider(self._own.amend, message, provider_id, change)
+
+    async def check(self) -> str:
+        """Raises Invalid, with the cause."""
+        with self._running("check", refusal=SendError):
+            return redact(text_of(await self._ask_provider(self._own.check)), self._secrets)
+
+    async def close(self) -> None:
+        """For one that was only checked. Otherwise its provider is closed, and closes it."""
+        for provider in self.providers().values():
+            await provider.aclose()
+
+    async def _ask_provider(self, method: Any, *arguments: object) -> Any:
+        try:
+            return await call_in_time(self._threads, self.timeout, method, *arguments)
+        except Exception as error:
+            raise as_send_error(error, f"{self.name} channel") from None
+
+    def _checked(self, part: News | Reply) -> News | Reply:
+        if isinstance(part, Reply):
+            _check(part)
+        elif not isinstance(part, News):
+            raise TypeError(f"a {type(part).__name__} is no Report, Press, OptOut, OptIn or Reply")
+        elif isinstance(part, Report) and part.detail:
+            return replace(part, detail=_storable(redact(part.detail, self._secrets)))
+        return part
 
     @contextmanager
     def _starting(self) -> Iterator[None]:
@@ -125,6 +191,7 @@ def _as_stored(content: Content) -> Content:
         sender=_storable(content.sender),
         html=_storable(content.html),
         headers={_storable(name): _storable(value) for name, value in content.headers.items()},
+        units=max(int(content.units), 0),
     )
 
 
@@ -144,13 +211,10 @@ def _all_storable(value: Any) -> Any:
     return _storable(value) if isinstance(value, str) else value
 
 
-def _check(part: object) -> None:
-    if not isinstance(part, Report | Press | Reply):
-        raise TypeError(f"a {type(part).__name__} is no Report, Press or Reply")
-    if isinstance(part, Reply):
-        body = part.body.encode() if isinstance(part.body, str) else part.body
-        headers = (name.lower() + ":" + value for name, value in part.headers.items())
-        if not isinstance(body, bytes) or not all(map(_HEADER.fullmatch, headers)):
-            raise TypeError("a Reply's body must be text or bytes, and each header a line of ASCII")
-        if part.status not in range(200, 600) or (body and part.status in (204, 304)):
-            raise TypeError("a Reply's status must be from 200 to 599, and fit its body")
+def _check(reply: Reply) -> None:
+    body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+    headers = (name.lower() + ":" + value for name, value in reply.headers.items())
+    if not isinstance(body, bytes) or not all(map(_HEADER.fullmatch, headers)):
+        raise TypeError("a Reply's body must be text or bytes, and each header a line of ASCII")
+    if reply.status not in range(200, 600) or (body and reply.status in (204, 304)):
+        raise TypeError("a Reply's status must be from 200 to 599, and fit its body")

@@ -71,6 +71,8 @@ PLACES = (
     ACCESS_URL,
     Place("one-off webhooks' URL", "webhook_messages", "url", needed="status = 'pending'"),
     TOAST_URL,
+    Place("channels' subscriptions", "channel_subscriptions", "details"),
+    Place("channels' own keys", "kept_secrets", "secret"),
 )
 
 

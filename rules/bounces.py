@@ -11,7 +11,9 @@ class Fate(StrEnum):
     SUPPRESSED = "suppressed"
     FAILED = "failed"
     COMPLAINED = "complained"
+    DELIVERED = "delivered"
     SEEN = "seen"
+    READ = "read"
 
     @property
     def reason(self) -> Reason | None:
@@ -28,7 +30,7 @@ class Fate(StrEnum):
     @property
     def arrived(self) -> bool:
         """A message that drew a complaint did."""
-        return self in (Fate.COMPLAINED, Fate.SEEN)
+        return self in (Fate.COMPLAINED, Fate.DELIVERED, Fate.SEEN, Fate.READ)
 
 
 # Its reason, the webhook that tells of it, and whether the address is then suppressed.
@@ -38,5 +40,7 @@ _FOLLOWS = {
     Fate.SUPPRESSED: (Reason.PROVIDER_SUPPRESSED, "bounced", True),
     Fate.FAILED: (Reason.PROVIDER_GAVE_UP, "failed", False),
     Fate.COMPLAINED: (Reason.COMPLAINED, "complained", True),
+    Fate.DELIVERED: (None, None, False),
     Fate.SEEN: (None, None, False),
+    Fate.READ: (None, None, False),
 }

@@ -42,6 +42,7 @@ class Reason(StrEnum):
     CHANNEL_OFF = "channel_off", "they turned this channel off for this type"
     CHANNEL_NOT_SET_UP = "channel_not_set_up", "this channel is not set up"
     NO_ADDRESS = "no_address", "they have no email address"
+    DAILY_CAP = "daily_cap", "the channel's daily cap had been reached"
     NO_LAPTOP = "no_laptop", "they own no enrolled laptop"
     SUPPRESSED = "suppressed", "their address is on the suppression list"
 
@@ -72,6 +73,8 @@ class Reason(StrEnum):
     ACCESS_UNREACHABLE = "access_unreachable", "the access check gave no usable answer"
     ACCESS_CHECK_BUSY = "access_check_busy", "the access check is slow, and this waits for its turn"
     THROTTLED = "throttled", "the provider asked to slow down"
+    LOOKUP = "lookup", "it goes if their email address finds them on this channel"
+    LOOKUP_WAITS = "lookup_waits", "it waits for its turn to have their address looked up"
     PROVIDER_HELD = "provider_held", "it is on hold until the provider recovers"
     RETRY_REQUESTED = "retry_requested", "an operator asked for another try"
     TEST = "test", "an operator asked for a test email"
@@ -118,6 +121,7 @@ class Reason(StrEnum):
     PROVIDER_SUPPRESSED = "provider_suppressed", "the provider's own list blocks their address"
     PROVIDER_GAVE_UP = "provider_gave_up", "the provider accepted it, then could not send it"
     COMPLAINED = "complained", "they marked it as spam"
+    OPTED_OUT = "opted_out", "they told the provider to stop"
     OPERATOR = "operator", "an operator put the address on the suppression list"
 
     # Why a person has not seen an event, where nothing has gone wrong.

@@ -27,6 +27,7 @@ _OUT_OF_REACH = frozenset(
         Reason.CHANNEL_OFF,
         Reason.CHANNEL_NOT_SET_UP,
         Reason.TOAST_OFF,
+        Reason.DAILY_CAP,
         Reason.NO_LAPTOP,
     }
 )
@@ -119,14 +120,14 @@ def recheck_toast(
 
 
 def recheck_recipient(
-    channel: str, *, exists: bool, address: str | None, suppressed: bool, configured: bool
+    channel: str, *, exists: bool, has_address: bool, suppressed: bool, configured: bool
 ) -> Reason | None:
     """Why nothing at all can go to a person on this channel."""
     if not exists:
         return Reason.USER_DELETED
     if not configured:
         return not_set_up(channel)
-    if address is None:
+    if not has_address:
         return Reason.NO_ADDRESS
     return Reason.SUPPRESSED if suppressed else None
 

@@ -208,6 +208,16 @@ def provider_run(channel: str) -> Run:
     )
 
 
+def amendments_run(channel: str) -> Run:
+    return Run(
+        "Amendments",
+        f"amendments:{channel}",
+        provider_id(channel),
+        Queue.BULK,
+        f"Change or remove {channel} messages that were sent",
+    )
+
+
 def fleet_run() -> Run:
     """There is one Fleet server, so its workflow needs no row's id."""
     return Run("Fleet", "fleet:scripts", UUID(int=0), Queue.BULK, "Run toast scripts through Fleet")

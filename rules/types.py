@@ -208,6 +208,11 @@ class TypeSpec(Body):
     )
     acknowledge: Acknowledge | None = None
     group_window: Wait | None = None
+    channels: dict[Key, dict[Key, bool | int | Label]] = Field(
+        {},
+        exclude_if=lambda value: not value,
+        description="Each channel's own options for this type, such as `max_segments` for SMS.",
+    )
     public_data: list[Name] = Field([], max_length=MAX_PUBLIC_KEYS)
     sample: Data | None = Field(
         None, description="Made-up data for previews and tests. No event is given it."

@@ -49,7 +49,7 @@ async def test_the_readmes_snippets_run_as_printed(stack):
 def test_every_setting_is_described_and_no_other():
     described = set(re.findall(r"TOCSIN_\w+", (ROOT / "docs/settings.md").read_text()))
 
-    of_channels = {name for kind in SHIPPED for name in (kind.setting, *kind.secret_settings)}
+    of_channels = {n for k in SHIPPED for n in (k.setting, *k.secret_settings, *k.plain_settings)}
     own = {f"TOCSIN_{name.upper()}" for name in Settings.model_fields}
     assert described == own | of_channels
 

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from channels.base import Channel, Letter, Notice, Person, Setup
-    from channels.callbacks import Callback, Press, Reply, Report
+    from channels.base import Channel, Letter, Notice, Person, Setup, Subscription
+    from channels.callbacks import Callback, OptIn, OptOut, Press, Reply, Report
     from channels.email.message import Email
-    from channels.sending import Attachment, Content, Message, SendError
+    from channels.sending import Attachment, Change, Content, Message, SendError
     from kinds.base import Drop, Hold, Kind, Outcome, Toast
     from rules.errors import Invalid, Unauthorized
     from rules.views import Action, Item, View
@@ -16,6 +16,7 @@ __all__ = [
     "Action",
     "Attachment",
     "Callback",
+    "Change",
     "Channel",
     "Content",
     "Drop",
@@ -27,6 +28,8 @@ __all__ = [
     "Letter",
     "Message",
     "Notice",
+    "OptIn",
+    "OptOut",
     "Outcome",
     "Person",
     "Press",
@@ -34,6 +37,7 @@ __all__ = [
     "Report",
     "SendError",
     "Setup",
+    "Subscription",
     "Toast",
     "Unauthorized",
     "View",

@@ -11,10 +11,12 @@ import structlog
 from temporalio import activity
 
 from activities.delivery import endings, files
+from activities.delivery.caps import under_cap
 from activities.delivery.drafts import Drafts, draft
 from activities.delivery.endings import Tally
 from activities.delivery.failover import Failover
 from activities.delivery.lane import CHUNK, PART, Lane
+from activities.delivery.lookups import look_up
 from activities.delivery.outlets import Outlet, Request, send_all
 from activities.delivery.planning import Addressee, apply_verdicts
 from activities.delivery.recheck import Case, Recheck, Wait, recheck
@@ -25,7 +27,7 @@ from activities.steps import present
 from models.content import hidden
 from models.db import Db
 from models.delivery import claims, delivery_items, messages
-from models.delivery.claims import Ending
+from models.delivery.claims import Claimed, Ending
 from models.delivery.delivery_items import DeliveryItem
 from rules.reasons import Reason
 from rules.rechecks import Verdict, is_out_of_reach
@@ -116,7 +118,12 @@ class Attempt:
                 await self._release(now)
             elif requests:
                 await self._send(requests, checked.read_at + max(FRESH_SECONDS, 2 * usual))
+            elif unaddressed := [each for each in self._unsettled() if not each.address]:
+                await self._finish(await look_up(self._services, self._lane, unaddressed, now), now)
         return None
+
+    def _unsettled(self) -> list[Claimed]:
+        return [case.delivery for id_, case in self._cases.items() if id_ in self._left]
 
     async def _prepare(self, checked: Recheck, now: datetime) -> list[Request]:
         """Settles every delivery that is not to go now, and stores what the others will send."""
@@ -127,6 +134,8 @@ class Attempt:
             ways = {c.delivery.id: await self._way_of(db, c, now) for c in checked.cases}
         ended = [way for way in ways.values() if isinstance(way, Ending)]
         going = [(self._cases[id_], way) for id_, way in ways.items() if isinstance(way, Outlet)]
+        # Those with no address yet are looked up once the others have gone.
+        going = [(case, outlet) for case, outlet in going if case.delivery.address]
         # A rate limit may have been found since these were claimed.
         going, extra = self._requests.fit(going, FRESH_SECONDS / 2)
         ended += [endings.released(case.delivery, now) for case in extra]
@@ -199,13 +208,21 @@ class Attempt:
             part = requests[start : start + PART]
             await self._lane.in_flight.enter(self._rank, len(part))
             try:
-                if tried := await send_all(part, self._rank, start_by, self._lane.connections):
-                    self._requests.forget(tried)
-                    await self._record_for_sure(tried)
+                if not await self._send_part(part, start_by):
+                    return
             finally:
                 self._lane.in_flight.leave(len(part))
-            if len(tried) < len(part) or any(request.concerns_others for request in tried):
-                return
+
+    async def _send_part(self, part: list[Request], start_by: float) -> bool:
+        """Whether the next may follow with no new recheck."""
+        lane, now = self._lane, present(self._scheduled_at)
+        async with under_cap(self._services, lane, part, now) as (going, over):
+            if tried := await send_all(going, self._rank, start_by, lane.connections):
+                self._requests.forget(tried)
+                await self._record_for_sure(tried)
+        if capped := [self._cases[m.id].delivery for request in over for m in request.messages]:
+            await self._finish([endings.given_up(each, Reason.DAILY_CAP) for each in capped], now)
+        return len(tried) == len(going) and not any(request.concerns_others for request in tried)
 
     async def _record_for_sure(self, tried: list[Request]) -> None:
         """Outlasts a restart of PostgreSQL, since a send that is not recorded is made again."""
@@ -245,11 +262,13 @@ class Attempt:
             self._left.pop(id_, None)
 
     async def _release(self, now: datetime) -> None:
-        left = (case.delivery for id_, case in self._cases.items() if id_ in self._left)
-        ended = [endings.released(delivery, now) for delivery in left]
-        async with self._services.transaction() as db:
-            await self._store(db, ended, now)
-        self._end(ended)
+        await self._finish([endings.released(each, now) for each in self._unsettled()], now)
+
+    async def _finish(self, ended: list[Ending], now: datetime) -> None:
+        if ended:
+            async with self._services.transaction() as db:
+                await self._store(db, ended, now)
+            self._end(ended)
 
     async def _store(self, db: Db, ended: list[Ending], now: datetime) -> None:
         await endings.store(db, ended, self._token, now)

@@ -1,8 +1,9 @@
 """Gets the messages for one round of an attempt, within a bound on memory and on time."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from uuid import UUID
 
 from activities.delivery import endings, files
 from activities.delivery.lane import Lane
@@ -12,9 +13,11 @@ from activities.delivery.writing import Unwritable, Writer, shown_items
 from activities.services import Services
 from activities.turns import NoTurn, turns
 from channels.sending import Message, as_message
+from models.db import Db
 from models.delivery import messages
 from models.delivery.claims import Ending
 from models.delivery.delivery_items import DeliveryItem
+from models.people import channel_subscriptions
 from rules.modes import EmailMode
 from rules.preferences import TypeRules
 from rules.reasons import Reason
@@ -83,7 +86,16 @@ async def draft(
     if has_files:
         async with services.database.connect() as db:
             drafts.messages = await files.attach(db, going, drafts.messages)
+    if any(case.delivery.subscription for case, _ in going):
+        async with services.database.connect() as db:
+            drafts.messages = await _with_subscriptions(db, drafts.messages)
     return drafts
+
+
+async def _with_subscriptions(db: Db, written: list[Message]) -> list[Message]:
+    """One whose subscription has just ended is left for the next recheck."""
+    details = await channel_subscriptions.details(db, [UUID(message.to) for message in written])
+    return [replace(m, subscription=details[UUID(m.to)]) for m in written if UUID(m.to) in details]
 
 
 def _put_off(drafts: Drafts, case: Case, now: datetime) -> None:

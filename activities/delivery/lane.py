@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from activities.delivery.connections import Connections
 from activities.delivery.gate import Gate
@@ -51,6 +51,8 @@ class Lane:
         self.in_flight = Gate(IN_FLIGHT, KEPT_FREE)
         # Under a rate limit, one loop at a time waits for the next slot.
         self.next_slot = Gate(1)
+        # A provider limits lookups apart from messages, and far more tightly.
+        self.lookups_rest_until: datetime | None = None
         self.loops = Counter[Share]()
         self._listeners: list[asyncio.Future[None]] = []
         self._secrets = settings.secret_values()

@@ -22,6 +22,7 @@ from rules.runs import Share, notification_run
 
 class Addressee(ClockFacts, Protocol):
     user_id: str
+    email: str | None
 
 
 class Occasion(Protocol):
@@ -77,7 +78,9 @@ class Planner:
             plan.group = (f"{rules.key} {group}", rules.spec.group_window)
         # A message that waits may yet get an address, and its recheck will tell.
         elif address is None and channel.needs_address:
-            plan.dropped = Reason.NO_ADDRESS
+            plan.needs_lookup = bool(person.email) and channel.does("find_address")
+            plan.dropped = None if plan.needs_lookup else Reason.NO_ADDRESS
+        plan.amendable = bool(channel and channel.does("amend"))
         return plan
 
 

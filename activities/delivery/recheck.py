@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from activities.access import Access, check_access
@@ -30,6 +30,8 @@ from rules.retries import probe_wait
 
 # If the access check takes longer, what was read before it is read again.
 SLOW_ANSWER_SECONDS = 0.25
+# Someone whom their email did not find may be given an account later.
+LOOK_AGAIN_AFTER = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +104,7 @@ async def recheck(
             for item, reason in judged[delivery.id]
         ]
         case = Case(delivery, _judge(delivery, pairs))
-        case.verdict.skip = _blocked(lane, delivery) or case.verdict.skip
+        case.verdict.skip = _blocked(lane, delivery, now) or case.verdict.skip
         if not case.verdict.skip:
             case.wait = _wait(services, case, rules, access, now)
             case.files = _files(lane, case)
@@ -123,7 +125,7 @@ def _judge_items(
     """Each delivery's items, with why the rows say that each should not go."""
 
     by_id = {delivery.id: delivery for delivery in deliveries}
-    blocked = {delivery.id: _blocked(lane, delivery) for delivery in deliveries}
+    blocked = {delivery.id: _blocked(lane, delivery, now) for delivery in deliveries}
     judged: dict[UUID, list[tuple[DeliveryItem, Reason | None]]] = defaultdict(list)
     for item in items:
         if item.delivery_id and (delivery := by_id.get(item.delivery_id)):
@@ -149,11 +151,17 @@ def _pair(item: DeliveryItem) -> Pair:
     return item.notification_id, item.user_id
 
 
-def _blocked(lane: Lane, delivery: Claimed) -> Reason | None:
+def _may_be_found(lane: Lane, delivery: Claimed, now: datetime) -> bool:
+    is_fresh_miss = delivery.missed_at and now < delivery.missed_at + LOOK_AGAIN_AFTER
+    finds = lane.channel is not None and lane.channel.does("find_address")
+    return finds and bool(delivery.email) and not (delivery.is_guest or is_fresh_miss)
+
+
+def _blocked(lane: Lane, delivery: Claimed, now: datetime) -> Reason | None:
     return recheck_recipient(
         lane.name,
         exists=delivery.link_handle is not None,
-        address=delivery.address,
+        has_address=delivery.address is not None or _may_be_found(lane, delivery, now),
         suppressed=delivery.suppressed,
         configured=bool(lane.outlets),
     )

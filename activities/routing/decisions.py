@@ -160,7 +160,8 @@ class Decider:
         first = all(other.channel in (BuiltIn.INBOX, BuiltIn.TOAST) for other in earlier)
         unreachable = []
         for person in people:
-            address = person.address_on(step.channel)
+            subscriptions = (person.subscriptions or {}).get(step.channel, [])
+            address = str(subscriptions[0]) if subscriptions else person.address_on(step.channel)
             plan = self._planner.plan(
                 self._event.id, self._group, step, person, person.chosen, address
             )
@@ -170,7 +171,12 @@ class Decider:
             if plan.dropped and not unneeded and is_out_of_reach(plan.dropped):
                 unreachable.append(person)
             plan.dropped = plan.dropped or unneeded
-            self._decisions.made.append(plan)
+            if plan.dropped or not subscriptions:
+                self._decisions.made.append(plan)
+            else:
+                self._decisions.made += (
+                    replace(plan, subscription=id_, number=n) for n, id_ in enumerate(subscriptions)
+                )
         return unreachable
 
     def _plan_toasts(self, step: PlannedStep, people: list[Recipient]) -> list[Recipient]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import uuid4
 
 from activities.access import check_access
+from activities.routing.costs import Bill, add_costs
 from activities.routing.decisions import Decider, Decisions, ToastPlan
 from activities.services import Services
 from models.delivery.delivery_plans import Plan
@@ -23,9 +24,12 @@ ACCESS_SECONDS = 5
 
 
 async def rehearse(
-    services: Services, draft: Draft, topic: str | None
+    services: Services, draft: Draft, topic: str | None, bills: dict[str, Bill]
 ) -> AsyncGenerator[list[Entry], None]:
-    """The timeline of each page of recipients, if nobody reacted. Reminders are left out."""
+    """The timeline of each page of recipients, if nobody reacted. Reminders are left out.
+
+    It adds what each page would cost to `bills`, by channel.
+    """
     event = draft.event.without_content()
     steps = steps_of(event)
     starts = {step.at: step.index for step in reversed(steps) if not step.reminder}
@@ -48,7 +52,10 @@ async def rehearse(
         people = [p for p in people if (event.id, p.user_id) not in access.unanswered]
         for stage in stages:
             people = [person for person in people if not person.left_out]
-            told = _entries(decider(stage).decide(people, denied), people, stage[0].at)
+            decisions = decider(stage).decide(people, denied)
+            told = _entries(decisions, people, stage[0].at)
+            plans = [made for made in decisions.made if isinstance(made, Plan)]
+            await add_costs(services, draft, plans, bills)
             if not rules.spec.goes_first:
                 _note_quiet_hours(services, told, people, stage[0].at)
             entries += told
@@ -66,7 +73,8 @@ def _entries(decisions: Decisions, people: list[Recipient], at: datetime) -> lis
             # What the recheck would say of a message that waits, if nothing changed.
             if made.channel == BuiltIn.EMAIL and by_id[made.user_id].email is None:
                 made.dropped = made.dropped or Reason.NO_ADDRESS
-            entries.append(made.entry(at))
+            # A person counts once, however many subscriptions they have.
+            entries += [made.entry(at)] if made.number == 0 else []
         else:
             entries.append(made)
     return entries

@@ -8,11 +8,12 @@ from activities.services import Services
 from api.actions import answering
 from api.actions.answering import Pressed, open_event
 from channels.base import Channel
-from channels.callbacks import Heard, Press, Report
-from models.delivery import bounces
+from channels.callbacks import News, OptIn, OptOut, Press, Report
+from models.delivery import bounces, suppressions
 from models.events import receipts, snoozes
 from rules.bounces import Fate
-from rules.errors import Forbidden, NotFound
+from rules.errors import Forbidden, Invalid, NotFound
+from rules.reasons import Reason
 
 
 class Taken(StrEnum):
@@ -26,6 +27,8 @@ class Taken(StrEnum):
     WITHDRAWN = "withdrawn"
     ACCESS_DENIED = "access_denied"
     ADDRESS_CHANGED = "address_changed"
+    SOMEONE_ELSE = "someone_else"
+    UNKNOWN_ADDRESS = "unknown_address"
 
 
 _TAKEN = {
@@ -35,15 +38,25 @@ _TAKEN = {
 }
 
 
-async def record(app: Services, channel: Channel, heard: Heard, now: datetime) -> list[Taken]:
-    """Each commits by itself. If one cannot be settled now, the provider may repeat them all."""
-    return [
-        await _report(app, channel, part, now)
-        if isinstance(part, Report)
-        else await _answer(app, channel, part, now)
-        for part in heard
-        if isinstance(part, Report | Press)
-    ]
+async def record(app: Services, channel: Channel, news: News, now: datetime) -> Taken:
+    if isinstance(news, Report):
+        return await _report(app, channel, news, now)
+    if isinstance(news, Press):
+        return await _answer(app, channel, news, now)
+    return await _opt(app, channel, news, now)
+
+
+async def _opt(app: Services, channel: Channel, wish: OptOut | OptIn, now: datetime) -> Taken:
+    try:
+        address = channel.clean_address(wish.address)
+    except Invalid:
+        return Taken.UNKNOWN_ADDRESS
+    async with app.transaction() as db:
+        if isinstance(wish, OptOut):
+            await suppressions.add(db, address, Reason.OPTED_OUT, None, now, channel.name)
+        else:
+            await suppressions.opt_in(db, channel.name, address)
+    return Taken.RECORDED
 
 
 async def _report(app: Services, channel: Channel, report: Report, now: datetime) -> Taken:
@@ -51,7 +64,8 @@ async def _report(app: Services, channel: Channel, report: Report, now: datetime
     async with app.transaction() as db:
         if (sent := await bounces.find(db, channel.name, *report.ids, lock=True)) is None:
             return Taken.UNKNOWN_MESSAGE
-        is_news = await bounces.record(db, sent, fate, now, by_address=channel.needs_address)
+        by_address = channel.needs_address
+        is_news = await bounces.record(db, sent, fate, report.detail, now, by_address=by_address)
         if is_news and not fate.arrived:
             await hurry(app, db, [sent.id], now)
     return Taken.RECORDED
@@ -62,6 +76,8 @@ async def _answer(app: Services, channel: Channel, press: Press, now: datetime) 
         sent = await bounces.find(db, channel.name, *press.ids)
     if sent is None or sent.notification_id is None:
         return Taken.UNKNOWN_MESSAGE
+    if press.by not in (None, sent.recipient):
+        return Taken.SOMEONE_ELSE
     try:
         event, _ = await open_event(app, sent.notification_id, sent.user_id)
     except NotFound:

@@ -4,9 +4,12 @@ from pydantic import BaseModel, Field
 
 from activities.services import Services
 from channels.base import Channel
+from models.db import Db
+from models.people import addresses, channel_subscriptions
+from models.tables.people import User
 from rules.errors import Invalid
 from rules.languages import best_language
-from rules.types import BUILT_IN
+from rules.types import BUILT_IN, BuiltIn
 
 
 class ChannelOut(BaseModel):
@@ -17,6 +20,19 @@ class ChannelOut(BaseModel):
 def others(app: Services) -> dict[str, Channel]:
     """Those that are set up, but for email, which has its own field wherever they are listed."""
     return {name: channel for name, channel in app.channels.set_up.items() if name not in BUILT_IN}
+
+
+async def reaching(app: Services, db: Db, user: User) -> list[str]:
+    """The channels that are set up, and on which this user has an address or may be found."""
+    known = {*await addresses.of_user(db, user.id)}
+    known.update((await channel_subscriptions.of_users(db, [user.id]))[user.id])
+    return [
+        name
+        for name, channel in app.channels.set_up.items()
+        if name in known
+        or not channel.needs_address
+        or (user.email and (name == BuiltIn.EMAIL or channel.does("find_address")))
+    ]
 
 
 def installed(app: Services, name: str) -> Channel:

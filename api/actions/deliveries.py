@@ -14,7 +14,7 @@ from api.actions.suppressions import in_part
 from api.paging import Page, split_page
 from models.db import Db
 from models.delivery import deliveries, providers
-from models.people import addresses, users
+from models.people import users
 from models.tables.email import Delivery
 from rules.errors import Conflict, Invalid
 from rules.fields import Body, Instant, UserId
@@ -100,8 +100,7 @@ async def send_test(
     if not (provider := next(iter(app.lanes[name].outlets), None)):
         raise Conflict(f"no {name} provider is set up: set {channel.setting}")
     user = await users.get(db, user_id)
-    theirs = {**await addresses.of_user(db, user_id), BuiltIn.EMAIL: user.email}
-    if channel.needs_address and not theirs.get(name):
+    if name not in await channels.reaching(app, db, user):
         raise Invalid(f"this user has no {name} address", "user")
     what = "email" if name == BuiltIn.EMAIL else f"message by {name}"
     row = await deliveries.create_test(db, user_id, name, provider, now)

@@ -5,9 +5,11 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
+from activities.routing.costs import Bill
 from activities.routing.dry_run import rehearse
 from activities.services import Services
 from api.actions.notifications import check_files, warnings_for
+from models.delivery import usage
 from models.events import posting
 from models.operations import keys
 from rules.events import MAX_RECIPIENTS, NewEvent
@@ -31,6 +33,16 @@ class Prospect(BaseModel):
     )
 
 
+class Cost(BaseModel):
+    """On a channel whose provider bills for each message. Reminders are not counted."""
+
+    channel: str = Field(examples=["sms"])
+    messages: int = Field(description="How many would go, if nobody reacted first.")
+    units: int = Field(description="What they would cost.")
+    unit: str = Field(description="What the provider bills by.", examples=["segment"])
+    left_today: int | None = Field(description="Of the channel's daily cap, if it has one.")
+
+
 class DryRun(BaseModel):
     recipients: int = 0
     reached: int = Field(default=0, description="Those who would get it on at least one channel.")
@@ -42,6 +54,7 @@ class DryRun(BaseModel):
     decisions: list[Prospect] = Field(
         default=[], description="Empty unless the key has the read scope too."
     )
+    costs: list[Cost] = Field(default=[], description="The same. One for each channel that bills.")
 
 
 async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime) -> DryRun:
@@ -50,7 +63,8 @@ async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime
         draft = await posting.draft(db, event, app.settings, now)
     run = DryRun(starts_at=draft.event.starts_at, warnings=await warnings_for(app, event))
     found: dict[tuple[object, ...], Prospect] = {}
-    async with aclosing(rehearse(app, draft, event.topic)) as pages:
+    bills: dict[str, Bill] = {}
+    async with aclosing(rehearse(app, draft, event.topic, bills)) as pages:
         async for entries in pages:
             if run.recipients >= MAX_RECIPIENTS:
                 run.complete = False
@@ -75,4 +89,15 @@ async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime
     # Even with no names: for one recipient, a reason tells their preferences or quiet hours.
     if key.allows(keys.Scope.READ):
         run.decisions = sorted(found.values(), key=lambda p: (p.at, p.channel or "", -p.count))
+        run.costs = [await _cost(app, name, bill, now) for name, bill in bills.items()]
     return run
+
+
+async def _cost(app: Services, name: str, bill: Bill, now: datetime) -> Cost:
+    channel, left = app.channels[name], None
+    if channel.daily_cap is not None:
+        async with app.database.connect() as db:
+            left = max(channel.daily_cap - await usage.used(db, name, now.date()), 0)
+    return Cost(
+        channel=name, messages=bill.messages, units=bill.units, unit=channel.unit, left_today=left
+    )

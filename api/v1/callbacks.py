@@ -7,10 +7,10 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
-from api.actions import callbacks
 from api.actions.callbacks import Taken
 from api.bodies import MIB
-from api.deps import App, Now
+from api.deps import App
+from api.hearing import Hearing
 from api.problems import refusals
 from api.unknown_input import refuse_unknown_input
 from channels import base
@@ -33,6 +33,10 @@ class CallbackOut(Received):
 class Verified:
     channel: base.Channel
     heard: Heard
+
+    async def record(self, request: Request) -> list[Taken]:
+        hearing: Hearing = request.app.state.hearing
+        return await hearing.hear(self.channel, self.heard)
 
 
 async def signed_by_provider(
@@ -100,13 +104,13 @@ def _body(description: str) -> dict[str, Any]:
     ),
 )
 async def receive_callback(
-    verified: Annotated[Verified, Depends(signed_by_provider)], app: App, now: Now
+    verified: Annotated[Verified, Depends(signed_by_provider)], request: Request
 ) -> CallbackOut | Response:
     """For a channel's provider to call, with signed reports and button presses.
 
     A repeat changes nothing. A channel may give another answer, where its provider needs one.
     """
-    results = await callbacks.record(app, verified.channel, verified.heard, now)
+    results = await verified.record(request)
     for part in verified.heard:
         if isinstance(part, Reply):
             return Response(part.body, part.status, part.headers)
@@ -122,8 +126,8 @@ async def receive_callback(
     ),
 )
 async def receive_resend_event(
-    verified: Annotated[Verified, Depends(signed_by_resend)], app: App, now: Now
+    verified: Annotated[Verified, Depends(signed_by_resend)], request: Request
 ) -> Received:
     """For Resend to call. An event or an email that Tocsin does not know is answered 200 too."""
-    await callbacks.record(app, verified.channel, verified.heard, now)
+    await verified.record(request)
     return Received()

@@ -7,10 +7,11 @@ from uuid import UUID
 
 from models.db import Db
 from models.delivery import suppressions
-from models.events import timeline
+from models.events import receipts, timeline
 from models.hooks import webhooks
 from models.laptops import event_toasts
-from models.people.addresses import address_on
+from models.people import channel_subscriptions, inbox
+from models.people.addresses import address_of
 from models.people.guests import PEOPLE
 from rules.bounces import Fate
 from rules.reasons import Reason
@@ -22,6 +23,7 @@ class Sent(Protocol):
     notification_id: UUID | None
     channel: str
     mode: str
+    subscription: UUID | None
 
 
 @dataclass(slots=True)
@@ -31,6 +33,7 @@ class Reported:
     notification_id: UUID | None
     channel: str
     mode: str
+    subscription: UUID | None
     # Where it went, which need not be the user's address today.
     recipient: str
 
@@ -49,9 +52,16 @@ def webhook_data(sent: Sent, reason: str | None, **more: Any) -> webhooks.Data:
 
 async def refused(db: Db, sent: Sent, address: str, now: datetime) -> None:
     """The provider has refused the recipient for good, during the attempt."""
-    await suppressions.add(db, address, Reason.PERMANENT_REFUSAL, sent.id, now, sent.channel)
+    await _send_no_more(db, sent, address, Reason.PERMANENT_REFUSAL, now)
     data = webhook_data(sent, Reason.PERMANENT_REFUSAL, suppressed=True)
     await webhooks.emit(db, f"{sent.channel}.{Fate.BOUNCED.webhook}", data, now)
+
+
+async def _send_no_more(db: Db, sent: Sent, address: str, reason: Reason, now: datetime) -> None:
+    if sent.subscription:
+        await channel_subscriptions.remove(db, sent.user_id, sent.channel, sent.subscription)
+    else:
+        await suppressions.add(db, address, reason, sent.id, now, sent.channel)
 
 
 async def find(
@@ -64,7 +74,7 @@ async def find(
     found = await db.all(
         Reported,
         f"""
-        SELECT d.id, d.user_id, d.notification_id, d.channel, d.mode, m.recipient
+        SELECT d.id, d.user_id, d.notification_id, d.channel, d.mode, d.subscription, m.recipient
         FROM deliveries d JOIN messages m ON m.id = d.id
         WHERE (d.id = %(id)s OR d.provider_id = %(provider_id)s) AND d.channel = %(channel)s
         ORDER BY d.id = %(id)s DESC LIMIT 2 {"FOR NO KEY UPDATE OF d" if lock else ""}
@@ -77,11 +87,16 @@ async def find(
 
 
 async def is_still_theirs(db: Db, sent: Reported) -> bool:
-    query = f"SELECT {address_on('%(channel)s::text', 'u')} FROM {PEOPLE} u WHERE id = %(id)s"
-    return bool(await db.value(query, channel=sent.channel, id=sent.user_id) == sent.recipient)
+    query = f"""
+        SELECT {address_of("d", "u")} FROM deliveries d, {PEOPLE} u
+        WHERE d.id = %(id)s AND u.id = %(user)s
+    """
+    return bool(await db.value(query, id=sent.id, user=sent.user_id) == sent.recipient)
 
 
-async def record(db: Db, sent: Reported, fate: Fate, now: datetime, *, by_address: bool) -> bool:
+async def record(
+    db: Db, sent: Reported, fate: Fate, detail: str | None, now: datetime, *, by_address: bool
+) -> bool:
     """False for a repeat. Unless `by_address`, it went to a user's id, which is not suppressed."""
     if not await db.run(
         "INSERT INTO delivery_reports VALUES (%(id)s, %(kind)s) ON CONFLICT DO NOTHING",
@@ -90,7 +105,7 @@ async def record(db: Db, sent: Reported, fate: Fate, now: datetime, *, by_addres
     ):
         return False
     if fate.reason is None:
-        await _seen(db, sent, now)
+        await _arrived(db, sent, fate, now)
         return True
     if not fate.arrived:
         await db.run(
@@ -99,15 +114,15 @@ async def record(db: Db, sent: Reported, fate: Fate, now: datetime, *, by_addres
             now=now,
         )
     event = "complained" if fate.arrived else "bounced"
-    await timeline.add_for_deliveries(db, [sent.id], now, event, fate.reason)
+    await timeline.add_for_deliveries(db, [sent.id], now, event, fate.reason, detail)
     if suppressed := fate.suppresses and by_address:
-        await suppressions.add(db, sent.recipient, fate.reason, sent.id, now, sent.channel)
+        await _send_no_more(db, sent, sent.recipient, fate.reason, now)
     data = webhook_data(sent, fate.reason, suppressed=suppressed)
     await webhooks.emit(db, f"{sent.channel}.{fate.webhook}", data, now)
     return True
 
 
-async def _seen(db: Db, sent: Reported, now: datetime) -> None:
+async def _arrived(db: Db, sent: Reported, fate: Fate, now: datetime) -> None:
     events = await db.values(
         """
         SELECT notification_id FROM email_items
@@ -115,8 +130,34 @@ async def _seen(db: Db, sent: Reported, now: datetime) -> None:
         """,
         id=sent.id,
     )
-    for event_id in events:
+    for event_id in events if fate is not Fate.DELIVERED else ():
         await event_toasts.mark_seen(db, event_id, sent.user_id, now)
+        if fate is Fate.READ:
+            await _mark_read(db, event_id, sent, now)
         await event_toasts.recheck_receipt(db, event_id, sent.user_id)
-    entries = (timeline.Entry(id_, sent.user_id, now, sent.channel, "seen") for id_ in events)
+    entries = (timeline.Entry(id_, sent.user_id, now, sent.channel, fate) for id_ in events)
     await timeline.add(db, entries)
+
+
+async def _mark_read(db: Db, event_id: UUID, sent: Reported, now: datetime) -> None:
+    """With the earlier events of its inbox item, whose notices this one has replaced."""
+    read = await db.tuples(
+        """
+        WITH own AS (
+            SELECT * FROM receipts
+            WHERE notification_id = %(id)s AND user_id = %(user)s AND left_out IS NULL
+        )
+        UPDATE receipts r SET read_at = %(now)s, seen_at = coalesce(seen_at, %(now)s)
+        WHERE user_id = %(user)s AND read_at IS NULL AND notification_id = ANY(ARRAY(
+            SELECT notification_id FROM own UNION SELECT earlier.notification_id FROM own
+            JOIN receipts earlier USING (item_id) WHERE earlier.inbox_at <= own.inbox_at
+        ))
+        RETURNING notification_id::text,
+                  (SELECT type FROM notifications WHERE id = r.notification_id)
+        """,
+        id=event_id,
+        user=sent.user_id,
+        now=now,
+    )
+    await receipts.report_read(db, sent.user_id, read, sent.channel, now)
+    await inbox.announce(db, [sent.user_id])

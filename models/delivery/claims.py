@@ -11,7 +11,7 @@ from uuid import UUID
 
 from models.db import Db, as_json
 from models.delivery.lanes import IN_LANE, UNCLAIMED
-from models.people.addresses import address_on
+from models.people.addresses import address_of
 from models.people.guests import PEOPLE
 from rules.reasons import Reason
 from rules.retries import Status
@@ -44,6 +44,7 @@ class Claimed:
     resume_until: datetime | None
     created_at: datetime
     transactional: bool
+    subscription: UUID | None
     # Where the message goes, if it has been written.
     written_to: str | None
     written_size: int | None
@@ -60,6 +61,9 @@ class Claimed:
     address: str | None
     addresses: dict[str, str] | None
     suppressed: bool
+    is_guest: bool
+    # When their email last failed to find an address on this channel.
+    missed_at: datetime | None
 
 
 @dataclass(slots=True)
@@ -209,7 +213,8 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
         f"""
         SELECT d.id, d.key, d.user_id, d.notification_id, d.channel, d.mode, d.attempts, d.reason,
                d.error, d.by_hand, d.runner, d.runner_id, d.provider, d.batch, d.maybe_accepted,
-               d.resume_until, d.created_at, d.transactional, m.recipient AS written_to,
+               d.resume_until, d.created_at, d.transactional, d.subscription,
+               m.recipient AS written_to,
                octet_length(m.html) + octet_length(m.text) AS written_size,
                u.link_handle, u.email, u.name, u.language, u.time_zone, u.quiet_start, u.quiet_end,
                nullif(u.data, '{{}}') AS data, u.address,
@@ -217,7 +222,10 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
                 WHERE user_id = u.id) AS addresses, (
                    SELECT count(*) > 0 FROM suppressions s
                    WHERE s.address = lower(u.address) AND s.channel = d.channel
-               ) AS suppressed
+               ) AS suppressed, u.guest_of IS NOT NULL AS is_guest,
+               CASE WHEN u.address IS NULL THEN (
+                   SELECT at FROM address_misses WHERE user_id = u.id AND channel = d.channel
+               ) END AS missed_at
         FROM unnest(%(ids)s::uuid[]) AS wanted(id)
         JOIN LATERAL (SELECT * FROM deliveries WHERE id = wanted.id LIMIT 1) d
             ON d.claim = %(token)s
@@ -226,7 +234,7 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
             SELECT *, coalesce(CASE WHEN d.transactional AND d.channel = 'email' THEN (
                 SELECT email FROM recipient_data
                 WHERE notification_id = d.notification_id AND user_id = d.user_id
-            ) END, {address_on("d.channel", "anyone")}) AS address
+            ) END, {address_of("d", "anyone")}) AS address
             FROM {PEOPLE} anyone WHERE id = d.user_id LIMIT 1
         ) u ON true
         """,

@@ -92,10 +92,13 @@ async def create_test(db: Db, user_id: str, channel: str, provider: str, now: da
         """
         INSERT INTO deliveries (
             id, key, user_id, channel, provider, mode, reason, by_hand,
-            runner, runner_id, next_attempt_at, created_at
+            runner, runner_id, next_attempt_at, created_at, subscription
         ) VALUES (
             %(id)s, %(key)s, %(user)s, %(channel)s, %(provider)s, 'test', 'test', true,
-            'delivery', %(id)s, %(now)s, %(now)s
+            'delivery', %(id)s, %(now)s, %(now)s, (
+                SELECT id FROM channel_subscriptions WHERE user_id = %(user)s
+                  AND channel = %(channel)s ORDER BY renewed_at DESC LIMIT 1
+            )
         ) ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING *
         """,
         id=delivery_id,

@@ -14,7 +14,10 @@ _CARRIED = """EXISTS (
     SELECT FROM email_items other,
     LATERAL (SELECT * FROM deliveries WHERE id = other.delivery_id LIMIT 1) theirs
     WHERE (other.notification_id, other.user_id) = (i.notification_id, i.user_id)
-      AND other.number <> i.number AND other.channel = i.channel AND other.dropped IS NULL AND CASE
+      AND other.number <> i.number AND other.channel = i.channel AND other.dropped IS NULL
+      AND theirs.subscription IS NOT DISTINCT FROM
+          (SELECT subscription FROM deliveries WHERE id = i.delivery_id)
+      AND CASE
           WHEN theirs.runner IS NOT NULL
               THEN (other.reminder, other.number) < (i.reminder, i.number)
           ELSE theirs.bounced_at IS NULL

@@ -21,7 +21,8 @@ from rules.types import BuiltIn
 
 _DELIVERY_COLUMNS = (
     "id, key, user_id, notification_id, channel, mode, rank, share, reason, open_group,"
-    " provider, runner, runner_id, next_attempt_at, created_at, transactional"
+    " provider, runner, runner_id, next_attempt_at, created_at, transactional, subscription,"
+    " amendable"
 )
 
 
@@ -42,6 +43,10 @@ class Plan:
     # Nothing can have been planned of this event for this user before.
     first: bool = False
     dropped: Reason | None = None
+    subscription: UUID | None = None
+    amendable: bool = False
+    # They have no address on the channel, and their email may find one.
+    needs_lookup: bool = False
     # For a digest.
     clock: Clock | None = None
     # For an immediate email that gathers a group: the group, and how long it stays open.
@@ -59,11 +64,18 @@ class Plan:
         return Entry(self.notification_id, self.user_id, now, self.channel, *what)
 
     @property
+    def way(self) -> tuple[UUID, str, str, UUID | None]:
+        """Two messages that go the same way would say the same thing twice."""
+        return self.notification_id, self.user_id, self.channel, self.subscription
+
+    @property
     def reason(self) -> Reason:
         if self.mode is not EmailMode.IMMEDIATE:
             return Reason(self.mode)
         if self.reminder:
             return Reason.REMINDER
+        if self.needs_lookup:
+            return Reason.LOOKUP
         return Reason.GROUPED if self.group else Reason.IMMEDIATE
 
 
@@ -113,7 +125,7 @@ async def place(db: Db, plans: list[Plan], now: datetime) -> None:
 
 async def _follow_earlier(db: Db, plans: list[Plan]) -> None:
     """Numbers each plan, and drops one that would pile up behind a message that has not gone."""
-    wanted = list({(plan.notification_id, plan.user_id, plan.channel) for plan in plans})
+    wanted = list({plan.way for plan in plans})
     rows = await db.all(
         _Earlier,
         """
@@ -127,7 +139,8 @@ async def _follow_earlier(db: Db, plans: list[Plan]) -> None:
                    bool_or(same AND owed AND NOT reminder) AS first_owed,
                    bool_or(dropped IS NULL AND digest_id IS NOT NULL) AS in_a_digest
             FROM (
-                SELECT i.*, i.channel = wanted.key->>2 AS same,
+                SELECT i.*, i.channel = wanted.key->>2
+                           AND d.subscription::text IS NOT DISTINCT FROM wanted.key->>3 AS same,
                        i.dropped IS NULL AND (d.id IS NULL OR d.runner IS NOT NULL) AS owed
                 FROM email_items i LEFT JOIN deliveries d ON d.id = i.delivery_id
                 WHERE i.notification_id = (wanted.key->>0)::uuid AND i.user_id = wanted.key->>1
@@ -136,10 +149,10 @@ async def _follow_earlier(db: Db, plans: list[Plan]) -> None:
         """,
         wanted=as_json(wanted),
     )
-    by_channel = dict(zip(wanted, rows, strict=True))
-    numbers = {key[:2]: count(earlier.items) for key, earlier in by_channel.items()}
+    by_way = dict(zip(wanted, rows, strict=True))
+    numbers = {key[:2]: count(earlier.items) for key, earlier in by_way.items()}
     for plan in sorted(plans, key=lambda plan: plan.reminder):
-        earlier = by_channel[plan.notification_id, plan.user_id, plan.channel]
+        earlier = by_way[plan.way]
         plan.number = next(numbers[plan.notification_id, plan.user_id])
         plan.earlier_messages = earlier.messages
         # Only a reminder gives way to a reminder, which its deadline may yet stop.
@@ -153,6 +166,7 @@ async def _follow_earlier(db: Db, plans: list[Plan]) -> None:
 def _delivery(plan: Plan, now: datetime) -> dict[str, Any]:
     # The count goes with the event's id, since a user's id may end in anything.
     again = f".{plan.earlier_messages + 1}" if plan.earlier_messages else ""
+    again += f"/{plan.subscription.hex}" if plan.subscription else ""
     plan.delivery_id = new_id()
     is_email = plan.channel == BuiltIn.EMAIL
     prefix = plan.mode if is_email else plan.channel
@@ -174,6 +188,8 @@ def _delivery(plan: Plan, now: datetime) -> dict[str, Any]:
         "next_attempt_at": now + plan.group[1] if plan.group else now,
         "created_at": now,
         "transactional": plan.transactional,
+        "subscription": plan.subscription,
+        "amendable": plan.amendable,
     }
 
 

@@ -6,13 +6,13 @@ from uuid import UUID
 
 from models.db import Db, as_json
 
-_CONTENT = "subject, text, payload, sender, html, headers"
+_CONTENT = "subject, text, payload, sender, html, headers, units"
 # SQL for the table as anyone but a provider may read it: a transactional message is blank.
 SHOWN = """(
-    SELECT id, idempotency_key, recipient, date, sender,
+    SELECT id, idempotency_key, recipient, date, sender, units,
            coalesce(subject, '') AS subject, coalesce(text, '') AS text, payload,
            coalesce(html, '') AS html, coalesce(headers, '{}') AS headers
-    FROM (SELECT id, idempotency_key, recipient, date, sender FROM messages) envelope
+    FROM (SELECT id, idempotency_key, recipient, date, sender, units FROM messages) envelope
     LEFT JOIN LATERAL (
         SELECT subject, text, payload, html, headers FROM messages
         WHERE id = envelope.id AND NOT (SELECT transactional FROM deliveries WHERE id = envelope.id)
@@ -35,6 +35,7 @@ async def store(db: Db, messages: Sequence[Any]) -> None:
             "payload": m.content.payload,
             "sender": m.content.sender,
             "headers": m.content.headers,
+            "units": m.content.units,
         }
         for m in messages
     ]
@@ -42,11 +43,12 @@ async def store(db: Db, messages: Sequence[Any]) -> None:
     await db.run(
         """
         INSERT INTO messages (
-            id, idempotency_key, recipient, date, subject, payload, sender, headers, text, html
+            id, idempotency_key, recipient, date, subject, payload, sender, headers, units,
+            text, html
         ) SELECT * FROM ROWS FROM (
             json_to_recordset(%(rows)s) AS (
                 id uuid, idempotency_key text, recipient text, date timestamptz, subject text,
-                payload json, sender text, headers json
+                payload json, sender text, headers json, units int
             ),
             unnest(%(texts)b::text[]), unnest(%(htmls)b::text[])
         )

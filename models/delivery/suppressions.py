@@ -19,21 +19,21 @@ async def add(
     now: datetime,
     channel: str = BuiltIn.EMAIL,
 ) -> None:
-    """A complaint outranks every other reason, since whoever lifts one should know of it."""
+    """The person's own wish outranks other reasons, since whoever lifts it should know of it."""
     await db.run(
         """
         INSERT INTO suppressions (address, channel, reason, delivery_id, created_at)
         VALUES (lower(%(address)s), %(channel)s, %(reason)s, %(delivery)s, %(now)s)
         ON CONFLICT (address, channel) DO UPDATE
         SET reason = excluded.reason, delivery_id = excluded.delivery_id
-        WHERE excluded.reason = %(complained)s OR suppressions.reason = %(refused)s
+        WHERE excluded.reason = ANY(%(wishes)s) OR suppressions.reason = %(refused)s
         """,
         address=address,
         channel=channel,
         reason=reason,
         delivery=delivery_id,
         now=now,
-        complained=Reason.COMPLAINED,
+        wishes=[Reason.COMPLAINED.value, Reason.OPTED_OUT.value],
         # Retrying the refused email lifts this one, which must not undo any other.
         refused=Reason.PERMANENT_REFUSAL,
     )
@@ -94,6 +94,19 @@ async def lift(db: Db, channel: str, address: str) -> None:
     row = await get(db, channel, address)
     query = "DELETE FROM suppressions WHERE address = %(address)s AND channel = %(on)s"
     await db.run(query, address=row.address, on=channel)
+
+
+async def opt_in(db: Db, channel: str, address: str) -> None:
+    """A provider refuses for good whoever has told it to stop, so that is lifted too."""
+    await db.run(
+        """
+        DELETE FROM suppressions
+        WHERE address = lower(%(address)s) AND channel = %(on)s AND reason = ANY(%(reasons)s)
+        """,
+        address=address,
+        on=channel,
+        reasons=[Reason.OPTED_OUT.value, Reason.PERMANENT_REFUSAL.value],
+    )
 
 
 async def list_page(db: Db, channel: str, prefix: str, after: str, limit: int) -> list[Suppression]:

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from models.db import Db
+from models.delivery import amendments
 from models.events import receipts, timeline
 from models.hooks import webhooks
 from models.laptops import event_toasts
@@ -80,6 +81,7 @@ async def _make_known(db: Db, event: Event, user_id: str, entry: timeline.Entry)
     await timeline.add(db, [entry])
     await inbox.announce(db, [user_id])
     await event_toasts.recheck_receipt(db, event.id, user_id)
+    await amendments.ask(db, event.id, user_id, entry.at)
 
 
 async def _settle(db: Db, event: Event, user_id: str, action: str, entry: timeline.Entry) -> None:

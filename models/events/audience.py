@@ -8,7 +8,7 @@ from uuid import UUID
 from models.db import Db, as_json, in_batches
 from models.delivery import suppressions
 from models.laptops import hosts
-from models.people import addresses
+from models.people import addresses, channel_subscriptions
 from models.people.choices import CHOSEN
 from models.people.guests import PEOPLE
 from rules.events import Event
@@ -44,6 +44,7 @@ class Recipient:
     # Read only for a route that needs them.
     laptops: list[HostFacts] | None = None
     addresses: Mapping[str, str] | None = None
+    subscriptions: Mapping[str, list[UUID]] | None = None
     suppressed_on: tuple[str, ...] = ()
 
     def address_on(self, channel: str) -> str | None:
@@ -212,9 +213,12 @@ async def add_ways(db: Db, routed: list[tuple[list[PlannedStep], list[Recipient]
         for person in toasted:
             person.laptops = laptops.get(person.user_id)
     if addressed:
-        found = await addresses.of_users(db, [person.user_id for person in addressed])
+        user_ids = list({person.user_id for person in addressed})
+        found = await addresses.of_users(db, user_ids)
+        subscribed = await channel_subscriptions.of_users(db, user_ids)
         for person in addressed:
             person.addresses = found.get(person.user_id)
+            person.subscriptions = subscribed.get(person.user_id)
 
 
 async def add_suppressions(db: Db, steps: list[PlannedStep], people: list[Recipient]) -> None:

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from models.content import hidden, recipient_data
 from models.db import Db
-from models.delivery import stopping
+from models.delivery import amendments, stopping
 from models.events import audience, timeline
 from models.events.rows import EVENT_COLUMNS, event_of
 from models.laptops import event_toasts
@@ -65,6 +65,7 @@ async def withdraw(db: Db, notification_id: UUID, now: datetime) -> None:
     await audience.discard(db, [notification_id])
     await timeline.add(db, [timeline.Entry(row.id, None, now, None, "withdrawn", Reason.WITHDRAWN)])
     await stopping.withdraw(db, notification_id, now)
+    await amendments.ask(db, notification_id, None, now)
     await inbox.announce_event(db, notification_id)
     await event_toasts.recheck_event(db, notification_id)
     await wake(db, [notification_run(row.id, row.type)])

@@ -169,12 +169,31 @@ async def leave_alone(db: Db, event_ids: list[UUID]) -> None:
 
 
 async def behind(db: Db, delivery_ids: list[UUID]) -> list[tuple[UUID, int, str]]:
-    """The event, step and user of each item of these deliveries whose route goes on."""
+    """The event, step and user of each item of these deliveries whose route goes on.
+
+    Not while the step may reach them by another subscription. Of two that end at once, one waits.
+    """
+    await db.run(
+        """
+        SELECT FROM deliveries d JOIN receipts r USING (notification_id, user_id)
+        WHERE d.id = ANY(%(ids)s) AND d.subscription IS NOT NULL
+        ORDER BY notification_id, user_id FOR NO KEY UPDATE OF r
+        """,
+        ids=delivery_ids,
+    )
     return await db.tuples(
         """
         SELECT i.notification_id, i.step, i.user_id FROM email_items i
         WHERE i.delivery_id = ANY(%(ids)s) AND i.step IS NOT NULL AND NOT i.replanned
           AND (SELECT step IS NOT NULL FROM notifications WHERE id = i.notification_id)
+          AND NOT EXISTS (
+              SELECT FROM email_items other WHERE other.dropped IS NULL
+                AND (other.notification_id, other.user_id, other.step)
+                    = (i.notification_id, i.user_id, i.step)
+                AND (SELECT subscription IS NOT NULL AND bounced_at IS NULL
+                            AND (status = 'sent' OR runner IS NOT NULL)
+                     FROM deliveries WHERE id = other.delivery_id) OFFSET 0
+          )
         """,
         ids=delivery_ids,
     )

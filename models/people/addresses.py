@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import datetime
 
 from models.db import Db, as_json
 
@@ -12,6 +13,13 @@ def address_on(channel: str, user: str) -> str:
         SELECT address FROM addresses WHERE user_id = {user}.id AND addresses.channel = {channel}
         ORDER BY created_at DESC LIMIT 1
     ) END"""
+
+
+def address_of(delivery: str, user: str) -> str:
+    """SQL for where a row of `deliveries` would go today."""
+    return f"""CASE WHEN {delivery}.subscription IS NULL
+        THEN {address_on(f"{delivery}.channel", user)}
+        ELSE (SELECT id::text FROM channel_subscriptions WHERE id = {delivery}.subscription) END"""
 
 
 async def of_users(db: Db, user_ids: list[str]) -> dict[str, dict[str, str]]:
@@ -53,7 +61,26 @@ async def replace(db: Db, rows: str, **params: object) -> None:
               AND a.address IS DISTINCT FROM g.address
         )
         INSERT INTO addresses (user_id, channel, address)
-        SELECT * FROM given WHERE address IS NOT NULL ON CONFLICT DO NOTHING
+        SELECT * FROM given WHERE address IS NOT NULL
+        ON CONFLICT (user_id, channel, address) DO UPDATE SET found = false WHERE addresses.found
         """,
         **params,
     )
+
+
+async def note_lookup(
+    db: Db, user_id: str, channel: str, email: str, address: str | None, now: datetime
+) -> None:
+    """Unless they have been given another email, or an address, while it was looked up."""
+    query = f"""
+        SELECT email = %(email)s AND {address_on("%(channel)s::text", "u")} IS NULL
+        FROM users u WHERE id = %(id)s
+    """
+    await db.run("SELECT FROM users WHERE id = %(id)s FOR NO KEY UPDATE", id=user_id)
+    if not await db.value(query, id=user_id, channel=channel, email=email):
+        return
+    whose = {"user_id": user_id, "channel": channel}
+    if address:
+        await db.merge("addresses", whose | {"address": address}, {"found": True})
+    else:
+        await db.merge("address_misses", whose, {"at": now})

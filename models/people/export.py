@@ -37,6 +37,10 @@ _SECTIONS = {
         SELECT channel, address, created_at FROM addresses WHERE user_id = %(id)s
         ORDER BY channel, created_at
     """,
+    "subscriptions": """
+        SELECT channel, id, label, created_at FROM channel_subscriptions WHERE user_id = %(id)s
+        ORDER BY id
+    """,
     "preferences": """
         SELECT type, email_mode, inbox, toast, switches, origins FROM preferences
         WHERE user_id = %(id)s ORDER BY type

@@ -23,6 +23,11 @@ async def find(db: Db, user_id: str) -> User | None:
     return await db.one(User, "SELECT * FROM users WHERE id = %(id)s", id=user_id)
 
 
+async def find_many(db: Db, user_ids: list[str]) -> dict[str, User]:
+    found = await db.all(User, "SELECT * FROM users WHERE id = ANY(%(ids)s)", ids=user_ids)
+    return {user.id: user for user in found}
+
+
 async def get(db: Db, user_id: str) -> User:
     if user := await find(db, user_id):
         return user

@@ -7,7 +7,15 @@ from models.delivery.deliveries import run_of
 from models.events.overdue import OWED
 from models.events.snoozes import ANY_SNOOZE
 from models.laptops.toasts import LIVE
-from rules.runs import Run, digest_run, fleet_run, notification_run, toast_run, webhooks_run
+from rules.runs import (
+    Run,
+    amendments_run,
+    digest_run,
+    fleet_run,
+    notification_run,
+    toast_run,
+    webhooks_run,
+)
 
 PAGE = 1000
 
@@ -34,6 +42,7 @@ _QUERIES: list[tuple[Callable[..., Run], str]] = [
             OR uuid IN (SELECT toast_uuid FROM script_executions WHERE finished_at IS NULL)
         """,
     ),
+    (amendments_run, "SELECT DISTINCT channel FROM amendments"),
     (lambda _: fleet_run(), "SELECT true FROM fleet_scripts LIMIT 1"),
     (webhooks_run, "SELECT DISTINCT runner_id FROM webhook_messages WHERE status = 'pending'"),
 ]

@@ -3,6 +3,7 @@
 from sqlmodel import SQLModel
 
 from models.tables import (
+    channels,
     console,
     content,
     email,
@@ -17,6 +18,7 @@ from models.tables import (
 
 __all__ = [
     "SQLModel",
+    "channels",
     "console",
     "content",
     "email",

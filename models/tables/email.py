@@ -78,6 +78,7 @@ class Delivery(SQLModel, table=True):
             *("channel", "rank", "share", "next_attempt_at"),
             where="runner <> 'provider'",
         ),
+        index("deliveries_amendable", "notification_id", "user_id", where="amendable"),
         index("deliveries_by_batch", "batch", where="batch IS NOT NULL"),
         index(
             "deliveries_holding_content",
@@ -130,6 +131,10 @@ class Delivery(SQLModel, table=True):
     bounced_at: datetime | None
     # Its message is shown to nobody, and is wiped when it ends.
     transactional: bool = default("false")
+    # On a channel that takes subscriptions, the one that it goes to.
+    subscription: UUID | None
+    # Its channel can change or remove the message after it was sent.
+    amendable: bool = default("false")
 
 
 class StoredMessage(SQLModel, table=True):
@@ -146,6 +151,7 @@ class StoredMessage(SQLModel, table=True):
     text: str
     headers: dict[str, str] = document()
     payload: dict[str, Any] | None = document()
+    units: int = default("1")
     date: datetime
 
 

@@ -50,13 +50,15 @@ class User(SQLModel, table=True):
 
 
 class Address(SQLModel, table=True):
-    """On any channel but email. A channel may keep several for one user."""
+    """On any channel but email."""
 
     __tablename__ = "addresses"
 
     user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
     channel: str = Field(primary_key=True)
     address: str = Field(primary_key=True)
+    # It was looked up by their email, and a trigger removes it when that changes.
+    found: bool = default("false")
     created_at: datetime = default("now()")
 
 

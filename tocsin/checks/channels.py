@@ -18,9 +18,9 @@ from tocsin.checks.findings import Finding
 
 
 async def check_channels(
-    settings: Settings, environment: Mapping[str, str]
-) -> tuple[list[Finding], dict[str, str]]:
-    """The faults, and the setting of each channel that is set up. Email has checks of its own."""
+    settings: Settings, environment: Mapping[str, str], *, try_them: bool = False
+) -> tuple[list[Finding], dict[str, Finding]]:
+    """The faults of their settings, and a finding on each that is set up. Email has its own."""
     try:
         kinds = [kind for kind in installed() if kind.name not in BUILT_IN]
     except Invalid as error:
@@ -33,13 +33,26 @@ async def check_channels(
         for kind in kinds:
             try:
                 if (channel := Shielded(kind, setup)).is_set_up:
-                    for provider in channel.providers().values():
-                        await provider.aclose()
-                    set_up[kind.name] = kind.setting
+                    set_up[kind.name] = await _finding(channel, try_them)
+                    await channel.close()
             except Invalid as error:
                 faults.append(Finding(kind.setting, "failed", error.detail))
     return faults, set_up
 
 
-def unproven(name: str, setting: str) -> Finding:
-    return Finding(setting, "ok", f"the {name} channel takes it. Only a message can try it out")
+async def _finding(channel: Shielded, try_it: bool) -> Finding:
+    if not (try_it and channel.does("check")):
+        untried = f"the {channel.name} channel takes it. Only a message can try it out"
+        return Finding(channel.setting, "ok", untried)
+    try:
+        return Finding(channel.setting, "ok", await channel.check())
+    except Invalid as error:
+        return Finding(channel.setting, "failed", error.detail)
+
+
+def check_caps(refused: Mapping[str, int]) -> list[Finding]:
+    remedy = "Raise its cap if that is too low, and then retry the failed deliveries."
+    return [
+        Finding("Daily cap", "warning", f"messages by {name} that it stopped today: {n:,}", remedy)
+        for name, n in refused.items()
+    ]

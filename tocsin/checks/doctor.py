@@ -3,7 +3,6 @@
 import asyncio
 import os
 from datetime import UTC, datetime
-from itertools import starmap
 
 import psycopg
 from temporalio.service import RPCError
@@ -11,11 +10,12 @@ from temporalio.service import RPCError
 from activities.runs import Runs
 from config.settings import Settings
 from models.db import Database
+from models.delivery import usage
 from models.laptops import enrolment
 from models.operations import backlog
 from rules.redaction import redact
 from tocsin.checks import database, temporal
-from tocsin.checks.channels import check_channels, unproven
+from tocsin.checks.channels import check_caps, check_channels
 from tocsin.checks.email import check_provider
 from tocsin.checks.findings import Finding, Unfit
 from tocsin.checks.fleet import check_fleet, check_fleet_work
@@ -30,7 +30,7 @@ async def examine() -> list[Finding]:
     except Unfit as error:
         return error.findings
     faults = await check_settings(settings)
-    of_channels, set_up = await check_channels(settings, os.environ)
+    of_channels, set_up = await check_channels(settings, os.environ, try_them=True)
     faults += of_channels
     named = {finding.name for finding in faults}
     urls = {name: url for name, url in email_urls(settings).items() if name not in named}
@@ -44,7 +44,7 @@ async def examine() -> list[Finding]:
     if all(finding.status != "failed" for finding in faults):
         whose = "those of the local stack" if local_temporal else f"fit for {settings.env}"
         faults.insert(0, Finding("Settings", "ok", whose))
-    return [*faults, *stored, *timed, *providers, *fleet, *starmap(unproven, set_up.items())]
+    return [*faults, *stored, *timed, *providers, *fleet, *set_up.values()]
 
 
 async def _database(settings: Settings) -> list[Finding]:
@@ -58,6 +58,7 @@ async def _database(settings: Settings) -> list[Finding]:
                 findings += await database.check_credentials(pool, settings)
                 async with pool.connect() as db:
                     findings += check_clones(await enrolment.conflicts(db))
+                    findings += check_caps(await usage.refused(db, datetime.now(UTC).date()))
         return findings
     except Unfit as error:
         return error.findings

@@ -137,6 +137,7 @@ class TypeSpec(TypedDict, total=False):
     urgent: bool
     access_url: str | None
     route: Sequence[RouteStep] | None
+    channels: Mapping[str, Mapping[str, bool | int | str]]
     actions: Sequence[Action]
     max_snoozes: int | None
     acknowledge: Acknowledge | bool | None

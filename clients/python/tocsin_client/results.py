@@ -80,12 +80,22 @@ class Prospect:
 
 
 @dataclass(frozen=True)
+class Cost:
+    channel: str
+    messages: int
+    units: int
+    unit: str
+    left_today: int | None
+
+
+@dataclass(frozen=True)
 class DryRun:
     recipients: int
     reached: int
     complete: bool
     starts_at: datetime
     decisions: list[Prospect]
+    costs: list[Cost]
     warnings: list[str] = field(default_factory=list)
 
 
@@ -279,6 +289,7 @@ class NotificationType(_Tagged):
     max_snoozes: int | None = None
     sample: dict[str, Any] | None = None
     public_data: list[str] = field(default_factory=list)
+    channels: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

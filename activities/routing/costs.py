@@ -1,0 +1,68 @@
+"""What an event's messages would cost, on channels whose provider bills for each."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from uuid import uuid4
+
+from activities.services import Services
+from activities.turns import turns
+from channels.base import Letter, Notice, Person
+from channels.wording.events import buttons_for
+from models.content import brands
+from models.delivery.delivery_plans import Plan
+from models.events.posting import Draft
+from models.people import users
+from models.tables.people import User
+from rules.brand import Brand
+from rules.content import words_for
+from rules.errors import Invalid
+
+
+@dataclass(slots=True)
+class Bill:
+    messages: int = 0
+    units: int = 0
+
+
+async def add_costs(
+    services: Services, draft: Draft, plans: list[Plan], bills: dict[str, Bill]
+) -> None:
+    """Each message is written as it would be sent, since a name or a language changes its size."""
+    plans = [plan for plan in plans if not plan.dropped and services.channels[plan.channel].unit]
+    if not plans:
+        return
+    async with services.database.connect() as db:
+        known = await users.find_many(db, [plan.user_id for plan in plans])
+        brand = await brands.in_effect(db, services.settings)
+    for plan in plans:
+        stored = known[plan.user_id].model_dump() if plan.user_id in known else {"data": {}}
+        user = User(**stored | {"id": plan.user_id} | draft.audience.profiles.get(plan.user_id, {}))
+        # One whose template fails is not sent.
+        with suppress(Invalid):
+            async with turns.take(frozenset([draft.event.type])):
+                letter = _letter(services, draft, plan, user, brand)
+                units = services.channels[plan.channel].write(letter).units
+            bill = bills.setdefault(plan.channel, Bill())
+            bill.messages, bill.units = bill.messages + 1, bill.units + units
+
+
+def _letter(services: Services, draft: Draft, plan: Plan, user: User, brand: Brand) -> Letter:
+    _, own_data = draft.audience.data.get(user.id, (0, None))
+    event, default = draft.event.with_data(own_data), services.settings.default_language
+    words, handle = words_for(event, user, services.settings, plan.channel), uuid4()
+    buttons = buttons_for(event.spec, words, user.language, default)
+    link = services.links.confirm(handle, event.id, plan.channel) if event.spec.answers else None
+    return Letter(
+        id=uuid4(),
+        key="",
+        mode=plan.mode,
+        user=Person(user.id, user.name, user.email, user.language, user.time_zone, user.data, {}),
+        language=user.language or default,
+        notices=[Notice.of(event, words, buttons, link)],
+        more=0,
+        types=frozenset([event.type]),
+        optional=not (event.spec.mandatory or event.spec.transactional),
+        link_handle=handle,
+        brand=brand,
+        transactional=event.spec.transactional,
+    )
