@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.waiting import PATIENCE
 
-PROGRAMS = ["chromium", "chromium-browser", "google-chrome"]
+# The first has no windows of its own to draw, and costs far less.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 UNUSED_FEATURES = [
     # Each window would load its address bar's popups, which cost more than most of our pages.
     "WebUIOmniboxPopup",
