@@ -8,7 +8,7 @@ PATIENCE = 60
 async def eventually(look, seconds=PATIENCE):
     """The first true value that `look` gives. It may be async, and may fail by an assertion."""
     deadline = asyncio.get_running_loop().time() + seconds
-    pause = 0.01
+    pause = 0.02
     while True:
         try:
             found = look()
@@ -19,7 +19,7 @@ async def eventually(look, seconds=PATIENCE):
             if asyncio.get_running_loop().time() > deadline:
                 raise
         await asyncio.sleep(pause)
-        pause = min(pause * 1.5, 0.1)
+        pause = min(pause * 1.5, 0.2)
 
 
 def wait_for(look, seconds=90, explain=lambda: "it never happened"):
