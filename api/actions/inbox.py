@@ -1,6 +1,7 @@
 """A page of a user's inbox, checked for access and put into their language."""
 
 from datetime import datetime
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -12,9 +13,11 @@ from api.paging import Page, split_page
 from channels.wording.events import Button, buttons_for, folded
 from config.settings import Settings
 from models.events import notifications, types
-from models.people import inbox
-from models.people.inbox import InboxRow
+from models.people import inbox, inbox_actors
+from models.people.inbox import Filter, InboxRow
+from models.people.inbox_actors import Actor
 from models.tables.people import User
+from rules.clocks import Clock
 from rules.content import Group, Words
 from rules.events import Event
 from rules.snoozes import on_offer
@@ -36,8 +39,11 @@ class InboxItem(BaseModel):
     language: str = Field(description="Of the template, which need not be the user's.")
     direction: str = Field(description="`ltr` or `rtl`.", examples=["ltr"])
     url: str | None
+    actor: Actor | None = Field(description="Null unless a user with a name or picture caused it.")
+    data: dict[str, Any] = Field(description="What its type's `public_data` names of the event's.")
     created_at: datetime
     read_at: datetime | None
+    archived_at: datetime | None = Field(description="When it was archived.")
     count: int = Field(description="The events that are folded into it.")
     actions: list[Button]
     action: str | None = Field(description="The user's answer.")
@@ -54,10 +60,16 @@ class Unread(BaseModel):
 class Inbox(Page[InboxItem]):
     unread: int
     language: str
+    time_zone: str = Field(description="The zone in which the user's emails give times.")
+
+
+class _Extras(NamedTuple):
+    actor: Actor | None
+    data: dict[str, Any]
 
 
 async def read_inbox(
-    services: Services, user: User, cursor: UUID | None, limit: int, now: datetime
+    services: Services, user: User, only: Filter, cursor: UUID | None, limit: int, now: datetime
 ) -> Inbox:
     allowed: dict[UUID, bool | None] = {}
     changed: dict[UUID, bool] = {}
@@ -65,13 +77,14 @@ async def read_inbox(
         async with services.database.connect() as db:
             if changed:
                 await inbox.set_denied(db, user.id, changed, now)
-            found = await inbox.list_page(db, user.id, cursor, limit + 1)
+            found = await inbox.list_page(db, user.id, cursor, limit + 1, only)
             items, next_ = split_page(found, limit, lambda item: item.notification_id)
             events = await notifications.events(
                 db, (item.notification_id for item in items), user.id
             )
             rules = await types.load(db, {event.type for event in events.values()})
-            unread = await inbox.unread(db, user.id)
+            actors = await inbox_actors.by_id(db, (event.actor for event in events.values()))
+            unread = await inbox.unread(db, user.id, only.among)
         urls = {id_: rules[event.type].spec.access_url for id_, event in events.items()}
         allowed |= {id_: True for id_, url in urls.items() if not url}
         if round_ < ACCESS_ROUNDS:
@@ -86,20 +99,22 @@ async def read_inbox(
         if not changed:
             break
 
-    default = services.settings.default_language
-    shown = [
-        await _word(
-            item,
-            events[item.notification_id],
-            user,
-            services.settings,
-            allowed.get(item.notification_id),
-            now,
+    settings, shown = services.settings, []
+    for item in (item for item in items if not item.denied):
+        event = events[item.notification_id]
+        # As the type now stands, so that taking a key off its list hides it at once.
+        public = rules[event.type].spec.public_data
+        extras = _Extras(
+            actors.get(event.actor), {key: event.data[key] for key in public if key in event.data}
         )
-        for item in items
-        if not item.denied
-    ]
-    return Inbox(items=shown, next=next_, unread=unread, language=user.language or default)
+        shown.append(await _word(item, event, extras, user, settings, allowed.get(event.id), now))
+    return Inbox(
+        items=shown,
+        next=next_,
+        unread=unread,
+        language=user.language or settings.default_language,
+        time_zone=Clock.of(user, settings.language_zones).zone.key,
+    )
 
 
 async def _ask(
@@ -117,6 +132,7 @@ async def _ask(
 async def _word(
     item: InboxRow,
     event: Event,
+    extras: _Extras,
     user: User,
     settings: Settings,
     allowed: bool | None,
@@ -137,8 +153,11 @@ async def _word(
         language=words.language or user.language or default,
         direction=words.direction,
         url=event.url if allowed else None,
+        actor=extras.actor if allowed else None,
+        data=extras.data if allowed else {},
         created_at=item.created_at,
         read_at=item.read_at,
+        archived_at=item.archived_at,
         count=item.count,
         actions=buttons_for(event.spec, words, user.language, default, snoozes) if allowed else [],
         action=item.action,

@@ -25,6 +25,7 @@ _HEADLINES = {
     ("inbox", "skipped"): "No inbox item",
     ("inbox", "read"): "Read in the inbox",
     ("inbox", "unread"): "Marked unread",
+    ("inbox", "unarchived"): "Moved back from the archive",
     ("inbox", "acted"): "Answered in the inbox",
     ("email", "skipped"): "No email",
     ("email", "waiting"): "Email on hold",

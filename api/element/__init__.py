@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -17,7 +18,19 @@ from rules.languages import is_right_to_left
 router = APIRouter(include_in_schema=False)
 
 # They share one scope, in this order.
-_PARTS = ("client.js", "store.js", "words.js", "dom.js", "rich.js", "views.js", "element.js")
+_PARTS = (
+    "client.js",
+    "store.js",
+    "words.js",
+    "dom.js",
+    "rich.js",
+    "views.js",
+    "item.js",
+    "preferences.js",
+    "element.js",
+)
+# The first two are modules with types, since clients/typescript is built from them too.
+_FOR_THE_PACKAGE = re.compile(r"^import .*\n|^export |^ */\*\*(?s:.*?)\*/ ?\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +53,7 @@ def _script(public_url: str, labels: str) -> _Script:
     lines = [
         '(() => {\n"use strict";',
         *(f"const {k} = {json.dumps(v, ensure_ascii=False)};" for k, v in constants.items()),
-        *((folder / part).read_text("utf-8") for part in _PARTS),
+        *(_FOR_THE_PACKAGE.sub("", (folder / part).read_text("utf-8")) for part in _PARTS),
         "})();\n",
     ]
     plain = "\n".join(lines).encode()

@@ -1,30 +1,70 @@
 // Tocsin's API, for one user's token.
 
-// A script that is loaded as a module is not told its own address.
-const SERVER = document.currentScript?.src.replace(/\/inbox\.js([?#].*)?$/, "") || PUBLIC_URL;
+/**
+ * A user token, the answer of `POST /v1/users/{id}/tokens`, or null if nobody is signed in.
+ * @typedef {string | {token: string | null} | null} GivenToken
+ */
+
+/**
+ * @typedef {object} Access
+ * @property {string} url Tocsin's address.
+ * @property {string | null} [tokenUrl] Your route that gives the signed-in user's token.
+ * @property {(() => GivenToken | Promise<GivenToken>) | null} [getToken] In place of `tokenUrl`.
+ * @property {string | null} [token] The first token. With neither of the above, the only one.
+ */
+
 const REQUEST_MS = 20_000;
 // The server sends a comment every 15 s, so a stream that is silent for this long is dead.
 const SILENCE_MS = 40_000;
+const USER_TOKEN = /^tu_[!-~]+$/;
 
-class SignedOut extends Error {}
+export class SignedOut extends Error {}
 
-class Refused extends Error {
+/** The application is at fault: what it gave is no token that Tocsin takes. */
+export class NoToken extends Error {}
+
+export class Refused extends Error {
+  /** @param {number} status */
   constructor(status) {
     super(`Tocsin answered ${status}`);
     this.status = status;
   }
 }
 
-class Client {
+export class Client {
+  #url;
   #token;
-  #renew;
+  #ask;
+  #renewed;
+  /** @type {Promise<void> | null} */
   #renewal = null;
 
-  constructor(token, renew) {
-    this.#token = token;
-    this.#renew = renew;
+  /**
+   * @param {Access} access
+   * @param {() => void} renewed Told of each new token, which may be another user's.
+   */
+  constructor({ url, token, tokenUrl, getToken }, renewed) {
+    this.#url = url.replace(/\/+$/, "");
+    this.#token = token || null;
+    this.#ask = getToken || (tokenUrl ? () => fetchToken(tokenUrl) : null);
+    this.#renewed = renewed;
   }
 
+  get hasSource() {
+    return Boolean(this.#token || this.#ask);
+  }
+
+  /** The next call asks for a token, if there is anyone to ask. */
+  doubtToken() {
+    if (this.#ask) this.#token = null;
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} path Under the user's own.
+   * @param {object} [body]
+   * @returns {Promise<any>}
+   */
   async call(method, path, body) {
     const response = await this.#fetch(path, {
       method,
@@ -34,65 +74,98 @@ class Client {
       keepalive: method !== "GET",
       signal: AbortSignal.timeout(REQUEST_MS),
     });
-    return response.json();
+    return response.status === 204 ? {} : response.json();
   }
 
-  // Hands over each event's data until the stream ends. EventSource cannot send a token.
+  /**
+   * Hands over each event's data until the stream ends. EventSource cannot send a token.
+   * @param {AbortSignal} signal
+   * @param {(data: {unread: number}) => void} onEvent
+   */
   async stream(signal, onEvent) {
-    const silence = new AbortController();
-    const watch = () => setTimeout(() => silence.abort(), SILENCE_MS);
-    let timer = watch();
+    const ending = new AbortController();
+    const end = () => ending.abort();
+    signal.addEventListener("abort", end);
+    let timer = setTimeout(end, SILENCE_MS);
     try {
-      const either = AbortSignal.any([signal, silence.signal]);
-      const response = await this.#fetch("inbox/stream", { signal: either });
-      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      const { body } = await this.#fetch("inbox/stream", { signal: ending.signal });
+      const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
       let rest = "";
       for (let chunk; !(chunk = await reader.read()).done; ) {
         clearTimeout(timer);
-        timer = watch();
+        timer = setTimeout(end, SILENCE_MS);
         const lines = (rest + chunk.value).split("\n");
-        rest = lines.pop();
+        rest = lines.pop() ?? "";
         for (const line of lines) if (line.startsWith("data:")) onEvent(JSON.parse(line.slice(5)));
       }
     } finally {
       clearTimeout(timer);
+      signal.removeEventListener("abort", end);
     }
   }
 
+  /**
+   * @param {string} path
+   * @param {RequestInit} options
+   */
   async #fetch(path, options) {
-    const send = (token) =>
-      fetch(`${SERVER}/v1/users/me/${path}`, {
+    const send = (/** @type {string} */ token) =>
+      fetch(`${this.#url}/v1/users/me/${path}`, {
         ...options,
         headers: { ...options.headers, Authorization: `Bearer ${token}` },
         credentials: "omit",
         cache: "no-store",
       });
-    const token = this.#token || (await this.#replace(this.#token));
+    const token = this.#token ?? (await this.#replace(null));
     let response = await send(token);
     if (response.status === 401) response = await send(await this.#replace(token));
     if (response.ok) return response;
-    throw response.status === 401 ? new SignedOut("Tocsin answered 401") : new Refused(response.status);
+    throw response.status === 401 ? new NoToken("Tocsin refused a new token") : new Refused(response.status);
   }
 
-  // Calls that are refused together ask the page once.
+  /**
+   * Calls that are refused together ask the page once.
+   * @param {string | null} refused
+   */
   async #replace(refused) {
-    if (this.#token === refused) {
-      this.#renewal ??= this.#renew().finally(() => (this.#renewal = null));
-      this.#token = await this.#renewal;
+    if (!this.#token || this.#token === refused) {
+      await (this.#renewal ??= this.#renew().finally(() => (this.#renewal = null)));
     }
-    if (!this.#token) throw new SignedOut("the page gave no token");
+    if (!this.#token) throw new SignedOut("nobody is signed in, or the only token has expired");
     return this.#token;
+  }
+
+  async #renew() {
+    this.#token = null;
+    const given = await this.#ask?.();
+    const token = given && typeof given === "object" ? given.token : (given ?? null);
+    if (token === null) return;
+    // This also keeps an API key that was given by mistake from seeming to work.
+    if (!USER_TOKEN.test(token)) throw new NoToken('the page gave neither "tu_…" nor {"token": "tu_…"}');
+    this.#token = token;
+    this.#renewed();
   }
 }
 
-// Null where the page's own server says that nobody is signed in.
+/**
+ * @param {string} url
+ * @returns {Promise<GivenToken>}
+ */
 async function fetchToken(url) {
   const response = await fetch(url, {
     headers: { Accept: "application/json" },
     cache: "no-store",
     signal: AbortSignal.timeout(REQUEST_MS),
   });
-  if (response.status >= 500) throw new Error(`token-url answered ${response.status}`);
-  const isJson = response.headers.get("Content-Type")?.includes("json");
-  return response.ok && isJson ? response.json() : null;
+  const { status, headers } = response;
+  const isSignInPage = response.ok && response.redirected && headers.get("Content-Type")?.includes("html");
+  if ([204, 401, 403].includes(status) || isSignInPage) return null;
+  if (status >= 500 || status === 429) throw new Error(`the token's URL answered ${status}`);
+  if (!response.ok) throw new NoToken(`the token's URL answered ${status}`);
+  const text = (await response.text()).trim();
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }

@@ -1,6 +1,10 @@
 // The element: its attributes, its life in the page, and the panel's place and focus.
 
+// A script that is loaded as a module is not told its own address.
+const SERVER = document.currentScript?.src.replace(/\/inbox\.js([?#].*)?$/, "") || PUBLIC_URL;
 const MARGIN = 8;
+// A body is folded if it is higher than this, which is somewhat more than `.folded` shows.
+const TALL_EM = 11;
 const CLOCK_MS = 60_000;
 
 // A sheet that is built by script needs no leave from the page's `style-src`.
@@ -8,7 +12,7 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(STYLE);
 
 class TocsinInbox extends HTMLElement {
-  static observedAttributes = ["token", "token-url"];
+  static observedAttributes = ["token", "token-url", "type", "read-group"];
 
   #root = this.attachShadow({ mode: "open" });
   #token = null;
@@ -18,6 +22,8 @@ class TocsinInbox extends HTMLElement {
   #words = null;
   #language = null;
   #inPreferences = false;
+  #groupToRead = null;
+  #tall = new Set();
   #unfolded = new Set();
   #unread = 0;
   #announcement = "";
@@ -26,6 +32,9 @@ class TocsinInbox extends HTMLElement {
     super();
     this.#root.adoptedStyleSheets = [sheet];
     this.#root.addEventListener("beforetoggle", (event) => this.#toggled(event), true);
+    this.#root.addEventListener("click", ignoreSecondClick, true);
+    // A picture makes its body higher.
+    this.#root.addEventListener("load", () => this.#measure(), true);
     this.#reset();
   }
 
@@ -60,12 +69,21 @@ class TocsinInbox extends HTMLElement {
   }
 
   get unread() {
-    return this.#store.unread;
+    return this.#store.state.unread;
+  }
+
+  readGroup(group) {
+    return this.#store.readGroup(group);
   }
 
   attributeChangedCallback(name, before, value) {
     if (name === "token") this.token = value;
-    else if (value !== before) this.#reset();
+    else if (value === before) return;
+    else if (name !== "read-group") this.#reset();
+    else {
+      this.#groupToRead = value;
+      this.#readGroupOnce();
+    }
   }
 
   connectedCallback() {
@@ -76,21 +94,19 @@ class TocsinInbox extends HTMLElement {
       this[name] = value;
     }
     const { signal } = (this.#presence = new AbortController());
-    document.addEventListener("visibilitychange", () => this.#connect(), { signal });
-    addEventListener("online", () => this.#connect(), { signal });
     for (const type of ["resize", "scroll"]) {
       addEventListener(type, () => this.#isOpen && this.#place(), { signal, capture: true, passive: true });
     }
+    addEventListener("resize", () => this.#measure(), { signal });
     const clock = setInterval(() => this.#render(), CLOCK_MS);
     signal.onabort = () => clearInterval(clock);
-    this.#render();
-    this.#connect();
+    this.#start();
   }
 
   disconnectedCallback() {
     this.#presence?.abort();
     this.#presence = null;
-    this.#store.disconnect();
+    this.#store.stop();
     // Leaving the page closes the panel, without an event.
     this.#store.watch(false);
   }
@@ -105,34 +121,43 @@ class TocsinInbox extends HTMLElement {
 
   // Another token may be another user's, so nothing of the last one is kept.
   #reset() {
-    this.#store?.disconnect();
-    const client = new Client(this.#token, () => this.#askForToken());
-    const store = (this.#store = new Store(client, () => store === this.#store && this.#render()));
+    this.#store?.stop();
+    const store = (this.#store = new InboxStore({
+      url: SERVER,
+      token: this.#token,
+      tokenUrl: this.tokenUrl,
+      getToken: this.#getToken && (() => this.#getToken()),
+      type: this.getAttribute("type")?.match(/[^\s,]+/g),
+    }));
+    store.subscribe(() => store === this.#store && this.#render());
     this.#inPreferences = false;
-    if (!this.#presence) return;
-    store.watch(this.#isOpen);
-    this.#render();
-    this.#connect();
+    if (this.#presence) this.#start();
   }
 
-  // Over HTTP/1.1 a browser opens six connections to a server, so hidden tabs give theirs up.
-  #connect() {
+  #start() {
+    this.#store.start();
+    this.#store.watch(this.#isOpen);
+    this.#readGroupOnce();
+  }
+
+  // Only once: the page does not show the events that come later.
+  #readGroupOnce() {
     const hasSource = this.#token || this.#getToken || this.tokenUrl;
-    if (hasSource && !document.hidden) this.#store.connect();
-    else this.#store.disconnect();
-  }
-
-  async #askForToken() {
-    const given = await (this.#getToken ? this.#getToken() : this.tokenUrl && fetchToken(this.tokenUrl));
-    return given?.token ?? given;
+    if (!this.#groupToRead || !this.#presence || !hasSource) return;
+    this.readGroup(this.#groupToRead);
+    this.#groupToRead = null;
   }
 
   #toggled({ newState }) {
     const opening = newState === "open";
     if (opening) {
       this.#inPreferences = false;
+      this.#tall.clear();
       this.#unfolded.clear();
       this.#place();
+      // So that the bell's count always leads to its items.
+      if (this.#store.state.filter.archived) this.#store.setFilter({});
+      requestAnimationFrame(() => this.#measure());
     } else if (this.#panel.contains(this.#root.activeElement)) {
       // Chromium does not hand the focus back by itself inside a shadow root.
       this.#root.querySelector(".bell").focus();
@@ -159,19 +184,32 @@ class TocsinInbox extends HTMLElement {
 
   #render() {
     if (!this.#presence) return;
-    const store = this.#store;
-    const language = store.language ?? (this.closest("[lang]")?.lang || navigator.language);
+    const { state } = this.#store;
+    const language = state.language ?? (this.closest("[lang]")?.lang || navigator.language);
     if (language !== this.#language) this.#words = new Words((this.#language = language));
     const [before, words] = [this.#unread, this.#words];
-    this.#unread = store.unread;
+    this.#unread = state.unread;
     // What was waiting when the page loaded is no news, and the bell's name tells of it.
-    if (store.unread !== before && store.items) {
-      this.#announcement = words.say("unread_count", { count: store.unread });
+    if (state.unread !== before && state.items) {
+      this.#announcement = words.say("unread_count", { count: state.unread });
     }
-    const ui = { store, words, inPreferences: this.#inPreferences, unfolded: this.#unfolded, ...this.#acts };
+    const shown = { inPreferences: this.#inPreferences, tall: this.#tall, unfolded: this.#unfolded };
+    const ui = { store: this.#store, state, words, ...shown, ...this.#acts };
     const status = h("span", { class: "unseen", role: "status", lang: words.locale }, this.#announcement);
-    this.#keepingFocus(() => patch(this.#root, [bellView(ui), panelView(ui), status], store.saving));
-    if (store.unread !== before) this.#emit("tocsin-unread", { unread: store.unread });
+    this.#keepingFocus(() => patch(this.#root, [bellView(ui), panelView(ui), status], state.saving));
+    this.#measure();
+    if (state.unread !== before) this.#emit("tocsin-unread", { unread: state.unread });
+  }
+
+  // A count of characters would not do: script, width, pictures and tables all decide a height.
+  #measure() {
+    if (!this.#isOpen) return;
+    const isTall = (body) => body.scrollHeight > TALL_EM * parseFloat(getComputedStyle(body).fontSize);
+    const tall = [...this.#root.querySelectorAll(".body")].filter(isTall).map((body) => body.dataset.item);
+    if (tall.every((id) => this.#tall.has(id))) return;
+    // None is taken out, since folding may remove the scroll bar that made it tall.
+    for (const id of tall) this.#tall.add(id);
+    this.#render();
   }
 
   // When what has the focus goes away, the row in its place gets it, else the panel.
@@ -201,7 +239,7 @@ class TocsinInbox extends HTMLElement {
       this.#render();
     },
     more: async () => {
-      const first = this.#store.items.length;
+      const first = this.#store.state.items.length;
       await this.#store.more();
       this.#root.querySelectorAll(".item")[first]?.focus();
     },
@@ -209,20 +247,43 @@ class TocsinInbox extends HTMLElement {
       if (!this.#unfolded.delete(id)) this.#unfolded.add(id);
       this.#render();
     },
-    retry: () => {
-      this.#store.trouble = this.#store.failure = null;
-      this.#store.refresh();
-      this.#connect();
+    archive: async (item) => {
+      if (await this.#store.archive(item)) this.#announcement = this.#words.say("was_archived");
+      this.#render();
     },
-    follow: (event, item) => {
+    follow: (event, item, url) => {
       if (event.button > 1) return;
-      this.#store.mark(item, "read");
+      this.#store.markRead(item);
       const inNewTab = event.button || event.ctrlKey || event.metaKey || event.shiftKey;
       if (inNewTab) return;
-      if (!this.#emit("tocsin-open", { item })) event.preventDefault();
+      if (!this.#emit("tocsin-open", { item, url })) event.preventDefault();
+      else if (onlyScrollsTo(url)) {
+        event.preventDefault();
+        loadAfresh(url);
+      }
       this.#panel.hidePopover();
     },
   };
+}
+
+// After the first click of two, another item's button may have moved under the pointer.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest(".item, .undo, .more")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function onlyScrollsTo(url) {
+  const [page, fragment] = new URL(url).href.split("#");
+  return fragment !== undefined && page === location.href.split("#")[0];
+}
+
+// The news is not on the page that is open. A reload would return to the old scroll position, so
+// the address is first made to differ by more than its fragment.
+function loadAfresh(url) {
+  const [page] = location.href.split("#");
+  history.replaceState(history.state, "", page + (page.includes("?") ? "&" : "?"));
+  location.replace(url);
 }
 
 if (!customElements.get("tocsin-inbox")) customElements.define("tocsin-inbox", TocsinInbox);

@@ -1,127 +1,306 @@
 // One user's inbox, kept in step with the server. Nothing is shown as done until the server agrees.
+// It draws nothing: the element and the package in clients/typescript are both built on this file.
+
+import { Client, NoToken, Refused, SignedOut } from "./client.js";
+
+/** @import { Access } from "./client.js" */
+/** @import { Choice, Inbox, InboxItem, Preference } from "../../clients/typescript/src/types.js" */
+
+/**
+ * With `type`, the list, the count and the marks keep to the types with these keys.
+ * @typedef {Access & {type?: string | readonly string[] | null}} InboxOptions
+ */
+
+/** @typedef {{readonly unread?: boolean, readonly archived?: boolean}} InboxFilter */
+/** @typedef {"offline" | "signed_out" | "no_token"} Trouble */
+/** @typedef {"not_saved" | "signed_out" | typeof UNANSWERED[keyof typeof UNANSWERED]} Failure */
+
+/**
+ * @typedef {object} InboxState
+ * @property {readonly InboxItem[] | null} items Newest first. Null until they have loaded.
+ * @property {boolean} hasMore Whether `more` would add older ones.
+ * @property {InboxFilter} filter Which items are listed.
+ * @property {number} unread The count, whatever the filter.
+ * @property {string | null} language The user's.
+ * @property {string | null} timeZone The zone in which the user's emails give times.
+ * @property {InboxItem | null} justArchived What an Undo button would give to `unarchive`.
+ * @property {readonly Preference[] | null} preferences Null until `loadPreferences` has them.
+ * @property {boolean} saving Whether a preference is on its way to the server.
+ * @property {Trouble | null} trouble Why it is out of touch.
+ * @property {Failure | null} failure Why the last change was not made.
+ */
 
 const PAGE = 20;
 const LARGEST_PAGE = 200;
 const RELOAD_MS = 3000;
 const LONGEST_PAUSE_MS = 30_000;
-// The phrase that says why an answer was not recorded, by the refusal's status.
-const UNANSWERED = { 403: "answer_denied", 404: "answer_gone", 409: "answer_overruled", 422: "no_snooze", 503: "answer_unchecked" };
+// Why an answer was not recorded, by the refusal's status.
+const UNANSWERED = /** @type {const} */ ({ 403: "answer_denied", 404: "answer_gone", 409: "answer_overruled", 422: "no_snooze", 503: "answer_unchecked" });
+const NOBODYS = { items: null, hasMore: false, unread: 0, justArchived: null, preferences: null };
 
-class Store {
-  items = null;
-  next = null;
-  unread = 0;
-  language = null;
-  preferences = null;
-  // Why it is out of touch, and why the last change failed: each the name of a phrase.
-  trouble = null;
-  failure = null;
-
+export class InboxStore {
+  /** @type {Readonly<InboxState>} */
+  #state = { ...NOBODYS, filter: {}, language: null, timeZone: null, saving: false, trouble: null, failure: null };
+  /** @type {Set<() => void>} */
+  #listeners = new Set();
   #client;
-  #changed;
+  #types;
+  /** @type {AbortController | null} */
+  #running = null;
+  /** @type {AbortController | null} */
   #connection = null;
   #live = false;
   #watched = false;
   #stale = true;
   #loading = false;
   #wanted = PAGE;
-  #writes = Promise.resolve();
+  /** @type {string | null} */
+  #next = null;
+  #counts = 0;
+  /** @type {Promise<unknown>} */
+  #turns = Promise.resolve();
   #unsaved = 0;
-  #preferencesFailed = false;
-  #reload = null;
+  #wantsPreferences = false;
+  #preferencesStale = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #reload;
 
-  constructor(client, changed) {
-    this.#client = client;
-    this.#changed = changed;
+  /** @param {InboxOptions} options */
+  constructor({ type, ...access }) {
+    this.#client = new Client(access, () => this.#tokenRenewed());
+    this.#types = [type ?? []].flat();
   }
 
-  async connect() {
-    this.disconnect();
+  /** A new object after each change. */
+  get state() {
+    return this.#state;
+  }
+
+  /**
+   * Calls the listener after each change, until the function that this returns is called.
+   * @param {() => void} listener
+   */
+  subscribe = (listener) => {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  };
+
+  /** Connects, and stays connected while the page is in view. */
+  start() {
+    this.stop();
+    const { signal } = (this.#running = new AbortController());
+    if (globalThis.document) {
+      let away = false;
+      // Someone else may have signed in meanwhile, in another tab or window.
+      const back = () => {
+        if (!away) return;
+        away = false;
+        this.#client.doubtToken();
+        this.#connect();
+      };
+      const shownOrHidden = () => {
+        away ||= document.hidden;
+        if (document.hidden) this.#disconnect();
+        else back();
+      };
+      away = document.hidden;
+      document.addEventListener("visibilitychange", shownOrHidden, { signal });
+      addEventListener("blur", () => (away = true), { signal });
+      addEventListener("focus", () => document.hidden || back(), { signal });
+      addEventListener("online", () => this.#connect(), { signal });
+    }
+    this.#connect();
+  }
+
+  stop() {
+    this.#running?.abort();
+    this.#running = null;
+    this.#disconnect();
+  }
+
+  /**
+   * Says whether anyone is looking at the list. While nobody is, only the count is kept fresh.
+   * @param {boolean} watched
+   */
+  watch(watched) {
+    this.#watched = watched;
+    if (!watched) this.#wanted = PAGE;
+    this.#set({ failure: null, justArchived: null });
+    if (watched) this.refresh();
+  }
+
+  /** @param {InboxFilter} filter */
+  setFilter({ unread, archived }) {
+    const before = this.#state.filter;
+    if (unread === before.unread && archived === before.archived) return;
+    this.#wanted = PAGE;
+    this.#set({ filter: { unread, archived }, items: null, hasMore: false, justArchived: null });
+    this.refresh();
+  }
+
+  refresh() {
+    this.#stale = true;
+    if (!this.#running || !this.#client.hasSource) return;
+    if (this.#watched || !this.#state.items) this.#load();
+    if (this.#wantsPreferences && this.#preferencesStale) this.#fetchPreferences();
+  }
+
+  /** After `trouble`, tries again now rather than when the pause is over. */
+  retry() {
+    this.#set({ trouble: null, failure: null });
+    this.refresh();
+    this.#connect();
+  }
+
+  /** Adds a page of older items. */
+  async more() {
+    this.#wanted = (this.#state.items?.length ?? 0) + PAGE;
+    await this.#load();
+  }
+
+  // Each change gives true once the server has made it, and otherwise sets `failure`.
+  // A mark goes only as far as was listed: marking an event that came since would stop its email, unseen.
+
+  /** @param {InboxItem} item */
+  markRead({ id, notification_id }) {
+    return this.#post(`inbox/${id}/read?up_to=${notification_id}`);
+  }
+
+  /** @param {InboxItem} item */
+  markUnread({ id }) {
+    return this.#post(`inbox/${id}/unread`);
+  }
+
+  /** @param {InboxItem} item */
+  async archive(item) {
+    const done = await this.#post(`inbox/${item.id}/archive?up_to=${item.notification_id}`);
+    if (done) this.#set({ justArchived: item });
+    return done;
+  }
+
+  /** @param {InboxItem} item */
+  async unarchive({ id }) {
+    const done = await this.#post(`inbox/${id}/unarchive`);
+    if (done && this.#state.justArchived?.id === id) this.#set({ justArchived: null });
+    return done;
+  }
+
+  /** Marks the newest item that is listed, and all that are older. */
+  async readAll() {
+    const newest = this.#state.items?.[0];
+    return newest ? this.#post(this.#among("inbox/read-all", { up_to: newest.notification_id })) : false;
+  }
+
+  /**
+   * For when the page opens that a group's events are about. It needs no `start`.
+   * @param {string} group
+   */
+  readGroup(group) {
+    return this.#post(this.#among("inbox/read-all"), { group: group ?? null });
+  }
+
+  /**
+   * @param {InboxItem} item
+   * @param {string} action The id of one of its `actions` that has no `url`.
+   */
+  answer({ id, notification_id }, action) {
+    return this.#post(`inbox/${id}/actions`, { action, notification_id }, UNANSWERED);
+  }
+
+  async loadPreferences() {
+    this.#wantsPreferences = true;
+    this.#set({ preferences: null });
+    await this.#fetchPreferences();
+  }
+
+  /**
+   * @param {string} type
+   * @param {Choice} choice
+   */
+  async prefer(type, choice) {
+    this.#unsaved++;
+    this.#set({ saving: true });
+    /** @type {Preference | null} */
+    const saved = await this.#write("PUT", `preferences/${encodeURIComponent(type)}`, choice);
+    const preferences = this.#state.preferences?.map((each) => (saved && each.type === type ? saved : each));
+    this.#set({ preferences: preferences ?? null, saving: --this.#unsaved > 0 });
+    return saved !== null;
+  }
+
+  /**
+   * Any other route that the user's token opens. It throws if the call fails.
+   * @param {string} method
+   * @param {string} path What follows `/v1/users/me/`.
+   * @param {object} [body]
+   */
+  call(method, path, body) {
+    return this.#client.call(method, path, body);
+  }
+
+  /** @param {Partial<InboxState>} changes */
+  #set(changes) {
+    this.#state = { ...this.#state, ...changes };
+    for (const listener of [...this.#listeners]) listener();
+  }
+
+  /**
+   * @param {string} path
+   * @param {Record<string, string | number | boolean | null | undefined>} values
+   */
+  #among(path, values = {}) {
+    const query = new URLSearchParams(this.#types.map((type) => ["type", type]));
+    for (const [name, value] of Object.entries(values)) if (value != null) query.set(name, `${value}`);
+    return `${path}?${query}`;
+  }
+
+  // Over HTTP/1.1 a browser opens six connections to a server, so a hidden tab has none.
+  async #connect() {
+    this.#disconnect();
+    if (!this.#running || !this.#client.hasSource || globalThis.document?.hidden) return;
     const { signal } = (this.#connection = new AbortController());
     for (let failures = 0; !signal.aborted; ) {
       try {
         await this.#client.stream(signal, ({ unread }) => {
           failures = 0;
           this.#live = true;
-          this.unread = unread;
-          this.trouble = null;
-          this.refresh();
+          // The stream counts every type.
+          this.#set(this.#types.length ? { trouble: null } : { trouble: null, unread });
+          this.#catchUp();
         });
       } catch (error) {
         if (signal.aborted) return;
         // One dropped connection is routine, and not worth a message.
-        if (failures++ || !this.items || error instanceof SignedOut) this.#fail(error);
+        if (failures++ || !this.#state.items || troubleOf(error) !== "offline") this.#fail(error);
       }
       this.#live = false;
       // At random, so that a server's restart does not bring everyone back at once.
-      const pause = Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
-      await new Promise((resume) => setTimeout(resume, pause));
+      await pause(Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2), signal);
     }
   }
 
-  disconnect() {
+  #disconnect() {
     this.#connection?.abort();
     clearTimeout(this.#reload);
     this.#live = false;
   }
 
-  // While nobody looks, only the count is kept fresh.
-  watch(watched) {
-    this.#watched = watched;
-    this.failure = null;
-    if (watched) this.refresh();
-    else this.#wanted = PAGE;
+  // It may be another user's. What is in view stays until it is replaced, so that nothing jumps.
+  #tokenRenewed() {
+    this.#stale = this.#preferencesStale = true;
+    this.#set(this.#watched ? { justArchived: null } : { items: null, hasMore: false, justArchived: null });
   }
 
-  refresh() {
-    this.#stale = true;
-    this.#changed();
-    if (this.#watched || !this.items) this.#load();
-    if (this.#watched && this.#preferencesFailed) this.loadPreferences();
+  #catchUp() {
+    if (this.#types.length) this.#count();
+    this.refresh();
   }
 
-  more() {
-    this.#wanted = this.items.length + PAGE;
-    return this.#load();
-  }
-
-  // Only as far as was drawn: marking an event that came since would stop its email, unseen.
-  mark(item, how) {
-    const upTo = how === "unread" ? "" : `?up_to=${item.notification_id}`;
-    return this.#write("POST", `inbox/${item.id}/${how}${upTo}`);
-  }
-
-  readAll() {
-    return this.#write("POST", `inbox/read-all?up_to=${this.items[0].notification_id}`);
-  }
-
-  answer({ id, notification_id }, action) {
-    return this.#write("POST", `inbox/${id}/actions`, { action, notification_id }, UNANSWERED);
-  }
-
-  async prefer(type, choice) {
-    this.#unsaved++;
-    const saved = await this.#write("PUT", `preferences/${encodeURIComponent(type)}`, choice);
-    this.#unsaved--;
-    if (saved) this.preferences &&= this.preferences.map((p) => (p.type === type ? saved : p));
-    this.#changed();
-    return saved;
-  }
-
-  get saving() {
-    return this.#unsaved > 0;
-  }
-
-  async loadPreferences() {
-    this.preferences = null;
-    this.#preferencesFailed = false;
-    this.#changed();
+  async #count() {
+    const mine = ++this.#counts;
     try {
-      const { items } = await this.#client.call("GET", "preferences");
-      this.preferences = items.filter((preference) => preference.channels.length);
-      this.#changed();
+      const { unread } = await this.#client.call("GET", this.#among("inbox/count"));
+      if (mine === this.#counts) this.#set({ unread });
     } catch (error) {
-      this.#preferencesFailed = true;
       this.#fail(error);
     }
   }
@@ -131,10 +310,10 @@ class Store {
     if (this.#loading) return;
     this.#loading = true;
     try {
-      while (this.#stale || (this.next && this.items.length < this.#wanted)) {
+      while (this.#stale || (this.#state.hasMore && (this.#state.items?.length ?? 0) < this.#wanted)) {
         const afresh = this.#stale;
         this.#stale = false;
-        await this.#fill(afresh ? [] : this.items, afresh ? null : this.next);
+        await this.#fill(afresh ? [] : (this.#state.items ?? []), afresh ? null : this.#next);
       }
     } catch (error) {
       this.#stale = true;
@@ -143,51 +322,122 @@ class Store {
     this.#loading = false;
   }
 
+  /**
+   * @param {readonly InboxItem[]} known
+   * @param {string | null} cursor
+   */
   async #fill(known, cursor) {
+    const { filter } = this.#state;
     const items = new Map(known.map((item) => [item.id, item]));
+    /** @type {Inbox} */
     let page;
     do {
       const limit = Math.max(1, Math.min(this.#wanted - items.size, LARGEST_PAGE));
-      page = await this.#client.call("GET", `inbox?limit=${limit}${cursor ? `&cursor=${cursor}` : ""}`);
+      page = await this.#client.call("GET", this.#among("inbox", { ...filter, limit, cursor }));
       for (const item of page.items) items.set(item.id, item);
       cursor = page.next;
     } while (cursor && items.size < this.#wanted);
-    this.items = [...items.values()];
-    this.next = cursor;
-    this.language = page.language;
-    this.trouble = null;
-    // An answer may be older than the stream's last event.
-    if (!this.#live) this.unread = page.unread;
-    this.#changed();
+    if (filter !== this.#state.filter) return;
+    this.#next = cursor;
+    this.#set({
+      items: [...items.values()],
+      hasMore: cursor !== null,
+      language: page.language,
+      timeZone: page.time_zone,
+      trouble: null,
+      // An answer may be older than the stream's last event.
+      unread: this.#live ? this.#state.unread : page.unread,
+    });
   }
 
-  // In order, so that of two quick choices the second stands. Null if it failed.
-  #write(method, path, body, phrases = {}) {
-    return (this.#writes = this.#writes.then(async () => {
+  #fetchPreferences() {
+    this.#preferencesStale = false;
+    return this.#inTurn(async () => {
+      try {
+        /** @type {{items: Preference[]}} */
+        const { items } = await this.#client.call("GET", "preferences");
+        this.#set({ preferences: items.filter((preference) => preference.channels.length) });
+      } catch (error) {
+        this.#preferencesStale = true;
+        this.#fail(error);
+      }
+    });
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} [body]
+   * @param {Record<number, Failure>} [failures]
+   */
+  async #post(path, body, failures) {
+    return (await this.#write("POST", path, body, failures)) !== null;
+  }
+
+  /**
+   * The server's answer, or null if it failed.
+   * @param {string} method
+   * @param {string} path
+   * @param {object} [body]
+   * @param {Record<number, Failure>} [failures]
+   */
+  #write(method, path, body, failures = {}) {
+    return this.#inTurn(async () => {
       try {
         const answer = await this.#client.call(method, path, body);
-        this.failure = null;
+        this.#set({ failure: null });
         return answer;
       } catch (error) {
-        this.failure = error instanceof SignedOut ? "signed_out" : (phrases[error.status] ?? "not_saved");
+        const known = error instanceof Refused ? failures[error.status] : null;
+        this.#set({ failure: error instanceof SignedOut ? "signed_out" : (known ?? "not_saved") });
         return null;
       } finally {
         this.refresh();
       }
-    }));
+    });
   }
 
-  #fail(error) {
-    this.trouble = error instanceof SignedOut ? "signed_out" : "offline";
-    if (error instanceof SignedOut) {
-      // Someone else may be at the screen by now.
-      Object.assign(this, { items: null, next: null, unread: 0 });
-    } else if (this.#live) {
-      // A stream that reconnects brings a reload with it, but this one is still up.
-      clearTimeout(this.#reload);
-      this.#reload = setTimeout(() => this.refresh(), RELOAD_MS);
-    }
-    console.warn(`<tocsin-inbox>: ${error.message}. Are its token and TOCSIN_ALLOWED_ORIGINS right?`);
-    this.#changed();
+  /**
+   * In order, so that of two quick choices the second stands.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  #inTurn(work) {
+    return (this.#turns = this.#turns.then(work, work));
   }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    const trouble = troubleOf(error);
+    const hint = trouble === "offline" ? " Does TOCSIN_ALLOWED_ORIGINS name this site?" : "";
+    console.warn(`Tocsin's inbox: ${error instanceof Error ? error.message : error}.${hint}`);
+    if (trouble !== "offline") {
+      // Someone else may be at the screen by now.
+      this.#preferencesStale = true;
+      return this.#set({ ...NOBODYS, trouble });
+    }
+    clearTimeout(this.#reload);
+    // A stream that reconnects brings a reload with it, but this one is still up.
+    if (this.#live) this.#reload = setTimeout(() => this.#catchUp(), RELOAD_MS);
+    this.#set({ trouble });
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @returns {Trouble}
+ */
+function troubleOf(error) {
+  if (error instanceof SignedOut) return "signed_out";
+  return error instanceof NoToken ? "no_token" : "offline";
+}
+
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} signal Cuts it short, so that no timer keeps a program from ending.
+ */
+function pause(milliseconds, signal) {
+  return new Promise((resume) => {
+    const timer = setTimeout(resume, signal.aborted ? 0 : milliseconds);
+    signal.onabort = () => resume(clearTimeout(timer));
+  });
 }

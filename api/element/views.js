@@ -1,4 +1,4 @@
-// What the element shows. Each view takes `ui`: the store, the words and the element's own acts.
+// The bell and its panel. Each view takes `ui`: the store, its state, the words and the element's own acts.
 
 const ICONS = {
   bell: "M6 10a6 6 0 0 1 12 0v4l2 3.5H4L6 14zM10 20.5a2.5 2.5 0 0 0 4 0",
@@ -6,14 +6,13 @@ const ICONS = {
   mark_unread: "M4 6h16v12H4zM4 7l8 6 8-6",
   read_all: "m2.5 12.5 4.5 4.5 9.5-9.5M12 16l1 1 9.5-9.5",
   archive: "M3.5 5h17v4h-17zM5.5 9v10h13V9M10 13h4",
+  unarchive: "M3.5 5h17v4h-17zM5.5 9v10h13V9M12 16.5v-5m-2.5 2.2 2.5-2.5 2.5 2.5",
   preferences: "M4 8h8m4 0h4M4 16h3m4 0h9M12 8a2 2 0 1 0 4 0 2 2 0 0 0-4 0M7 16a2 2 0 1 0 4 0 2 2 0 0 0-4 0",
   back: "m14.5 6-6 6 6 6",
   close: "m6 6 12 12M18 6 6 18",
 };
-const MODES = ["immediate", "daily", "weekly", "none"];
+const FILTERS = { all: {}, only_unread: { unread: true }, archived: { archived: true } };
 const LARGEST_BADGE = 99;
-// A body with more than either is surely higher than `.folded` shows.
-const LONG_BODY = { characters: 600, lines: 12 };
 
 const icon = (name) =>
   h("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
@@ -24,7 +23,7 @@ function iconButton({ words }, name, onclick, more = {}) {
 }
 
 function bellView(ui) {
-  const { store: { unread }, words } = ui;
+  const { state: { unread }, words } = ui;
   const label = unread ? words.say("unread_count", { count: unread }) : words.say("title");
   const badge = unread > LARGEST_BADGE ? `${LARGEST_BADGE}+` : `${unread}`;
   return h(
@@ -36,9 +35,10 @@ function bellView(ui) {
 }
 
 function panelView(ui) {
-  const { store, words, inPreferences } = ui;
-  const problem = store.failure ?? store.trouble;
-  const content = inPreferences ? store.preferences : store.items;
+  const { store, state, words, inPreferences } = ui;
+  const problem = state.failure ?? state.trouble;
+  const content = inPreferences ? state.preferences : state.items;
+  const canReadAll = !inPreferences && !state.filter.archived && state.unread > 0 && state.items?.length > 0;
   return h(
     "div",
     { id: "panel", part: "panel", popover: true, role: "dialog", lang: words.locale, dir: words.direction, tabindex: "-1", autofocus: true, "aria-labelledby": "heading" },
@@ -47,124 +47,62 @@ function panelView(ui) {
       { part: "header", class: "header" },
       inPreferences && iconButton(ui, "back", () => ui.showPreferences(false), { class: "icon back" }),
       h("h2", { id: "heading" }, words.say(inPreferences ? "preferences" : "title")),
-      !inPreferences && store.unread > 0 && store.items?.length > 0 && iconButton(ui, "read_all", () => store.readAll()),
+      canReadAll && iconButton(ui, "read_all", () => store.readAll()),
       !inPreferences && iconButton(ui, "preferences", () => ui.showPreferences(true)),
       iconButton(ui, "close", null, { popovertarget: "panel", popovertargetaction: "hide" }),
     ),
+    !inPreferences && filtersView(ui),
     problem &&
       h(
         "div",
         { part: "problem", class: "problem", role: "alert" },
         h("p", {}, words.say(problem)),
-        store.trouble && h("button", { class: "action", onclick: ui.retry }, words.say("retry")),
+        state.trouble && h("button", { class: "action", onclick: () => store.retry() }, words.say("retry")),
       ),
     h(
       "div",
       // With nothing in it that takes focus, a keyboard could not scroll it.
-      { key: inPreferences ? "preferences" : "list", class: "scroll", tabindex: inPreferences && "0" },
+      { key: inPreferences ? "preferences" : filterOf(state), class: "scroll", tabindex: inPreferences && "0" },
       content
         ? (inPreferences ? preferencesView : listView)(ui)
         : !problem && h("p", { class: "state", role: "status" }, words.say("loading")),
     ),
+    !inPreferences && state.justArchived && undoView(ui),
   );
+}
+
+const filterOf = ({ filter }) => (filter.archived ? "archived" : filter.unread ? "only_unread" : "all");
+
+function filtersView({ store, state, words }) {
+  const buttons = Object.entries(FILTERS).map(([name, filter]) =>
+    h("button", { part: "filter", "aria-pressed": `${name === filterOf(state)}`, onclick: () => store.setFilter(filter) }, words.say(name)),
+  );
+  return h("div", { part: "filters", class: "filters" }, buttons);
 }
 
 function listView(ui) {
-  const { store, words } = ui;
-  if (!store.items.length) {
+  const { state, words } = ui;
+  if (!state.items.length) {
+    const { archived, unread } = state.filter;
     return h(
       "div",
       { part: "empty", class: "state" },
-      icon("bell"),
-      h("strong", {}, words.say("empty")),
-      h("p", {}, words.say("empty_help")),
+      icon(archived ? "archive" : "bell"),
+      h("strong", {}, words.say(archived ? "empty_archive" : "empty")),
+      !archived && !unread && h("p", {}, words.say("empty_help")),
     );
   }
   return [
-    h("ul", { part: "list" }, store.items.map((item) => itemView(ui, item))),
-    store.next && h("button", { part: "more", class: "more", onclick: ui.more }, words.say("more")),
+    h("ul", { part: "list" }, state.items.map((item) => itemView(ui, item))),
+    state.hasMore && h("button", { part: "more", class: "more", onclick: ui.more }, words.say("more")),
   ];
 }
 
-// An item is in its template's language, which need not be the panel's.
-const setAs = (item) => ({ lang: item.language, dir: item.direction });
-
-function itemView(ui, item) {
-  const { store, words } = ui;
-  const unread = !item.read_at;
-  const title = item.title ? rich(item.title_html) : words.say(item.unavailable ? "unavailable" : "untitled");
-  const about = { "aria-describedby": item.id };
-  const follow = (event) => ui.follow(event, item);
-  return h(
-    "li",
-    { key: item.id, part: unread ? "item unread" : "item", class: unread ? "item unread" : "item", tabindex: "-1" },
-    h(
-      "h3",
-      { id: item.id, part: "title", ...(item.title && setAs(item)) },
-      unread && h("span", { class: "unseen", lang: words.locale }, `${words.say("unread")}: `),
-      item.url ? h("a", { href: item.url, onclick: follow, onauxclick: follow }, title) : title,
-    ),
-    item.body_html && h("div", {}, bodyView(ui, item, about)),
-    item.unavailable
-      ? h("div", { class: "actions" }, h("button", { class: "action", onclick: () => store.refresh(), ...about }, words.say("retry")))
-      : answerView(ui, item, about),
-    h("time", { part: "time", datetime: item.created_at, title: words.date(item.created_at) }, words.ago(item.created_at)),
-    h(
-      "div",
-      { class: "tools" },
-      iconButton(ui, unread ? "mark_read" : "mark_unread", () => store.mark(item, unread ? "read" : "unread"), about),
-      iconButton(ui, "archive", () => store.mark(item, "archive"), about),
-    ),
-  );
-}
-
-function bodyView({ store, words, unfolded, toggleFold }, item, about) {
-  const isLong = item.body.length > LONG_BODY.characters || item.body.split(/\n+/).length > LONG_BODY.lines;
-  const isFolded = isLong && !unfolded.has(item.id);
-  const read = ({ button }) => void (button <= 1 && store.mark(item, "read"));
-  const content = rich(item.body_html, { onclick: read, onauxclick: read });
-  return [
-    h("div", { part: "body", class: isFolded ? "body folded" : "body", ...setAs(item) }, content),
-    isLong && h("button", { part: "fold", class: "fold", onclick: () => toggleFold(item), ...about }, words.say(isFolded ? "unfold" : "fold")),
-  ];
-}
-
-function answerView({ store, words }, item, about) {
-  if (!item.actions.length) return null;
-  const given = item.actions.find((action) => action.id === item.action);
-  if (given) return h("p", { class: "answer" }, words.say("answered", { answer: given.label }));
-  if (item.acted_at) return h("p", { class: "answer" }, words.say("resolved"));
+function undoView({ store, state, words }) {
   return h(
     "div",
-    { class: "actions" },
-    item.snoozed_until && h("p", {}, words.say("snoozed", { until: words.date(item.snoozed_until) })),
-    item.deadline && h("p", {}, words.say("deadline", { deadline: words.date(item.deadline) })),
-    item.actions.map(({ id, label, style }) =>
-      h("button", { part: `action ${style}`, class: `action ${style}`, dir: words.directionOf(label), onclick: () => store.answer(item, id), ...about }, label),
-    ),
+    { part: "undo", class: "undo" },
+    h("p", {}, words.say("was_archived")),
+    h("button", { class: "action", onclick: () => store.unarchive(state.justArchived) }, words.say("undo")),
   );
-}
-
-function preferencesView(ui) {
-  const { store, words } = ui;
-  if (!store.preferences.length) return h("p", { class: "state" }, words.say("no_types"));
-  return store.preferences.map((preference) =>
-    h(
-      "fieldset",
-      { key: preference.type, part: "preference", disabled: preference.locked },
-      h("legend", {}, h("bdi", { dir: words.directionOf(preference.name) }, preference.name)),
-      preference.locked && h("p", {}, words.say("fixed")),
-      preference.channels.map((channel) => channelView(ui, preference, channel)),
-    ),
-  );
-}
-
-function channelView({ words, prefer }, preference, channel) {
-  if (channel !== "email") {
-    const onchange = ({ target }) => prefer(preference.type, { [channel]: target.checked });
-    return h("label", {}, h("input", { type: "checkbox", checked: preference[channel], onchange }), words.channel(channel));
-  }
-  const onchange = ({ target }) => prefer(preference.type, { email_mode: target.value });
-  const options = MODES.map((mode) => h("option", { value: mode }, words.say(mode)));
-  return h("label", { class: "email" }, words.say("email"), h("select", { value: preference.email_mode, onchange }, options));
 }

@@ -2,6 +2,7 @@
 
 const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60]];
 const WEEK_SECONDS = 604_800;
+const MOMENT = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
 const RIGHT_TO_LEFT_LETTER = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 class Words {
@@ -15,7 +16,7 @@ class Words {
     this.locale = shipped ? tag.match(/^[a-z]{2}(-[a-z]{2}\b)?/i)[0] : "en";
     this.plurals = new Intl.PluralRules(this.locale);
     this.relative = new Intl.RelativeTimeFormat(this.locale, { numeric: "auto" });
-    this.dates = new Intl.DateTimeFormat(this.locale, { dateStyle: "medium", timeStyle: "short" });
+    this.dates = new Intl.DateTimeFormat(this.locale, { dateStyle: "medium" });
   }
 
   say(name, values = {}) {
@@ -40,13 +41,18 @@ class Words {
     return Object.hasOwn(this.labels, name) ? this.labels[name] : name;
   }
 
-  date(instant) {
-    return this.dates.format(new Date(instant));
+  // It names its zone, which is the browser's if none is given or the browser does not know it.
+  moment(instant, timeZone) {
+    try {
+      return new Date(instant).toLocaleString(this.locale, { ...MOMENT, timeZone });
+    } catch {
+      return new Date(instant).toLocaleString(this.locale, MOMENT);
+    }
   }
 
   ago(instant) {
     const seconds = (Date.now() - new Date(instant)) / 1000;
-    if (seconds >= WEEK_SECONDS) return this.date(instant);
+    if (seconds >= WEEK_SECONDS) return this.dates.format(new Date(instant));
     const [unit, length] = UNITS.find(([, length]) => seconds >= length) ?? ["second", Infinity];
     return this.relative.format(-Math.floor(seconds / length), unit);
   }

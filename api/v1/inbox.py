@@ -1,10 +1,11 @@
 """A user's inbox."""
 
+from dataclasses import replace
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel, Field, field_validator
 
 from api.actions import answering
 from api.actions.inbox import Inbox, Unread, read_inbox
@@ -14,9 +15,13 @@ from api.deps import App, Now, Read, Write
 from api.problems import refusals
 from models.db import Db
 from models.people import inbox
-from rules.fields import Body, Key
+from models.people.inbox import Among, Filter
+from rules.errors import Invalid
+from rules.fields import Body, Key, Name
 
 router = APIRouter(prefix="/v1/users/{user_id}/inbox", tags=["Inbox"])
+
+MAX_TYPES = 100
 
 
 class Answer(Body):
@@ -26,6 +31,30 @@ class Answer(Body):
     )
 
 
+class ReadAll(Body):
+    group: Name | None = Field(
+        None, description="Only the events with this `group`.", examples=["post-1"]
+    )
+
+    @field_validator("group", mode="before", json_schema_input_type=Name)
+    @classmethod
+    def _is_given(cls, group: object) -> object:
+        """A variable that was never set would otherwise mark the whole inbox."""
+        if group is None:
+            raise Invalid("name a group, or leave this field out to mark every item")
+        return group
+
+
+async def _among(
+    type: Annotated[
+        list[Key] | None,
+        Query(max_length=MAX_TYPES, description="Only items of this type. It may be repeated."),
+    ] = None,
+) -> Among:
+    return Among(type or ())
+
+
+AmongThese = Annotated[Among, Depends(_among)]
 UpTo = Annotated[
     UUID | None,
     Query(description="The newest `notification_id` that the user saw. Newer events are left."),
@@ -41,25 +70,37 @@ async def get_inbox(
     user: ReadUser,
     app: App,
     now: Now,
+    among: AmongThese,
+    unread: Annotated[
+        bool | None, Query(description="Only unread items, or with `false` only read ones.")
+    ] = None,
+    archived: Annotated[bool, Query(description="The archive, in place of the inbox.")] = False,
     cursor: UUID | None = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Inbox:
     """Newest first. An item that the access check now denies is left out."""
-    return await read_inbox(app, user, cursor, limit, now)
+    return await read_inbox(app, user, Filter(among, unread, archived), cursor, limit, now)
 
 
 @router.get("/count")
-async def count_unread(user: ReadUser, db: Read) -> Unread:
+async def count_unread(user: ReadUser, db: Read, among: AmongThese) -> Unread:
     """Asks no access check: it goes by the latest answers."""
-    return Unread(unread=await inbox.unread(db, user.id))
+    return Unread(unread=await inbox.unread(db, user.id, among))
 
 
 @router.post("/read-all", response_model=or_as_sent(Unread))
 async def read_all(
-    user: WriteUser, may_read: MayRead, db: Write, now: Now, up_to: UpTo = None
+    user: WriteUser,
+    may_read: MayRead,
+    db: Write,
+    now: Now,
+    among: AmongThese,
+    only: ReadAll | None = None,
+    up_to: UpTo = None,
 ) -> BaseModel:
-    """Marks every item as read, and stops their unsent email."""
-    await inbox.mark(db, user.id, None, "read", now, up_to)
+    """Marks every item as read, or those of one group, and stops their unsent email."""
+    among = replace(among, group=only.group) if only else among
+    await inbox.mark(db, user.id, None, "read", now, up_to, among)
     return await _unread(db, user.id, may_read)
 
 
@@ -87,6 +128,15 @@ async def archive_item(
 ) -> BaseModel:
     """Hides the item and, like reading, stops its unsent email."""
     await inbox.mark(db, user.id, item, "archived", now, up_to)
+    return await _unread(db, user.id, may_read)
+
+
+@router.post("/{item}/unarchive", response_model=or_as_sent(Unread))
+async def unarchive_item(
+    user: WriteUser, may_read: MayRead, item: UUID, db: Write, now: Now
+) -> BaseModel:
+    """Returns the item to its place in the inbox, read or unread as it was."""
+    await inbox.mark(db, user.id, item, "unarchived", now)
     return await _unread(db, user.id, may_read)
 
 

@@ -1,8 +1,9 @@
 """A user's inbox. The list and the count come from the same rows, so they cannot drift apart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from models.db import Db, as_json
@@ -14,12 +15,12 @@ CHANGES_CHANNEL = "tocsin_inbox"
 # PostgreSQL refuses a notification of 8,000 bytes or more.
 _ANNOUNCEMENT_BYTES = 7000
 
-Mark = Literal["read", "unread", "archived"]
+Mark = Literal["read", "unread", "archived", "unarchived"]
 
 _NEWEST_FIRST = "inbox_at DESC, notification_id DESC"
 _RECEIPTS = """
     FROM receipts r JOIN notifications n ON n.id = r.notification_id
-    WHERE r.inbox_at IS NOT NULL AND r.archived_at IS NULL AND n.withdrawn_at IS NULL
+    WHERE r.inbox_at IS NOT NULL AND n.withdrawn_at IS NULL
 """
 # The receipts that make up the same item as `r`. The item is shown as the newest of them.
 # Look at them once for each group: once for each receipt is quadratic.
@@ -29,7 +30,47 @@ _SIBLINGS = """
 """
 
 
-def _unread_of(user: str) -> str:
+@dataclass(frozen=True, slots=True)
+class Among:
+    """Which events count, for the list, the count and a mark alike.
+
+    Each field is the same for all the events of an item, so none splits a group.
+    """
+
+    types: Sequence[str] = ()
+    group: str | None = None
+
+    @property
+    def sql(self) -> str:
+        """Only the conditions that are given, so that the planner can choose their index."""
+        conditions = {"n.type = ANY(%(types)s)": self.types, "n.group_key = %(group)s": self.group}
+        return " AND ".join(sql for sql, given in conditions.items() if given) or "true"
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return {"types": list(self.types), "group": self.group}
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """Which items a list has. An item is read or archived if its newest event is."""
+
+    among: Among = Among()
+    unread: bool | None = None
+    archived: bool = False
+
+    @property
+    def sql(self) -> str:
+        archived = "r.archived_at IS NOT NULL" if self.archived else "r.archived_at IS NULL"
+        unread = {None: "true", True: "r.read_at IS NULL", False: "r.read_at IS NOT NULL"}
+        return f"{archived} AND {unread[self.unread]} AND {self.among.sql}"
+
+
+EVERY_EVENT = Among()
+UNFILTERED = Filter()
+
+
+def _unread_of(user: str, among: Among = EVERY_EVENT) -> str:
     return f"""
         SELECT alone + (
             SELECT count(*) FROM unnest(groups) r(item_id) WHERE (
@@ -39,7 +80,7 @@ def _unread_of(user: str) -> str:
         ) FROM (
             SELECT count(*) FILTER (WHERE n.group_key IS NULL) AS alone,
                    array_agg(DISTINCT r.item_id) FILTER (WHERE n.group_key IS NOT NULL) AS groups
-            {_RECEIPTS} AND r.user_id = {user} AND r.read_at IS NULL AND NOT r.denied
+            {_RECEIPTS} AND r.user_id = {user} AND {Filter(among, unread=True).sql} AND NOT r.denied
         ) unread
     """
 
@@ -50,6 +91,7 @@ class InboxRow:
     notification_id: UUID
     created_at: datetime
     read_at: datetime | None
+    archived_at: datetime | None
     acted_at: datetime | None
     action: str | None
     snoozes: int
@@ -59,12 +101,14 @@ class InboxRow:
     others: int
 
 
-async def list_page(db: Db, user_id: str, before: UUID | None, limit: int) -> list[InboxRow]:
+async def list_page(
+    db: Db, user_id: str, before: UUID | None, limit: int, only: Filter = UNFILTERED
+) -> list[InboxRow]:
     """Newest first, after the event `before`. Denied items come too, to be asked about again."""
     items: list[InboxRow] = []
     span = limit
     while True:
-        found, before = await _items_in_span(db, user_id, before, span, limit - len(items))
+        found, before = await _items_in_span(db, user_id, only, before, span, limit - len(items))
         items += found
         if before is None or len(items) == limit:
             return items
@@ -73,16 +117,17 @@ async def list_page(db: Db, user_id: str, before: UUID | None, limit: int) -> li
 
 
 async def _items_in_span(
-    db: Db, user_id: str, before: UUID | None, span: int, limit: int
+    db: Db, user_id: str, only: Filter, before: UUID | None, span: int, limit: int
 ) -> tuple[list[InboxRow], UUID | None]:
     """The items among the next `span` receipts, and the last one's event if more may follow."""
     rows = await db.tuples(
         f"""
         WITH span AS (
-            SELECT r.item_id, r.notification_id, r.inbox_at, r.read_at, r.acted_at, r.action,
-                   r.snoozes, r.snoozed_until, r.denied, n.group_key IS NOT NULL AS grouped,
+            SELECT r.item_id, r.notification_id, r.inbox_at, r.read_at, r.archived_at, r.acted_at,
+                   r.action, r.snoozes, r.snoozed_until, r.denied,
+                   n.group_key IS NOT NULL AS grouped,
                    CASE WHEN r.denied THEN r.notification_id ELSE r.item_id END AS entry
-            {_RECEIPTS} AND r.user_id = %(user)s
+            {_RECEIPTS} AND r.user_id = %(user)s AND {only.sql}
               AND (%(before)s::uuid IS NULL OR (r.inbox_at, r.notification_id) < ((
                   SELECT inbox_at FROM receipts
                   WHERE notification_id = %(before)s AND user_id = %(user)s
@@ -96,15 +141,16 @@ async def _items_in_span(
             )
             ORDER BY {_NEWEST_FIRST} LIMIT %(limit)s
         )
-        SELECT edge.event, r.item_id, r.notification_id, r.inbox_at, r.read_at, r.acted_at,
-               r.action, r.snoozes, r.snoozed_until, r.denied,
+        SELECT edge.event, r.item_id, r.notification_id, r.inbox_at, r.read_at, r.archived_at,
+               r.acted_at, r.action, r.snoozes, r.snoozed_until, r.denied,
                greatest(folded.events, 1), greatest(folded.actors - 1, 0)
         FROM (
             SELECT (array_agg(notification_id ORDER BY {_NEWEST_FIRST}))[%(span)s] AS event
             FROM span
         ) edge LEFT JOIN shown r ON true, LATERAL (
             SELECT count(*) AS events, count(DISTINCT coalesce(sn.actor, sn.id::text)) AS actors
-            {_SIBLINGS} AND s.archived_at IS NULL AND r.grouped AND NOT r.denied
+            {_SIBLINGS} AND s.archived_at IS NOT DISTINCT FROM r.archived_at
+              AND r.grouped AND NOT r.denied
         ) folded
         ORDER BY {_NEWEST_FIRST}
         """,
@@ -112,12 +158,13 @@ async def _items_in_span(
         before=before,
         span=span,
         limit=limit,
+        **only.among.params,
     )
     return [InboxRow(*item) for _, *item in rows if item[0]], rows[0][0]
 
 
-async def unread(db: Db, user_id: str) -> int:
-    count: int = await db.value(_unread_of("%(user)s"), user=user_id)
+async def unread(db: Db, user_id: str, among: Among = EVERY_EVENT) -> int:
+    count: int = await db.value(_unread_of("%(user)s", among), user=user_id, **among.params)
     return count
 
 
@@ -151,28 +198,41 @@ async def newest_event(db: Db, user_id: str, item_id: UUID, *, even_denied: bool
 
 _SEEN = "seen_at = coalesce(seen_at, %(now)s)"
 _MARKS: dict[Mark, tuple[str, str]] = {
-    "read": (f"read_at = %(now)s, {_SEEN}", "read_at IS NULL"),
-    "unread": ("read_at = NULL", "read_at IS NOT NULL"),
-    "archived": (f"archived_at = %(now)s, {_SEEN}", "true"),
+    "read": (f"read_at = %(now)s, {_SEEN}", Filter(unread=True).sql),
+    "unread": ("read_at = NULL", Filter(unread=False).sql),
+    "archived": (f"archived_at = %(now)s, {_SEEN}", UNFILTERED.sql),
+    # Only the events that were archived together, so that it undoes exactly that.
+    "unarchived": (
+        "archived_at = NULL",
+        """r.archived_at = (
+            SELECT archived_at FROM receipts
+            WHERE notification_id = %(shown)s AND user_id = %(user)s
+        )""",
+    ),
 }
 
 
 async def mark(
-    db: Db, user_id: str, item_id: UUID | None, how: Mark, now: datetime, up_to: UUID | None = None
+    db: Db,
+    user_id: str,
+    item_id: UUID | None,
+    how: Mark,
+    now: datetime,
+    up_to: UUID | None = None,
+    among: Among = EVERY_EVENT,
 ) -> None:
     """Marks one item, or with no id the whole inbox, but no event that is newer than `up_to`.
 
     Marking again changes nothing.
     """
-    if item_id:
-        await newest_event(db, user_id, item_id)
+    shown = item_id and await newest_event(db, user_id, item_id)
     change, needed = _MARKS[how]
     changed = await db.tuples(
         f"""
         WITH changed AS (
             UPDATE receipts r SET {change} FROM notifications n
             WHERE r.user_id = %(user)s AND (%(item)s::uuid IS NULL OR r.item_id = %(item)s)
-              AND r.inbox_at IS NOT NULL AND r.archived_at IS NULL AND NOT r.denied AND {needed}
+              AND r.inbox_at IS NOT NULL AND NOT r.denied AND {needed} AND {among.sql}
               AND n.id = r.notification_id AND n.withdrawn_at IS NULL
               AND (%(up_to)s::uuid IS NULL
                    OR (r.inbox_at, r.notification_id) <= (%(up_to_at)s, %(up_to)s))
@@ -185,10 +245,12 @@ async def mark(
         """,
         user=user_id,
         item=item_id,
+        shown=shown,
         how=how,
         now=now,
         up_to=up_to,
         up_to_at=up_to and await _added_at(db, user_id, item_id, up_to),
+        **among.params,
     )
     if how == "read":
         await receipts.report_read(db, user_id, changed, BuiltIn.INBOX, now)

@@ -49,6 +49,12 @@ async def test_event_is_followed_from_posting_to_withdrawal(forum, tocsin):
     assert (item.title, item.read_at) == ("Read the rules", None)
     assert await tocsin.mark_read("ada", item.id) == 0
     assert await tocsin.mark_unread("ada", item.id) == 1
+    assert await tocsin.archive("ada", item.id) == 0
+    [archived] = await every(tocsin.inbox_items("ada", archived=True, type=[item.type, "other"]))
+    assert await tocsin.unarchive("ada", archived.id) == 1
+    assert await tocsin.mark_group_read("ada", "another") == 1
+    assert await tocsin.unread_count("ada", type="other") == 0
+    assert (await tocsin.inbox("ada", unread=False)).items == []
     assert await tocsin.answer("ada", item.id, item.actions[0].id) == 0
     assert (await tocsin.coverage(sent.id)).totals.acted == 1
     assert [r.user for r in await every(tocsin.recipients(sent.id))] == ["ada"]

@@ -4,7 +4,7 @@ import json
 import pytest
 
 POLICY = (
-    "default-src 'none'; script-src {api}; connect-src 'self' {api}; "
+    "default-src 'none'; script-src 'self' {api}; connect-src 'self' {api}; img-src https:; "
     "require-trusted-types-for 'script'"
 )
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Forum</title>
@@ -20,6 +20,8 @@ class Site:
     def __init__(self, stack, context):
         self.stack, self.context = stack, context
         self.user, self.tokens_given, self.markup, self.faults = "ada", 0, TWO_LINES, []
+        # A status, a media type and a body by path, in place of the usual.
+        self.answers = {}
 
     async def open(self, markup=TWO_LINES):
         self.markup = markup
@@ -31,16 +33,21 @@ class Site:
     async def token(self, user):
         return await self.stack.call("POST", f"/v1/users/{user}/tokens")
 
+    async def _answer(self, path):
+        if path != b"/token":
+            return 200, "text/html", PAGE.format(markup=self.markup.format(api=self.stack.url))
+        if not self.user:
+            return 401, "text/plain", ""
+        self.tokens_given += 1
+        return 200, "application/json", json.dumps(await self.token(self.user))
+
     async def serve(self, reader, writer):
         try:
             path = (await reader.readuntil(b"\r\n\r\n")).split()[1]
-            kind, body = "text/html", PAGE.format(markup=self.markup.format(api=self.stack.url))
-            if path == b"/token" and self.user:
-                self.tokens_given += 1
-                kind, body = "application/json", json.dumps(await self.token(self.user))
+            status, kind, body = self.answers.get(path.decode()) or await self._answer(path)
             policy = POLICY.format(api=self.stack.url)
             head = f"content-type: {kind}\r\ncontent-security-policy: {policy}\r\nconnection: close"
-            writer.write(f"HTTP/1.1 200 OK\r\n{head}\r\n\r\n{body}".encode())
+            writer.write(f"HTTP/1.1 {status}\r\n{head}\r\n\r\n{body}".encode())
         except asyncio.IncompleteReadError:
             pass  # A browser opens connections that it never uses.
         finally:

@@ -8,6 +8,7 @@ FILL = """
         SELECT gen_random_uuid(), key, version_id, '{"who": "Bo"}', %(group)s::text, at, at, NULL
         FROM types, generate_series(1, %(count)s) n,
              LATERAL (SELECT now() - n * %(apart)s * interval '1 microsecond' AS at) moment
+        WHERE key = %(type)s
         RETURNING id, group_key, starts_at
     )
     INSERT INTO receipts (notification_id, user_id, item_id, inbox_at)
@@ -16,6 +17,6 @@ FILL = """
 """
 
 
-async def fill(db, user, count, group=None, apart=1):
-    """Events of the only type, `apart` microseconds from each other."""
-    await db.run(FILL, user=user, count=count, group=group, apart=apart)
+async def fill(db, user, count, group=None, apart=1, key="comment"):
+    """Events of one type, `apart` microseconds from each other."""
+    await db.run(FILL, user=user, count=count, group=group, apart=apart, type=key)

@@ -89,7 +89,7 @@ async def test_a_user_token_reaches_its_own_inbox_until_it_expires(forum):
     assert await status("GET", "me/inbox") == await status("GET", "ada/preferences") == 200
     assert await status("GET", "bo/inbox") == await status("POST", "bo/inbox/read-all") == 403
     assert await status("GET", "bo/inbox/stream") == 403
-    for how in ("read", "unread", "archive"):
+    for how in ("read", "unread", "archive", "unarchive"):
         assert await status("POST", f"me/inbox/{theirs['id']}/{how}") == 404
     assert (await forum.inbox("bo"))["items"] == [theirs]
     assert await status("GET", "ada") == await status("POST", "ada/tokens") == 401

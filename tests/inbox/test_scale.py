@@ -6,6 +6,7 @@ import pytest
 
 from models.db import Db
 from models.people import inbox
+from models.people.inbox import Among, Filter
 from tests.inbox.crowds import fill
 
 pytestmark = pytest.mark.settings(worker=False)
@@ -84,3 +85,23 @@ async def test_a_page_of_an_ordinary_inbox_costs_the_same_at_any_depth(forum):
 
         for cursor in (None, deep):
             assert await work(db, inbox.list_page, "ada", cursor, 51) < 1500
+
+
+async def test_what_is_rare_in_a_large_inbox_is_found_without_reading_the_rest(forum):
+    await forum.add_type("rare")
+    async with forum.services.database.connect() as db:
+        await fill(db, "ada", 5000)
+        await db.run("UPDATE receipts SET read_at = now()")
+        await fill(db, "ada", 5, apart=10**7, key="rare")
+        await db.run("UPDATE receipts SET archived_at = now() WHERE read_at IS NULL")
+        await fill(db, "ada", 5, "thread", apart=10**8, key="rare")
+        await db.run("ANALYZE")
+
+        for only in (Filter(unread=True), Filter(archived=True), Filter(Among(["rare"]))):
+            assert await inbox.list_page(db, "ada", None, 51, only)
+            assert await work(db, inbox.list_page, "ada", None, 51, only) < 500, only
+
+        await db.run("UPDATE receipts SET read_at = NULL")
+        await db.run("ANALYZE")
+        group = ("ada", None, "read", datetime.now(UTC), None, Among(group="thread"))
+        assert await work(db, inbox.mark, *group) < 500

@@ -332,6 +332,12 @@ class Button:
 
 
 @dataclass(frozen=True)
+class Actor:
+    name: str | None
+    avatar_url: str | None
+
+
+@dataclass(frozen=True)
 class InboxItem:
     id: str
     notification_id: str
@@ -352,6 +358,9 @@ class InboxItem:
     language: str = ""
     direction: str = "ltr"
     snoozed_until: datetime | None = None
+    archived_at: datetime | None = None
+    actor: Actor | None = None
+    data: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -360,6 +369,7 @@ class Inbox:
     next: str | None
     unread: int
     language: str
+    time_zone: str = "UTC"
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,55 @@
 """A user's inbox. Each change returns the number of unread items."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.inputs import Id, UserId
 from tocsin_client.results import Inbox, InboxItem
 
+#: One type's key, or several.
+Types = str | Sequence[str] | None
+
 
 class Inboxes:
     @operation
-    def inbox(self, user: UserId, *, cursor: str | None = None, limit: int = 50) -> Call[Inbox]:
+    def inbox(
+        self,
+        user: UserId,
+        *,
+        unread: bool | None = None,
+        archived: bool | None = None,
+        type: Types = None,
+        cursor: str | None = None,
+        limit: int = 50,
+    ) -> Call[Inbox]:
         """One page, newest first. Pass its `next` as the `cursor` of the following one."""
-        query = {"cursor": cursor, "limit": limit}
+        query = {
+            "unread": unread,
+            "archived": archived,
+            "type": type,
+            "cursor": cursor,
+            "limit": limit,
+        }
         return Call("GET", path("/v1/users/{}/inbox", user), Inbox, query)
 
     @listing
-    def inbox_items(self, user: UserId) -> Call[InboxItem]:
-        return Call("GET", path("/v1/users/{}/inbox", user), InboxItem)
+    def inbox_items(
+        self,
+        user: UserId,
+        *,
+        unread: bool | None = None,
+        archived: bool | None = None,
+        type: Types = None,
+    ) -> Call[InboxItem]:
+        query = {"unread": unread, "archived": archived, "type": type}
+        return Call("GET", path("/v1/users/{}/inbox", user), InboxItem, query)
 
     @operation
-    def unread_count(self, user: UserId) -> Call[int]:
-        return Call("GET", path("/v1/users/{}/inbox/count", user), int, pick="unread")
+    def unread_count(self, user: UserId, *, type: Types = None) -> Call[int]:
+        return Call(
+            "GET", path("/v1/users/{}/inbox/count", user), int, {"type": type}, pick="unread"
+        )
 
     @operation
     def mark_read(self, user: UserId, item: Id, *, up_to: Id | None = None) -> Call[int]:
@@ -40,6 +69,10 @@ class Inboxes:
         return _change(user, item, "archive", {"up_to": up_to and str(up_to)})
 
     @operation
+    def unarchive(self, user: UserId, item: Id) -> Call[int]:
+        return _change(user, item, "unarchive", {})
+
+    @operation
     def answer(
         self, user: UserId, item: Id, action: str, *, notification_id: Id | None = None
     ) -> Call[int]:
@@ -48,11 +81,25 @@ class Inboxes:
         return _change(user, item, "actions", {}, body)
 
     @operation
-    def mark_all_read(self, user: UserId, *, up_to: Id | None = None) -> Call[int]:
+    def mark_all_read(
+        self, user: UserId, *, type: Types = None, up_to: Id | None = None
+    ) -> Call[int]:
         """`up_to` is the newest `notification_id` that the user saw. Newer events stay unread."""
-        where, query = path("/v1/users/{}/inbox/read-all", user), {"up_to": up_to and str(up_to)}
-        # With no bound, a later attempt would mark items that came since, and stop their email.
-        return Call("POST", where, int, query, pick="unread", repeatable=up_to is not None)
+        return _read_all(user, type, up_to)
+
+    @operation
+    def mark_group_read(
+        self, user: UserId, group: str, *, type: Types = None, up_to: Id | None = None
+    ) -> Call[int]:
+        """For when the user opens the page that the group's events are about."""
+        return _read_all(user, type, up_to, {"group": group})
+
+
+def _read_all(user: UserId, type: Types, up_to: Id | None, body: object = None) -> Call[int]:
+    where = path("/v1/users/{}/inbox/read-all", user)
+    query = {"type": type, "up_to": up_to and str(up_to)}
+    # With no bound, a later attempt would mark items that came since, and stop their email.
+    return Call("POST", where, int, query, json=body, pick="unread", repeatable=up_to is not None)
 
 
 def _change(
