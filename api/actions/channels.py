@@ -22,6 +22,15 @@ def others(app: Services) -> dict[str, Channel]:
     return {name: channel for name, channel in app.channels.set_up.items() if name not in BUILT_IN}
 
 
+def addressed(app: Services) -> dict[str, Channel]:
+    """The installed channels on which a user can be given an address, but for email."""
+    return {
+        name: channel
+        for name, channel in app.channels.items()
+        if name != BuiltIn.EMAIL and not channel.does("clean_subscription")
+    }
+
+
 async def reaching(app: Services, db: Db, user: User) -> list[str]:
     """The channels that are set up, and on which this user has an address or may be found."""
     known = {*await addresses.of_user(db, user.id)}

@@ -11,6 +11,7 @@ from typing import IO, Literal
 from pydantic import BaseModel, Field
 
 from activities.services import Services
+from api.actions import channels
 from api.actions.audit import Auditor
 from models.db import Db
 from models.people import import_changes, imports
@@ -85,7 +86,7 @@ async def import_users(
         if auditor_in:
             into = f" into the topic {order.topic}" if order.topic else ""
             counts = f"{result.created:,} created, {result.updated:,} updated"
-            await (await auditor_in(db))("users.imported", f"Imported people{into}: {counts}")
+            await (await auditor_in(db))("user.imported", f"Imported people{into}: {counts}")
         # Last, since the users that these change stay locked until the commit.
         await imports.update_addresses(db)
         await imports.update_changed(db, app.settings.language_zones, datetime.now(UTC))
@@ -99,7 +100,7 @@ async def _staged(
     """A transaction that has the file's good rows in a table, one for each user."""
     async with _turn:
         with TemporaryFile("w+", encoding="utf-8") as batches:
-            columns = Columns(app.channels, order.id_column)
+            columns = Columns(channels.addressed(app), order.id_column)
             result = await asyncio.to_thread(_check, file, order.format, columns, batches)
             async with app.transaction() as db:
                 await imports.begin(db)

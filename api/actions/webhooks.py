@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from activities.services import Services
 from api.actions.audit import Auditor
+from api.paging import Page, split_page
 from models.db import Db
 from models.hooks import webhook_endpoints, webhook_log, webhooks
 from models.hooks.webhook_log import DueWebhook, WebhookAttempt
@@ -63,6 +64,10 @@ class EndpointOut(BaseModel):
     error: str | None = Field(description="Why nothing can be sent to it, and what to do.")
     created_at: datetime
 
+    @property
+    def origin(self) -> str | None:
+        return self.url and origin_of(self.url)
+
     @classmethod
     def of(cls, row: WebhookEndpoint) -> Self:
         headers = row.headers if all_readable(row.headers) else None
@@ -98,6 +103,38 @@ class MessageOut(BaseModel):
         origin = origin_of(row.url) if all_readable(row.url) else None
         shown = {"origin": origin, "body": json.loads(row.body)}
         return cls.model_validate(stored | shown)
+
+
+async def list_endpoints(db: Db) -> list[EndpointOut]:
+    return [EndpointOut.of(row) for row in await webhook_endpoints.list_all(db)]
+
+
+async def get_endpoint(db: Db, endpoint_id: UUID) -> EndpointOut:
+    return EndpointOut.of(await webhook_endpoints.get(db, endpoint_id))
+
+
+async def list_messages(
+    db: Db,
+    cursor: UUID | None,
+    limit: int,
+    endpoint_id: UUID | None = None,
+    status: MessageStatus | None = None,
+    event_type: str | None = None,
+) -> Page[MessageOut]:
+    found = await webhook_log.list_page(
+        db,
+        endpoint_id=endpoint_id,
+        status=status,
+        event_type=event_type,
+        before=cursor,
+        limit=limit + 1,
+    )
+    rows, next_ = split_page(found, limit, lambda row: row.id)
+    return Page(items=[MessageOut.of(row) for row in rows], next=next_)
+
+
+async def get_message(db: Db, message_id: UUID) -> MessageOut:
+    return MessageOut.of(await webhook_log.get(db, message_id))
 
 
 def _check_subscriptions(app: Services, names: list[str]) -> None:

@@ -9,11 +9,14 @@ from api.console import (
     deliveries,
     events,
     hosts,
+    importing,
     login,
     overview,
     people,
+    person_form,
     toasts,
     types,
+    webhooks,
 )
 from api.console.errors import answer_with_pages
 
@@ -22,6 +25,6 @@ def add_console(app: FastAPI) -> None:
     """Call it after the API's exception handlers are in place: it builds on them."""
     app.state.login_attempts = login.attempt_counter()
     parts = (login, overview, people, events, deliveries, compose, types, brand)
-    for part in (*parts, hosts, toasts, admin):
+    for part in (*parts, person_form, importing, webhooks, hosts, toasts, admin):
         app.include_router(part.router, prefix="/console", include_in_schema=False)
     answer_with_pages(app)

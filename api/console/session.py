@@ -92,6 +92,8 @@ LOGGED_IN = Depends(ConsoleGuard(None))
 LOOK = Depends(ConsoleGuard(Scope.READ))
 COMPOSE = Depends(ConsoleGuard(Scope.SEND))
 MANAGE = Depends(ConsoleGuard(Scope.ADMIN))
+# The API lets `send` change users, and these pages show what they change.
+CHANGE_PEOPLE = (COMPOSE, LOOK)
 
 Operator = Annotated[Key, LOGGED_IN]
 Looker = Annotated[Key, LOOK]

@@ -15,9 +15,8 @@ from api.actions.webhooks import (
 from api.audit import Audit
 from api.auth import ADMIN
 from api.deps import App, Now, Read, Write
-from api.paging import Limit, Page, split_page
+from api.paging import Limit, Page
 from api.problems import refusals
-from models.hooks import webhook_endpoints, webhook_log
 from rules.fields import Key
 from rules.webhooks import MessageStatus
 
@@ -35,7 +34,7 @@ async def create_webhook(
 @router.get("")
 async def list_webhooks(db: Read) -> Page[EndpointOut]:
     """Every endpoint, without its secret."""
-    return Page(items=[EndpointOut.of(row) for row in await webhook_endpoints.list_all(db)])
+    return Page(items=await webhooks.list_endpoints(db))
 
 
 @router.get("/messages")
@@ -48,17 +47,13 @@ async def list_webhook_messages(
     limit: Limit = 100,
 ) -> Page[MessageOut]:
     """The log, newest first, with each attempt."""
-    found = await webhook_log.list_page(
-        db, endpoint_id=endpoint_id, status=status, event_type=type, before=cursor, limit=limit + 1
-    )
-    rows, next_ = split_page(found, limit, lambda row: row.id)
-    return Page(items=[MessageOut.of(row) for row in rows], next=next_)
+    return await webhooks.list_messages(db, cursor, limit, endpoint_id, status, type)
 
 
 @router.get("/messages/{message_id}")
 async def get_webhook_message(message_id: UUID, db: Read) -> MessageOut:
     """One message, with each attempt."""
-    return MessageOut.of(await webhook_log.get(db, message_id))
+    return await webhooks.get_message(db, message_id)
 
 
 @router.post(
@@ -74,7 +69,7 @@ async def resend_webhook_message(message_id: UUID, db: Write, now: Now, audit: A
 @router.get("/{endpoint_id}")
 async def get_webhook(endpoint_id: UUID, db: Read) -> EndpointOut:
     """One endpoint, without its secret."""
-    return EndpointOut.of(await webhook_endpoints.get(db, endpoint_id))
+    return await webhooks.get_endpoint(db, endpoint_id)
 
 
 @router.patch("/{endpoint_id}")

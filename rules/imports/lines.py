@@ -8,6 +8,8 @@ from typing import IO
 from rules.errors import Invalid
 
 MAX_ROW = 100_000
+# The end of a refusal, which the console leaves out.
+HOW_TO_NAME = ", such as windows-1252 or utf-16, with --encoding or as the Content-Type's charset"
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
@@ -46,6 +48,5 @@ def _not_text(line: int, charset: str, *, has_nul: bool = False) -> Invalid:
     return Invalid(
         f"line {line} {cause} not {charset} text:"
         ' save the file as UTF-8 ("CSV UTF-8" in a spreadsheet),'
-        " or name its encoding, such as windows-1252 or utf-16, with --encoding or as the"
-        " Content-Type's charset"
+        f" or name its encoding{HOW_TO_NAME}"
     )

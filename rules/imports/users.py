@@ -12,7 +12,6 @@ from rules.fields import UserId
 from rules.imports.headings import MAX_HEADING, Column, Headings, folded
 from rules.imports.rows import BadRow, Row
 from rules.people import Cleaners, Profile
-from rules.types import BuiltIn
 
 PROFILE_COLUMNS = ("email", "name", "avatar_url", "language", "time_zone", "data")
 
@@ -48,7 +47,7 @@ class Columns(Headings):
     example = "id,email,name,language,time_zone"
 
     def __init__(self, channels: Cleaners, id_column: str | None = None) -> None:
-        self.channels = {name: one for name, one in channels.items() if name != BuiltIn.EMAIL}
+        self.channels = channels
         own = {name: folded(name) for name in self.channels if name not in _SPELLINGS}
         super().__init__(own | _SPELLINGS)
         self._id_column = id_column and folded(id_column)

@@ -29,7 +29,7 @@ def field_in(page, name):
     return html.unescape(re.search(f'name="{name}" value="([^"]*)"', page.text)[1])
 
 
-class _Controls(HTMLParser):
+class Controls(HTMLParser):
     def __init__(self):
         super().__init__()
         self.values, self.name, self.in_text = {}, None, False
@@ -41,7 +41,7 @@ class _Controls(HTMLParser):
                 self.values[given["name"]] = given.get("value", "on")
         elif tag in ("select", "textarea"):
             self.name, self.in_text = given["name"], tag == "textarea"
-        elif tag == "option" and ("selected" in given or self.name not in self.values):
+        elif tag == "option" and self.name and ("selected" in given or self.name not in self.values):
             self.values[self.name] = given["value"]
 
     def handle_data(self, data):
@@ -51,7 +51,7 @@ class _Controls(HTMLParser):
 
 def form_in(page):
     """What a browser would post from an editor, as it stands."""
-    controls = _Controls()
+    controls = Controls()
     controls.feed(page.text.partition('<form class="halves"')[2].partition("</form>")[0])
     return controls.values
 

@@ -1,0 +1,112 @@
+"""Adding, editing and deleting one person."""
+
+from collections.abc import Set
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from activities.services import Services
+from api.actions import channels, profiles
+from api.actions.users import UserOut, shown
+from api.audit import auditor
+from api.console.edits import edited, opened
+from api.console.forms import Fields, Posted, checked
+from api.console.rendering import go_to, show, with_query
+from api.console.session import CHANGE_PEOPLE
+from api.deps import App, ChangeUser, Now, Read
+from models.people import users
+from rules.errors import Invalid
+from rules.fields import Name
+from rules.people import Profile
+from rules.zones import zone_names
+
+router = APIRouter(dependencies=CHANGE_PEOPLE)
+
+UserInQuery = Annotated[Name, Query(alias="id")]
+
+_TEXTS = ("email", "name", "avatar_url", "language", "time_zone")
+_ADDRESS = "addresses."
+_QUIET = ("quiet_hours.start", "quiet_hours.end")
+_PLACES = {"quiet_hours": _QUIET[1]}
+
+
+@router.get("/people/new")
+async def show_new_person(request: Request, app: App) -> Response:
+    return _page(request, app, Fields({}), None)
+
+
+@router.post("/people/new")
+async def add_person(
+    request: Request, fields: Posted, app: App, db: ChangeUser, now: Now
+) -> Response:
+    with fields.checking(_PLACES):
+        user_id = checked("id", Name | None, fields.get("id").strip() or None)
+        profile, audit = _profile_from(fields, edited(fields)), await auditor(request, db)
+        user_id = await profiles.add(app, db, user_id, profile, now, audit)
+        return go_to(request, with_query("/person", id=user_id), "Added.")
+    return _page(request, app, fields, None)
+
+
+@router.get("/person/edit")
+async def show_person_form(request: Request, user_id: UserInQuery, app: App, db: Read) -> Response:
+    user = await shown(db, await users.get(db, user_id))
+    return _page(request, app, opened(_values_of(user)), user_id)
+
+
+@router.post("/person/edit")
+async def save_person(
+    request: Request, user_id: UserInQuery, fields: Posted, app: App, db: ChangeUser, now: Now
+) -> Response:
+    with fields.checking(_PLACES):
+        profile, notice = _profile_from(fields, edited(fields)), "Nothing was changed."
+        if profile.model_fields_set:
+            await profiles.change(app, db, user_id, profile, now, await auditor(request, db))
+            notice = "Saved."
+        return go_to(request, with_query("/person", id=user_id), notice)
+    return _page(request, app, fields, user_id)
+
+
+@router.post("/person/delete")
+async def delete_person(
+    request: Request, user: Annotated[Name, Form()], db: ChangeUser
+) -> Response:
+    await profiles.delete(db, user, await auditor(request, db))
+    return go_to(request, "/people", "Deleted. What still waited for them is not sent.")
+
+
+def _values_of(user: UserOut) -> dict[str, str]:
+    values = {name: getattr(user, name) or "" for name in _TEXTS}
+    if quiet := user.quiet_hours:
+        values |= {_QUIET[0]: f"{quiet.start:%H:%M}", _QUIET[1]: f"{quiet.end:%H:%M}"}
+    return values | {_ADDRESS + name: address for name, address in user.addresses.items()}
+
+
+def _profile_from(fields: Fields, names: Set[str]) -> Profile:
+    """Of the fields with these names. An empty one clears its value."""
+    typed = {name: fields.get(name).strip() or None for name in {*names, *_QUIET}}
+    given: dict[str, Any] = {name: typed[name] for name in _TEXTS if name in names}
+    if on_channels := [name for name in names if name.startswith(_ADDRESS)]:
+        given["addresses"] = {name.removeprefix(_ADDRESS): typed[name] for name in on_channels}
+    if not names.isdisjoint(_QUIET):
+        start, end = map(typed.get, _QUIET)
+        if bool(start) != bool(end):
+            raise Invalid("give both times, or neither", _QUIET[bool(start)])
+        given["quiet_hours"] = start and {"start": start, "end": end}
+    return Profile.model_validate(given)
+
+
+def _page(request: Request, app: Services, fields: Fields, user_id: str | None) -> Response:
+    addressed = [
+        name
+        for name in channels.addressed(app)
+        if app.channels[name].is_set_up or _ADDRESS + name in fields.values
+    ]
+    return show(
+        request,
+        "person_form",
+        status=422 if fields.errors else 200,
+        fields=fields,
+        user_id=user_id,
+        addressed=addressed,
+        zones=zone_names(),
+    )

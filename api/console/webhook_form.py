@@ -1,0 +1,61 @@
+"""An endpoint as a form's fields, and back."""
+
+import re
+from collections.abc import Set
+from typing import Any
+
+from api.actions.webhooks import EndpointOut
+from api.console.forms import Fields
+from rules.errors import Invalid
+
+# Those that have a box of their own. Any other name is typed in `events`.
+OFFERED = {
+    "*": "Everything except the last three here and other channels' “sent”.",
+    "notification.acted": "Someone answers an event.",
+    "notification.overdue": "A deadline comes, and someone has not answered.",
+    "email.failed": "An email is given up.",
+    "email.bounced": "An email comes back.",
+    "email.complained": "Someone marks an email as spam.",
+    "toast.*": "A toast is shown, is answered or fails.",
+    "email.sent": "The provider accepts an email.",
+    "notification.read": "Someone reads an event.",
+    "user.unsubscribed": "Someone turns off a type's email.",
+}
+NEW = {"on.*": "on"}
+
+_BOXES = {f"on.{name}": name for name in OFFERED}
+
+
+def values_of(endpoint: EndpointOut) -> dict[str, str]:
+    return {
+        "url": endpoint.url or "",
+        "description": endpoint.description,
+        "events": ", ".join(name for name in endpoint.events if name not in OFFERED),
+    } | {box: "on" for box, name in _BOXES.items() if name in endpoint.events}
+
+
+def given_in(fields: Fields, names: Set[str]) -> dict[str, Any]:
+    """What the fields with these names say, as the API's body would."""
+    given: dict[str, Any] = {
+        name: fields.get(name).strip() for name in ("url", "description") if name in names
+    }
+    if not names.isdisjoint({"events", *_BOXES}):
+        ticked = [name for box, name in _BOXES.items() if fields.get(box)]
+        given["events"] = [*dict.fromkeys(ticked + re.findall(r"[^\s,]+", fields.get("events")))]
+        if not given["events"]:
+            raise Invalid("tick or name at least one event", "events")
+    if (headers := _headers_in(fields.get("headers"))) or fields.get("no_headers"):
+        given["headers"] = headers
+    return given
+
+
+def _headers_in(text: str) -> dict[str, str]:
+    headers = {}
+    for line in filter(str.strip, text.splitlines()):
+        name, colon, value = map(str.strip, line.partition(":"))
+        if not colon:
+            raise Invalid("write each header on a line of its own, as Name: value", "headers")
+        if name in headers:
+            raise Invalid("a header is given twice", "headers")
+        headers[name] = value
+    return headers

@@ -1,0 +1,16 @@
+"""A console form as a browser would post it, and what posting it left in the audit log."""
+
+from tests.support.console import Controls
+
+
+def form_of(page, path):
+    """The last form on the page that posts to this path."""
+    controls = Controls()
+    controls.feed(page.text.rpartition(f'action="/console{path}"')[2].partition("</form>")[0])
+    return controls.values
+
+
+async def audited(stack):
+    """The actions that were taken in the console, oldest first."""
+    entries = await stack.items("/v1/audit-log")
+    return [entry["action"] for entry in reversed(entries) if entry["via"] == "console"]
