@@ -3,11 +3,13 @@ from playwright.async_api import expect
 
 from tests.support.axe import assert_accessible
 from tests.support.console import RESTART, fill, login_link
+from tests.support.managed import managing_pages
 
 OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 # axe is slow, and these are made only of parts that it checks on other pages.
 REPEATS = {"?period=month", "/events", "/people", "/hosts", "/compose", "/compose?type=restart"}
 REPEATS |= {"/layouts", "/layouts/plain"}
+REPEATS |= {"/people/new", "/webhooks", "/webhooks/new"}
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ async def page(stack, browser):
 
 
 async def test_every_page_is_accessible_and_fits_a_phone(stack, page):
-    paths = await fill(stack)
+    paths = await fill(stack) + await managing_pages(stack)
     await page.goto(f"{stack.url}/console")
     await assert_accessible(page)
     await page.get_by_label("API key").fill(stack.key)
@@ -137,3 +139,28 @@ async def test_a_layout_is_previewed_with_its_styles_and_logo_and_can_do_nothing
         delivery = await forum.wait_for_delivery(status="sent")
         await page.goto(f"{forum.url}/console/deliveries/{delivery['id']}")
         await check(page.frame_locator("iframe"))
+
+
+@pytest.mark.settings(worker=False)
+async def test_a_file_is_chosen_checked_and_imported(stack, page):
+    await stack.add_user("ada")
+    file = b"Email,Name,Team\nada@example.org,Ada,A\nbo@example.org,Bo,B\nnobody,Cy,C\n"
+    await page.goto(await login_link(stack) + "&next=/people/import")
+    await page.get_by_label("File").set_input_files(
+        {"name": "staff.csv", "mimeType": "text/csv", "buffer": file}
+    )
+    await page.get_by_role("button", name="Check the file").click()
+    # Enter checks again, and does not import.
+    await page.get_by_label("Column of ids").fill("Email")
+    await page.get_by_label("Subscribe them to a topic").fill("staff")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_text("is subscribed to the topic staff")).to_be_visible()
+    await expect(page.get_by_text("Nothing was imported")).to_have_count(0)
+    await expect(page.get_by_text("1 new, 1 changed, 0 unchanged, 1 refused")).to_be_visible()
+    await assert_accessible(page)
+    await page.set_viewport_size({"width": 360, "height": 700})
+    assert await page.evaluate(OVERFLOW) <= 0
+    assert len(await stack.items("/v1/users")) == 1
+
+    await page.get_by_role("button", name="Import 2 people").click()
+    await expect(page.get_by_role("link", name="Bo", exact=True)).to_be_visible()

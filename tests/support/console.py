@@ -41,7 +41,9 @@ class Controls(HTMLParser):
                 self.values[given["name"]] = given.get("value", "on")
         elif tag in ("select", "textarea"):
             self.name, self.in_text = given["name"], tag == "textarea"
-        elif tag == "option" and self.name and ("selected" in given or self.name not in self.values):
+        elif (
+            tag == "option" and self.name and ("selected" in given or self.name not in self.values)
+        ):
             self.values[self.name] = given["value"]
 
     def handle_data(self, data):
