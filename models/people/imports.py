@@ -58,8 +58,9 @@ async def match_addresses(db: Db) -> tuple[int, list[BadRow]]:
     shared = await db.tuples(
         f"""
         WITH found AS MATERIALIZED (
-            SELECT line, ARRAY(SELECT id FROM users u WHERE {same_folded("u.email", "i.email")}) ids
-            FROM imported i WHERE by_address
+            SELECT line, ARRAY(
+                SELECT id FROM users u WHERE {same_folded("u.email", "i.email")} LIMIT 2
+            ) AS ids FROM imported i WHERE by_address
         ), matched AS (
             -- The user's own spelling stays: a new address would end the links in their emails.
             UPDATE imported i SET id = ids[1], given = array_remove(given, 'email')

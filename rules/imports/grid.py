@@ -19,7 +19,7 @@ _REFILL = "format the column as text, then fill it again from its source"
 
 
 class Converted(str):
-    """A workbook's cell that no longer holds what was typed: a date, or a number that was cut."""
+    """A workbook's cell that is not what was typed: a date, an error or a number that was cut."""
 
 
 class Grid:
@@ -49,10 +49,10 @@ class Grid:
         return Row(line, values)
 
     def _fault_of(self, field: str, cell: str) -> str | None:
-        if isinstance(cell, Converted):
-            return f"is what the spreadsheet made of the text that was typed: {_REFILL}"
         if cell[0] == "#" and _FORMULA_ERROR.fullmatch(cell):
             return "is the error of a spreadsheet's formula: mend the formula, or type the value"
+        if isinstance(cell, Converted):
+            return f"is what the spreadsheet made of the text that was typed: {_REFILL}"
         if field in self._columns.ids and _MANGLED_ID.fullmatch(cell):
             return f"looks like an id that a spreadsheet has changed: {_REFILL}"
         return None

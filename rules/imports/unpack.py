@@ -37,7 +37,7 @@ def _cell(value: object) -> str | list[str]:
         is_exact = abs(value) < _EXACT_BELOW and value == int(value)
         return str(int(value)) if is_exact else [f"{value:.15G}"]
     # An error has its text as `value`. The rest are dates and times.
-    return getattr(value, "value", None) or [str(value)]
+    return [str(getattr(value, "value", value))]
 
 
 def _unpack(folder: Path, wanted: str) -> None:
