@@ -94,8 +94,8 @@ async def create_test(db: Db, user_id: str, channel: str, provider: str, now: da
             id, key, user_id, channel, provider, mode, reason, by_hand,
             runner, runner_id, next_attempt_at, created_at, subscription
         ) VALUES (
-            %(id)s, %(key)s, %(user)s, %(channel)s, %(provider)s, 'test', 'test', true,
-            'delivery', %(id)s, %(now)s, %(now)s, (
+            %(id)s, %(key)s, %(user)s::text, %(channel)s::text, %(provider)s, 'test', 'test',
+            true, 'delivery', %(id)s, %(now)s, %(now)s, (
                 SELECT id FROM channel_subscriptions WHERE user_id = %(user)s
                   AND channel = %(channel)s ORDER BY renewed_at DESC LIMIT 1
             )
