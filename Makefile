@@ -5,13 +5,16 @@ INSTALLED := .venv/installed$(if $(CI),-pinned)
 # backend in newer versions of pip, as the first does in older ones.
 PINS := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 INSTALL := $(if $(CI),$(PINS) )$(BIN)/python -m pip install --quiet --disable-pip-version-check
+TYPESCRIPT := clients/typescript
+NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
-.PHONY: demo test lint bench chaos record-release constraints
+.PHONY: demo test lint bench chaos record-release constraints typescript typescript-types
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py $(if $(REPO),"$(REPO)")
 
-test: $(INSTALLED)
+# Without npm, the TypeScript package's test is skipped.
+test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_MODULES))
 	$(BIN)/python -m pytest -n 5 --maxschedchunk 2 $(ARGS)
 
 bench: $(INSTALLED)
@@ -29,6 +32,13 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+typescript: $(NODE_MODULES)
+	cd $(TYPESCRIPT) && npm pack --silent
+
+# With ARGS=--check it writes nothing, and fails if the API has changed since.
+typescript-types: $(INSTALLED) $(NODE_MODULES)
+	$(BIN)/python -m tests.support.openapi | node $(TYPESCRIPT)/generate.js $(ARGS)
 
 # In an empty environment, so that what is no longer needed drops out. Hatchling asks for
 # `editables` when it builds an editable install.
@@ -50,3 +60,6 @@ $(INSTALLED): pyproject.toml $(if $(CI),constraints.txt)
 	@echo "Installing Tocsin and its dependencies in .venv. The first time takes a minute or two."
 	$(INSTALL) --editable '.[local,dev]' --editable clients/python
 	touch $@
+
+$(NODE_MODULES): $(TYPESCRIPT)/package-lock.json
+	cd $(TYPESCRIPT) && npm ci --ignore-scripts

@@ -335,7 +335,7 @@ export class InboxStore {
       const limit = Math.max(1, Math.min(this.#wanted - items.size, LARGEST_PAGE));
       page = await this.#client.call("GET", this.#among("inbox", { ...filter, limit, cursor }));
       for (const item of page.items) items.set(item.id, item);
-      cursor = page.next;
+      cursor = page.next ?? null;
     } while (cursor && items.size < this.#wanted);
     if (filter !== this.#state.filter) return;
     this.#next = cursor;
