@@ -42,6 +42,7 @@ class Hearing:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._under_way: set[asyncio.Task[Any]] = set()
+        self._stopping = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -51,10 +52,14 @@ class Hearing:
         try:
             yield
         finally:
+            self._stopping = True
             for listener in listeners:
                 listener.cancel()
-            if unfinished := [*listeners, *self._under_way]:
-                await asyncio.wait(unfinished, timeout=SHUTDOWN_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SHUTDOWN_SECONDS):
+                    # A press that fails begins another task, which tells the person.
+                    while unfinished := [t for t in (*listeners, *self._under_way) if not t.done()]:
+                        await asyncio.wait(unfinished)
             for task in self._under_way:
                 task.cancel()
 
@@ -97,11 +102,12 @@ class Hearing:
 
     async def _insist(self, channel: Channel, press: Press) -> Taken | None:
         give_up_at, now = time.monotonic() + TRY_FOR_SECONDS, datetime.now(UTC)
-        while time.monotonic() < give_up_at:
+        while True:
             with suppress(Unavailable, psycopg.OperationalError):
                 return await callbacks.record(self._services, channel, press, now)
+            if self._stopping or time.monotonic() > give_up_at:
+                return None
             await asyncio.sleep(TRY_FOR_SECONDS / 20)
-        return None
 
     async def _tell(self, channel: Channel, press: Press, taken: Taken | None) -> None:
         assert press.tell

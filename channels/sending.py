@@ -78,6 +78,8 @@ class Change:
     note: str = ""
     # The ids of the buttons that are of no use any more.
     spent: frozenset[str] = frozenset()
+    # No answer is wanted any more, as one still is during a snooze.
+    settled: bool = False
 
 
 def as_message(row: tuple[Any, ...]) -> Message:

@@ -91,15 +91,15 @@ def _refused(lane: Lane, each: Amendment, error: SendError, now: datetime) -> Ou
 
 
 def _change_of(each: Amendment, spec: TypeSpec, settings: Settings) -> Change | None:
-    """None if a snooze has ended before its message could say so."""
+    """None if a snooze has ended before its message could say so, or nothing was asked."""
     language = each.language or settings.default_language
     if each.withdrawn:
         return Change(withdrawn=True)
-    if each.action:
+    if each.action and spec.answers:
         buttons = buttons_for(spec, Words.plain("", ""), language, settings.default_language)
         label = next((button.label for button in buttons if button.id == each.action), None)
         note = say(language, "replies.answered" if label else "replies.resolved", answer=label)
-        return Change(note=note, spent=frozenset([*spec.answers, *spec.snoozes]))
+        return Change(note=note, spent=frozenset([*spec.answers, *spec.snoozes]), settled=True)
     if each.snoozed_until:
         zone = zone_of(each.time_zone, each.language, settings.language_zones)
         until = moment(each.snoozed_until.astimezone(zone), language)

@@ -51,7 +51,8 @@ async def ask(db: Db, event_id: UUID, user_id: str | None, now: datetime) -> Non
             WHERE amendable AND notification_id = %(id)s {theirs}
               AND (status = 'sent' OR runner IS NOT NULL) ORDER BY id FOR KEY SHARE
             ON CONFLICT (delivery_id) DO UPDATE SET revision = amendments.revision + 1,
-                removes = excluded.removes, asked_at = %(now)s, due_at = %(now)s
+                removes = amendments.removes OR excluded.removes,
+                asked_at = %(now)s, due_at = %(now)s
             RETURNING channel
         )
         SELECT DISTINCT channel FROM asked
