@@ -14,6 +14,8 @@ x-tocsin: &tocsin
   security_opt: ["no-new-privileges:true"]
   # Long enough to finish the sends that are in flight.
   stop_grace_period: 45s
+  # It passes on each channel's settings. Slack's are TOCSIN_SLACK_URL, and
+  # TOCSIN_SLACK_SIGNING_SECRET or TOCSIN_SLACK_APP_TOKEN.
   env_file:
     - {path: .env, required: false}
   environment:

@@ -5,6 +5,7 @@ import json
 from collections import deque
 from contextlib import asynccontextmanager
 
+from tests.channels.slack_driver import SlackDriver
 from tests.support.mailbox import Mailbox
 from tests.support.receiver import Receiver
 
@@ -144,4 +145,4 @@ class PagerDriver(HttpDriver):
         return body["to"]
 
 
-DRIVERS = {driver.name: driver for driver in (EmailDriver, RelayDriver, PagerDriver)}
+DRIVERS = {driver.name: driver for driver in (EmailDriver, RelayDriver, SlackDriver, PagerDriver)}

@@ -2,6 +2,7 @@
 
 import json
 
+from tests.channels.conftest import NAMES
 from tests.channels.drivers import KEY
 from tests.ops.test_metrics import scrape
 from tests.support.waiting import eventually
@@ -20,8 +21,8 @@ async def test_doctor_and_the_metrics_show_a_channel_its_queue_and_its_hold(stac
         assert checks["Workers"]["detail"] == says
         return checks
 
-    prefix = stack.settings.task_queue_prefix
-    checks = await eventually(lambda: doctor(f"none polls {prefix}-relay, {prefix}-pager"))
+    queues = [f"{stack.settings.task_queue_prefix}-{name}" for name in NAMES if name != "email"]
+    checks = await eventually(lambda: doctor(f"none polls {', '.join(queues)}"))
 
     failed = {name for name, check in checks.items() if check["status"] == "failed"}
     assert failed == {"Workers", "Held pager"}
@@ -30,4 +31,4 @@ async def test_doctor_and_the_metrics_show_a_channel_its_queue_and_its_hold(stac
     assert (await scrape(stack))["tocsin_provider_held", "pager"] == 1
 
     await stack.start_worker()
-    await eventually(lambda: doctor(f"all {len(QUEUES) + 2} queues are polled"))
+    await eventually(lambda: doctor(f"all {len(QUEUES) + len(queues)} queues are polled"))

@@ -1,0 +1,23 @@
+# A Slack app whose presses come by request. Put your TOCSIN_PUBLIC_URL into request_url.
+display_information:
+  name: Tocsin
+  description: Sends you notifications, and takes your answers.
+features:
+  app_home:
+    messages_tab_enabled: true
+    # Nobody would read what people typed there.
+    messages_tab_read_only_enabled: true
+  bot_user:
+    display_name: Tocsin
+oauth_config:
+  scopes:
+    bot:
+      - chat:write
+      - users:read
+      - users:read.email
+settings:
+  interactivity:
+    is_enabled: true
+    request_url: https://notify.example.com/v1/channels/slack/callback
+  socket_mode_enabled: false
+  token_rotation_enabled: false
