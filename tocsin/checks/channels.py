@@ -33,8 +33,10 @@ async def check_channels(
         for kind in kinds:
             try:
                 if (channel := Shielded(kind, setup)).is_set_up:
-                    set_up[kind.name] = await _finding(channel, try_them)
+                    finding = await _finding(channel, try_them)
+                    # This makes its providers, which may refuse the settings too.
                     await channel.close()
+                    set_up[kind.name] = finding
             except Invalid as error:
                 faults.append(Finding(kind.setting, "failed", error.detail))
     return faults, set_up
