@@ -4,7 +4,7 @@ import hashlib
 import json
 import random
 import time
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from uuid import UUID
 
 # Seeded by the system and apart from the module's own state, which other code may seed.
@@ -25,6 +25,11 @@ def new_id() -> UUID:
 def first_id_at(moment: datetime) -> UUID:
     """Sorts after every id that was made before this moment, and before all others."""
     return UUID(int=max(int(moment.timestamp() * 1000), 0) << 80)
+
+
+def made_at(id_: UUID) -> datetime:
+    """Of one that `new_id` gave."""
+    return datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=id_.int >> 80)
 
 
 def id_of(key: str, day: date) -> UUID:

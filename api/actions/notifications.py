@@ -8,6 +8,7 @@ from api.actions.audit import Auditor
 from models.db import Db
 from models.events import notifications, posting
 from models.people import empty_topics
+from models.tables.events import Notification
 from rules.errors import Invalid
 from rules.events import NewEvent
 from rules.types import BuiltIn
@@ -40,21 +41,30 @@ async def post(app: Services, new: NewEvent, key: str | None, now: datetime) -> 
         return await posting.accept(db, new, key, app.settings, now)
 
 
+async def _post_once(
+    app: Services, db: Db, new: NewEvent, once: object, now: datetime
+) -> Notification:
+    """With the same `once`, a form's event is made one time. It is new if it was created `now`."""
+    event_id = await posting.accept(db, new, f"console:{once}", app.settings, now)
+    return await notifications.get(db, event_id)
+
+
 async def send_notice(
     app: Services, db: Db, new: NewEvent, once: str, now: datetime, audit: Auditor
-) -> UUID:
-    """With the same `once`, it is sent and audited one time."""
-    event_id = await posting.accept(db, new, f"console:{once}", app.settings, now)
-    if (await notifications.get(db, event_id)).created_at == now:
+) -> Notification:
+    if (row := await _post_once(app, db, new, once, now)).created_at == now:
         to = f"the topic {new.topic}" if new.topic else "chosen people"
-        await audit("event.sent", f"Sent a notice of type {new.type} to {to}", event_id)
-    return event_id
+        await audit("event.sent", f"Sent a notice of type {new.type} to {to}", row.id)
+    return row
 
 
-async def send_sample(app: Services, db: Db, new: NewEvent, now: datetime, audit: Auditor) -> UUID:
-    event_id = await posting.accept(db, new, None, app.settings, now)
-    await audit("type.tested", f"Sent a test of {new.type} to {', '.join(new.to or ())}", event_id)
-    return event_id
+async def send_sample(
+    app: Services, db: Db, new: NewEvent, once: UUID, now: datetime, audit: Auditor
+) -> UUID:
+    if (row := await _post_once(app, db, new, once, now)).created_at == now:
+        to = ", ".join(new.to or ())
+        await audit("type.tested", f"Sent a test of {new.type} to {to}", row.id)
+    return row.id
 
 
 async def withdraw_event(db: Db, event_id: UUID, now: datetime, audit: Auditor) -> None:

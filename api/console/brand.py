@@ -9,20 +9,21 @@ from fastapi import APIRouter, Request, Response
 from activities.services import Services
 from api.actions import brand as actions
 from api.audit import Audit
+from api.console.editing import Document, Editing
 from api.console.forms import Fields, Posted, as_text, checked, text_or_languages
 from api.console.preview import DIGEST, Dress, Pane, Preview
-from api.console.rendering import go_to, show, show_editor
+from api.console.rendering import go_to, show
 from api.console.samples import SAMPLE_URL
 from api.console.session import LOOK, MANAGE
 from api.deps import App, Now, PathKey, Read, Write
 from channels.email.frames import built_in_source
 from models.content import brands, layouts
 from models.db import Db
-from rules.brand import DEFAULT_LAYOUT, Brand, BrandFields, Footer, LayoutFields
+from rules.brand import DEFAULT_LAYOUT, Brand, BrandFields, Layout, LayoutFields
 from rules.content import SampleReader
 from rules.errors import Invalid
 from rules.events import Event
-from rules.fields import Key, Language
+from rules.fields import Key
 from rules.ids import new_id
 from rules.types import BuiltIn, TypeSpec
 
@@ -69,20 +70,23 @@ _MJML_START = """\
 
 @router.get("/brand", dependencies=[LOOK])
 async def show_brand(request: Request, app: App, db: Read, now: Now) -> Response:
-    given = (await brands.given(db)).model_dump()
-    fields = Fields({name: as_text(given[name]) for name in _BRAND_FIELDS})
-    return await _brand_page(request, app, db, fields, now)
+    stored = _brand_document(await brands.given(db))
+    return await _brand_page(request, app, db, Editing.begun(stored, _values_of(stored)), now)
 
 
 @router.post("/brand", dependencies=[MANAGE])
 async def save_brand(
     request: Request, fields: Posted, app: App, db: Write, now: Now, audit: Audit
 ) -> Response:
-    if fields.get("do") == "save":
-        with fields.checking():
-            await actions.save_brand(app, db, _brand_from(fields), audit)
+    if saving := fields.get("do") == "save":
+        await brands.hold(db)
+    editing = Editing.posted(request, fields, stored := _brand_document(await brands.given(db)))
+    with fields.checking():
+        given = _brand_from(fields) if saving else None
+        if given and editing.may_save(_brand_document(given), stored, _values_of):
+            await actions.save_brand(app, db, given, audit)
             return go_to(request, "/brand", "Saved. Every email that is written from now has it.")
-    return await _brand_page(request, app, db, fields, now)
+    return await _brand_page(request, app, db, editing, now)
 
 
 @router.get("/layouts", dependencies=[LOOK])
@@ -98,8 +102,8 @@ async def show_new_layout(
 ) -> Response:
     source = _MJML_START if syntax == "mjml" else built_in_source()
     key = "" if await layouts.find(db, DEFAULT_LAYOUT) else DEFAULT_LAYOUT
-    fields = Fields({"key": key, "syntax": syntax, "source": source})
-    return await _layout_page(request, app, db, fields, None, now)
+    editing = Editing.begun({}, {"key": key, "syntax": syntax, "source": source})
+    return await _layout_page(request, app, db, editing, None, now)
 
 
 @router.post("/new-layout", dependencies=[MANAGE])
@@ -113,26 +117,29 @@ async def create_layout(
                 raise Invalid("a layout has this key already: choose another", "key")
             await actions.save_layout(app, db, key, _layout_from(fields), audit)
             return go_to(request, f"/layouts/{key}", "Created.")
-    return await _layout_page(request, app, db, fields, None, now)
+    return await _layout_page(request, app, db, Editing(fields, {}, {}), None, now)
 
 
 @router.get("/layouts/{key}", dependencies=[LOOK])
 async def show_layout(request: Request, key: PathKey, app: App, db: Read, now: Now) -> Response:
-    layout = await layouts.get(db, key)
-    fields = Fields({"syntax": "mjml" if layout.is_mjml else "html", "source": layout.source})
-    return await _layout_page(request, app, db, fields, key, now)
+    stored = _layout_document(await layouts.get(db, key))
+    return await _layout_page(request, app, db, Editing.begun(stored, _values_of(stored)), key, now)
 
 
 @router.post("/layouts/{key}", dependencies=[MANAGE])
 async def save_layout(
     request: Request, key: PathKey, fields: Posted, app: App, db: Write, now: Now, audit: Audit
 ) -> Response:
-    if fields.get("do") == "save":
+    editing = Editing.posted(
+        request, fields, stored := _layout_document(await layouts.hold(db, key))
+    )
+    mine = {name: fields.get(name) for name in ("syntax", "source")}
+    if fields.get("do") == "save" and editing.may_save(mine, stored, _values_of):
         with fields.checking(_SOURCE):
             await actions.save_layout(app, db, key, _layout_from(fields), audit)
             saved = "Saved. Events in flight keep the earlier version."
             return go_to(request, f"/layouts/{key}", saved)
-    return await _layout_page(request, app, db, fields, key, now)
+    return await _layout_page(request, app, db, editing, key, now)
 
 
 @router.post("/layouts/{key}/delete", dependencies=[MANAGE])
@@ -141,12 +148,26 @@ async def delete_layout(request: Request, key: PathKey, db: Write, audit: Audit)
     return go_to(request, "/layouts", "Deleted. Events in flight keep it.")
 
 
+def _brand_document(given: BrandFields) -> Document:
+    return given.model_dump(mode="json")
+
+
+def _layout_document(layout: Layout | None) -> Document:
+    """With line breaks as a form gives them back."""
+    if layout is None:
+        return {}
+    source = layout.source.replace("\r\n", "\n")
+    return {"syntax": "mjml" if layout.is_mjml else "html", "source": source}
+
+
+def _values_of(document: Document) -> dict[str, str]:
+    return {name: as_text(value) for name, value in document.items()}
+
+
 def _brand_from(fields: Fields) -> BrandFields:
     """An empty field is null, which returns it to its default."""
     given: dict[str, Any] = {name: fields.get(name).strip() or None for name in _BRAND_FIELDS}
-    if isinstance(footers := text_or_languages(fields.get("footer")), dict):
-        # By itself, or a wrong language would be reported as "not a text".
-        given["footer"] = checked("footer", dict[Language, Footer], footers)
+    given["footer"] = given["footer"] and text_or_languages(given["footer"])
     return BrandFields.model_validate(given)
 
 
@@ -156,36 +177,36 @@ def _layout_from(fields: Fields) -> LayoutFields:
 
 
 async def _brand_page(
-    request: Request, app: Services, db: Db, fields: Fields, now: datetime
+    request: Request, app: Services, db: Db, editing: Editing, now: datetime
 ) -> Response:
+    fields = editing.fields
     refused, dress = bool(fields.errors), None
     with fields.checking():
         brand = Brand.of(_brand_from(fields), app.settings)
         dress = replace(await Dress.stored(app, db), brand=brand)
-    return show_editor(
+    return editing.page(
         request,
         "brand",
         refused=refused,
-        fields=fields,
         defaults=Brand.of(BrandFields.model_validate({}), app.settings),
         **_sample(app, fields, dress, now),
     )
 
 
 async def _layout_page(
-    request: Request, app: Services, db: Db, fields: Fields, key: str | None, now: datetime
+    request: Request, app: Services, db: Db, editing: Editing, key: str | None, now: datetime
 ) -> Response:
+    fields = editing.fields
     refused, dress = bool(fields.errors), None
     with fields.checking(_SOURCE):
         layout = await actions.checked_layout(app, db, _layout_from(fields))
         dress = Dress(await brands.in_effect(db, app.settings), layout, layout)
     is_default = (key or fields.get("key").strip()) == DEFAULT_LAYOUT
     note = "" if is_default else "Digests are set in the layout named “default”. If this were it:"
-    return show_editor(
+    return editing.page(
         request,
         "layout",
         refused=refused,
-        fields=fields,
         key=key,
         is_default=is_default,
         named_by=await layouts.types_naming(db, key) if key else [],

@@ -1,11 +1,11 @@
 """Writing a notice: the form, its dry run, and the send."""
 
-import json
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
@@ -13,27 +13,37 @@ from activities.services import Services
 from api.actions.dry_run import DryRun, try_event
 from api.actions.notifications import send_notice
 from api.audit import auditor
-from api.console.forms import Fields, Posted
+from api.console.forms import Fields, Posted, checked
 from api.console.framing import PREVIEW_POLICY
-from api.console.preview import Dress, Pane, Preview, panes_used
+from api.console.notice_form import (
+    check_ahead,
+    data_from,
+    lines_of,
+    point_at_missing,
+    slots_of,
+    times_from,
+)
+from api.console.preview import Dress, Pane, Preview, counted, panes_used
 from api.console.rendering import go_to, show
-from api.console.samples import is_plain_text, stand_ins
 from api.console.session import COMPOSE, Composer
+from api.console.times import moment, viewer_zone
 from api.deps import App, Now
+from models.db import Db
 from models.events import posting, types
-from models.operations import search
+from models.operations import keys, search
 from models.operations.keys import Scope
+from models.people import lookup
 from rules.content import SampleReader
+from rules.errors import Conflict
 from rules.events import NewEvent
-from rules.fields import Key, Name
+from rules.fields import Key, Label, Name
 from rules.languages import best_language
-from rules.preferences import TypeRules
+from rules.zones import zone_of
 
 router = APIRouter(prefix="/compose")
 
 SUGGESTED_TOPICS = 200
-_DATA = "data."
-_TIMES = ("send_at", "deadline", "expires_at")
+_CHANGED = "nothing was sent, since the type or its layout has changed: do the dry run again"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +51,7 @@ class Review:
     run: DryRun
     panes: dict[str, Pane]
     # The idempotency key of the send that follows this dry run, however often it is clicked.
+    # It ends with the versions that were tried.
     once: str
 
 
@@ -55,12 +66,13 @@ async def show_compose(
 async def try_notice(
     request: Request, key: Composer, fields: Posted, app: App, now: Now
 ) -> Response:
-    review, rules = None, await _type_of(app, fields)
+    review, zone = None, _zone(request, fields)
     with fields.checking(_places(fields)):
-        if new := _event_from(fields, rules):
+        if new := await _event_from(app, key, fields, zone):
+            check_ahead(new.send_at, now, zone)
+            panes, versions = await _preview(app, new, now)
             run = await try_event(app, new, key, now)
-            panes = await _panes(app, new, now)
-            review = Review(run, panes, secrets.token_urlsafe(16))
+            review = Review(run, panes, secrets.token_urlsafe(16) + versions)
     return await _page(request, app, fields, review)
 
 
@@ -73,60 +85,75 @@ async def send(
     app: App,
     now: Now,
 ) -> Response:
+    zone = _zone(request, fields)
     with fields.checking(_places(fields)):
-        if new := _event_from(fields, await _type_of(app, fields)):
+        if new := await _event_from(app, key, fields, zone):
             async with app.transaction() as db:
-                event_id = await send_notice(app, db, new, once, now, await auditor(request, db))
+                row = await send_notice(app, db, new, once, now, await auditor(request, db))
+                # Of what was stored, so that no change slips in between. A refusal undoes it.
+                check_ahead(new.send_at, row.created_at, zone)
+                if not once.endswith(_versions(row.version_id, row.layout_id)):
+                    raise Conflict(_CHANGED)
+            at = new.send_at and moment(new.send_at, zone)
+            done = f"The notice is scheduled for {at}" if at else "The notice is on its way"
             if key.allows(Scope.READ):
-                return go_to(request, f"/events/{event_id}?everyone=1", "The notice is on its way.")
-            return go_to(request, "/compose", f"The notice is on its way, as event {event_id}.")
+                return go_to(request, f"/events/{row.id}?everyone=1", f"{done}.")
+            return go_to(request, "/compose", f"{done}, as event {row.id}.")
     return await _page(request, app, fields)
 
 
-async def _type_of(app: Services, fields: Fields) -> TypeRules | None:
-    async with app.database.connect() as db:
-        return next((t for t in await types.list_all(db) if t.key == fields.get("type")), None)
+def _zone(request: Request, fields: Fields) -> ZoneInfo:
+    """The one that the form named beside its times, whatever the browser has said since."""
+    return zone_of(fields.get("zone"), None, {}) if fields.get("zone") else viewer_zone(request)
 
 
-def _lines(fields: Fields, name: str) -> list[str]:
-    return [line.strip() for line in fields.get(name).splitlines() if line.strip()]
+def _versions(type_version: UUID, layout_version: UUID | None) -> str:
+    return "".join(f".{version.hex}" for version in (type_version, layout_version) if version)
 
 
 def _places(fields: Fields) -> dict[str, str]:
     """Addresses come first in `to`."""
-    return {f"to.{place}": "addresses" for place in range(len(_lines(fields, "addresses")))}
+    guests = range(len(lines_of(fields, "addresses")))
+    return {"data": "data"} | {f"to.{place}": "addresses" for place in guests}
 
 
-def _as_needed(text: str, stand_in: object) -> Any:
-    """A number, if the templates reckon with it."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(stand_in, int | float) and type(number := json.loads(text)) in (int, float):
-            return number
-    return text
-
-
-def _event_from(fields: Fields, rules: TypeRules | None) -> NewEvent | None:
-    typed = {name: text.strip() for name, text in fields.values.items() if text.strip()}
-    data = {n.removeprefix(_DATA): text for n, text in typed.items() if n.startswith(_DATA)}
-    needed = stand_ins(rules.spec) if rules else {}
-    data = {name: _as_needed(text, needed.get(name)) for name, text in data.items()}
-    given: dict[str, Any] = {name: typed.get(name) for name in ("type", "topic", "url")}
-    given |= {name: f"{typed[name]}Z" for name in _TIMES if name in typed}
-    given["data"] = data | fields.json_object("data")
-    guests = [{"email": address} for address in _lines(fields, "addresses")]
-    given["to"] = [*guests, *_lines(fields, "to")] or None
-    if not given["to"] and not given["topic"]:
+async def _event_from(
+    app: Services, key: keys.Key, fields: Fields, zone: ZoneInfo
+) -> NewEvent | None:
+    async with app.database.connect() as db:
+        rules = next((t for t in await types.list_all(db) if t.key == fields.get("type")), None)
+        # Who has which address is not for a key that cannot read.
+        people = await _users(db, fields) if key.allows(Scope.READ) else lines_of(fields, "to")
+    given: dict[str, Any] = {n: fields.get(n).strip() or None for n in ("type", "topic", "url")}
+    given |= times_from(fields, zone)
+    given["data"] = data_from(fields, rules.spec) if rules else {}
+    guests = [{"email": address} for address in lines_of(fields, "addresses")]
+    given["to"] = [*guests, *people] or None
+    if not (given["to"] or given["topic"] or fields.get("to").strip()):
         fields.refuse("topic", "name a topic, or list some people below")
     return None if fields.errors else NewEvent.model_validate(given)
 
 
-async def _panes(app: Services, new: NewEvent, now: datetime) -> dict[str, Pane]:
+async def _users(db: Db, fields: Fields) -> list[str]:
+    names = checked("to", list[Label], lines_of(fields, "to"))
+    found = await lookup.users_called(db, names)
+    if unknown := [name for name in names if not found[name]]:
+        more = f", or {len(unknown) - 1:,} more of these" if unknown[1:] else ""
+        fields.refuse("to", f"no user has the id or address {unknown[0]}{more}")
+    if shared := [name for name in names if found[name][1:]]:
+        fields.refuse("to", f"several users have the address {shared[0]}: give their ids")
+    return [user for name in names for user in found[name]]
+
+
+async def _preview(app: Services, new: NewEvent, now: datetime) -> tuple[dict[str, Pane], str]:
     async with app.database.connect() as db:
-        event = (await posting.draft(db, new, app.settings, now)).event
+        draft = await posting.draft(db, new, app.settings, now)
+        event = draft.event
         dress = await Dress.stored(app, db, event.spec.layout)
         rules = await types.get(db, event.type)
     language = best_language(None, event.spec.templates, app.settings.default_language)
-    return Preview(app, dress, SampleReader(language), not rules.imposed).panes(event)
+    panes = Preview(app, dress, SampleReader(language), not rules.imposed).panes(event)
+    return panes, _versions(draft.version_id, event.layout_id)
 
 
 async def _page(
@@ -137,25 +164,20 @@ async def _page(
         may_look = request.state.key.allows(Scope.READ)
         topics = await search.topics(db, SUGGESTED_TOPICS) if may_look else []
     chosen = next((rules for rules in offered if rules.key == fields.get("type")), None)
-    needed = stand_ins(chosen.spec) if chosen else {}
-    nested = {name: value for name, value in needed.items() if isinstance(value, list | dict)}
-    # Each with an example, where not any text will do.
-    names = {n: "" if is_plain_text(n, v) else v for n, v in needed.items() if n not in nested}
-    for name in names:
-        if f"missing variable: {name!r}" in fields.errors.get("data", ""):
-            del fields.errors["data"]
-            fields.refuse(_DATA + name, f"fill in {name}: the type's text needs it")
+    slots = slots_of(chosen.spec) if chosen else []
+    point_at_missing(fields, slots)
     return show(
         request,
         "compose" if chosen else "compose_choice",
         status=422 if fields.errors else 200,
         policy=PREVIEW_POLICY,
+        zone=_zone(request, fields),
         types=offered,
         default=app.settings.default_language,
         rules=chosen,
-        names=names,
-        nested=nested,
-        used=panes_used(chosen.spec) if chosen else [],
+        slots=slots,
+        counted=counted,
+        panes_used=panes_used,
         topics=topics,
         fields=fields,
         review=review,

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 from pydantic import TypeAdapter, ValidationError
@@ -15,6 +15,8 @@ from rules.errors import Conflict, Invalid
 
 # Where an error goes that belongs to no one field.
 WHOLE_FORM = "form"
+
+Json = TypeVar("Json", dict[str, Any], list[Any])
 
 
 @dataclass
@@ -38,43 +40,54 @@ class Fields:
         self.errors.setdefault(name, sentence(cause))
 
     @contextmanager
-    def checking(self, places: Mapping[str, str] | None = None) -> Iterator[None]:
+    def checking(
+        self, places: Mapping[str, str] | None = None, otherwise: str = WHOLE_FORM
+    ) -> Iterator[None]:
         """Notes a refusal instead of raising it. `places` maps a value's path to its field."""
         try:
             yield
         except ValidationError as error:
             for fault in field_errors(error.errors()):
-                self._place(fault.field, fault.detail, places or {})
+                self._place(fault.field, fault.detail, places or {}, otherwise)
         except (Invalid, Conflict) as error:
-            self._place(error.field or "", error.detail, places or {})
+            self._place(error.field or "", error.detail, places or {}, otherwise)
 
-    def _place(self, path: str, cause: str, places: Mapping[str, str]) -> None:
+    def _place(self, path: str, cause: str, places: Mapping[str, str], otherwise: str) -> None:
         inner = path
         while inner and inner not in places and inner not in self.values:
             inner = inner.rpartition(".")[0]
         if inner:
             self.refuse(places.get(inner, inner), cause)
         else:
-            self.refuse(WHOLE_FORM, f"{path}: {cause}" if path else cause)
+            self.refuse(otherwise, f"{path}: {cause}" if path else cause)
 
-    def json_object(self, name: str) -> dict[str, Any]:
+    def json_value(self, name: str, like: Json) -> Json:
+        """An object or a list, as `like` is. It is empty if the field is, or is refused."""
+        kind = type(like)
         try:
-            value = json.loads(self.get(name).strip() or "{}")
+            value = json.loads(text) if (text := self.get(name).strip()) else kind()
         except json.JSONDecodeError as error:
             where = f"line {error.lineno}, character {error.colno}"
             self.refuse(name, f"this is not JSON: check the quotes, commas and brackets at {where}")
-            return {}
         except (ValueError, RecursionError):
             self.refuse(name, "it is nested too deep, or has too long a number")
-            return {}
-        if isinstance(value, dict):
-            return value
-        self.refuse(name, 'it must be a JSON object, such as {"who": "Bo"}')
-        return {}
+        else:
+            if isinstance(value, kind):
+                return value
+            what = "list" if kind is list else "object"
+            self.refuse(name, f"it must be a JSON {what}, such as {json.dumps(like)[:200]}")
+        return kind()
+
+    def json_object(self, name: str) -> dict[str, Any]:
+        return self.json_value(name, {"who": "Bo"})
 
 
 def as_text(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | int) else value or ""
+    return (
+        json.dumps(value, ensure_ascii=False)
+        if isinstance(value, dict | int | float)
+        else value or ""
+    )
 
 
 def text_or_languages(text: str) -> Any:

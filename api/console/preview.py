@@ -1,7 +1,7 @@
 """An event as each channel would show it, drawn by the channels' own code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 from uuid import uuid4
 
@@ -15,6 +15,7 @@ from api.console.words import pretty
 from api.pages import templates
 from channels.base import Letter, Notice, Person
 from channels.links import without_tokens
+from channels.sending import Content
 from channels.wording import wording_language
 from channels.wording.events import buttons_for, toast_view
 from models.content import brands, layouts
@@ -28,13 +29,6 @@ from rules.types import BuiltIn, TypeSpec
 log = structlog.get_logger()
 
 DIGEST = "digest"
-
-_UNUSED = "This type does not use this channel. If it did:"
-_NOT_IF_TRANSACTIONAL = {
-    DIGEST: "A transactional email goes at once, and is in no digest.",
-    BuiltIn.INBOX: "This transactional type puts nothing in the inbox.",
-    BuiltIn.TOAST: "A transactional type shows no toast.",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +56,12 @@ class Pane:
     html: str = ""
     text: str = ""
     payload: str = ""
+    # On a channel whose provider bills for it, such as "2 segments".
+    cost: str = ""
+
+
+def counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"
 
 
 def pane_names(app: Services) -> list[str]:
@@ -69,12 +69,15 @@ def pane_names(app: Services) -> list[str]:
 
 
 def panes_used(spec: TypeSpec) -> list[str]:
+    routed = [step.channel for step in spec.route or []]
+    # With no route, email has a step of its own.
+    emails = spec.email and (not routed or BuiltIn.EMAIL in routed)
     is_used = {
-        BuiltIn.EMAIL: spec.email,
-        DIGEST: spec.email and not spec.transactional,
+        BuiltIn.EMAIL: emails,
+        DIGEST: emails and not spec.transactional,
         BuiltIn.INBOX: spec.inbox,
     }
-    return [*filter(is_used.get, is_used), *(step.channel for step in spec.route or [])]
+    return list(dict.fromkeys([*filter(is_used.get, is_used), *routed]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,16 +91,14 @@ class Preview:
     optional: bool = True
 
     def panes(self, event: Event) -> dict[str, Pane]:
+        """Of the channels that its type uses, and that are set up."""
         used = panes_used(event.spec)
-        panes = {}
-        for name in pane_names(self.app):
-            if name in used:
-                panes[name] = self.pane(name, event)
-            elif event.spec.transactional and name in _NOT_IF_TRANSACTIONAL:
-                panes[name] = Pane(_NOT_IF_TRANSACTIONAL[name])
-            else:
-                panes[name] = replace(self.pane(name, event), note=_UNUSED)
-        return panes
+        return {name: self.pane(name, event) for name in pane_names(self.app) if name in used}
+
+    def email(self, event: Event) -> Content:
+        """As it can be sent. Its links to Tocsin's own pages lead nowhere."""
+        letter = self._letter(BuiltIn.EMAIL, [event], EmailMode.IMMEDIATE, self.dress.layout)
+        return self.app.channels[BuiltIn.EMAIL].write(letter)
 
     def pane(self, name: str, event: Event) -> Pane:
         if name == DIGEST:
@@ -134,12 +135,12 @@ class Preview:
         )
         return Pane(html=html)
 
-    def _written(
+    def _letter(
         self, channel: str, events: Sequence[Event], mode: EmailMode, layout: Layout | None
-    ) -> Pane:
+    ) -> Letter:
         reader, language = self.reader, self._language
         addresses = dict.fromkeys(channels.others(self.app), "sample-address")
-        letter = Letter(
+        return Letter(
             id=uuid4(),
             key=f"{mode}:{reader.user_id}:{events[0].starts_at.date()}",
             mode=mode,
@@ -159,6 +160,11 @@ class Preview:
             layout=layout,
             transactional=events[0].spec.transactional,
         )
+
+    def _written(
+        self, channel: str, events: Sequence[Event], mode: EmailMode, layout: Layout | None
+    ) -> Pane:
+        letter = self._letter(channel, events, mode, layout)
         try:
             content = self.app.channels[channel].write(letter)
         except Exception:
@@ -171,6 +177,7 @@ class Preview:
             html=content.html and inert(content.html),
             text=without_tokens(content.text),
             payload=without_tokens(pretty(content.payload)) if content.payload else "",
+            cost=counted(content.units, unit) if (unit := self.app.channels[channel].unit) else "",
         )
 
     def _notice(self, channel: str, event: Event) -> Notice:

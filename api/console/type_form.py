@@ -1,121 +1,219 @@
-"""A type as the fields of its form, and back."""
+"""A type and its policy as the fields of a form, and back.
+
+A control is named by its value's path, and a posted form is a list of changes to the type that it
+was filled in with. So a value that has no control, or that nobody touched, stays exactly as it was.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
-from api.console.forms import Fields, as_text, text_or_languages
+from api.actions.types import TypeIn
+from api.console.editing import Document, Editing
+from api.console.forms import Fields, as_text, checked, text_or_languages
+from api.console.samples import sample_data
+from api.console.words import pretty
 from channels.registry import Channels
-from rules.types import TypeSpec, Variant
+from rules.fields import Language
+from rules.stored_types import restore_spec
+from rules.types import BuiltIn, Policy, TypeSpec, Variant
 
-_SWITCHES = ("inbox", "email", "mandatory", "urgent", "transactional")
-_TEXTS = ("name", "format", "layout", "default_mode", "access_url", "group_window", "max_snoozes")
-_REMINDING = ("within", "remind_every")
-# Each list's columns: those of which one must be filled in for a row to count, and the others.
-_ROWS = {
-    "templates": (("language", "title", "body"), ()),
-    "route": (("channel",), ("after", "unless")),
-    "actions": (("id", "label"), ("style", "snooze", "url")),
-}
-_FOR_EMAIL = ("subject", "button")
-# An empty field means "as on the other channels", so an empty body needs a switch.
-_NO_BODY = "no_body"
-_VARIANT_FIELD = re.compile(r"templates\.\d+\.channels\.(.+)\.\w+")
+# The lists that have a row of controls for each item, and the first control of a row.
+ROWS = {"templates": "language", "route": "channel", "actions": "id"}
+EMAIL_STEP = "email_step"
 
-
-def _as_row(language: str, template: dict[str, Any]) -> dict[str, Any]:
-    row: dict[str, Any] = {"language": language} | template
-    for channel, variant in row.pop("channels", {}).items():
-        row |= {f"channels.{channel}.{name}": text for name, text in variant.items()}
-        if variant.get("body") == "":
-            row[f"channels.{channel}.{_NO_BODY}"] = "on"
-    return row
+# Switches that are no field of a type. An empty body means "as on the other channels".
+_ASKS, _NO_BODY, _REMOVE = "asks", "no_body", "remove"
+_BY_LANGUAGE = ("name", "label", "category", "description")
+_SAMPLE = "sample"
+_ROOTS = {*TypeIn.model_fields, _ASKS} - {"key"}
+_IN_ROW = re.compile(rf"({'|'.join(ROWS)})\.(\d{{1,3}})\.(.+)")
 
 
-def values_of(spec: TypeSpec) -> dict[str, str]:
-    stored = spec.model_dump(mode="json")
-    stored["templates"] = [_as_row(tag, texts) for tag, texts in stored["templates"].items()]
-    values = {name: as_text(stored[name]) for name in _TEXTS}
-    values["public_data"] = ", ".join(stored["public_data"])
-    values |= {name: "on" for name in (*_SWITCHES, "acknowledge") if stored[name]}
-    for name, wait in (stored["acknowledge"] or {}).items():
-        values[f"acknowledge.{name}"] = as_text(wait)
-    for name in _ROWS:
-        for place, row in enumerate(stored[name] or []):
-            values |= {f"{name}.{place}.{column}": as_text(row[column]) for column in row}
-    return values
+def document_of(spec: TypeSpec, policy: Policy) -> Document:
+    own = spec.model_dump(mode="json", include=set(TypeSpec.model_fields))
+    return own | {"policy": policy.model_dump(mode="json")}
 
 
-def _filled_rows(fields: Fields, name: str) -> Iterator[tuple[int, dict[str, str]]]:
-    telling, others = _ROWS[name]
-    place = 0
-    while f"{name}.{place}.{telling[0]}" in fields.values:
-        row = {column: fields.get(f"{name}.{place}.{column}") for column in telling + others}
-        if any(row[column].strip() for column in telling):
-            yield place, row
-        place += 1
+def values_of(document: Document) -> dict[str, str]:
+    values = {name: _as_typed(value) for name, value in _leaves(_as_form(document))}
+    # With a stand-in for each name that it lacks, so that there is something to change.
+    return values | {"sample": pretty(sample_data(restore_spec(document)))}
 
 
 def row_counts(fields: Fields) -> dict[str, int]:
-    """How far each list is filled in."""
-    return {
-        name: max((place + 1 for place, _ in _filled_rows(fields, name)), default=0)
-        for name in _ROWS
-    }
+    counts = dict.fromkeys(ROWS, 0)
+    for match in filter(None, map(_IN_ROW.fullmatch, fields.values)):
+        counts[match[1]] = max(counts[match[1]], int(match[2]) + 1)
+    return counts
+
+
+def add_row(fields: Fields, what: str) -> None:
+    counts = row_counts(fields)
+    if what in ROWS:
+        fields.values[f"{what}.{counts[what]}.{ROWS[what]}"] = ""
+    elif what == EMAIL_STEP:
+        # No step may be earlier than the one before it.
+        waits = [fields.get(f"route.{place}.after") for place in _places(fields, "route")]
+        step = f"route.{counts['route']}"
+        fields.values[f"{step}.channel"] = BuiltIn.EMAIL
+        fields.values[f"{step}.after"] = waits[-1] if waits else ""
 
 
 def channels_with_variants(fields: Fields) -> list[str]:
-    found = (_VARIANT_FIELD.fullmatch(name) for name, text in fields.values.items() if text)
+    variant = re.compile(r"templates\.\d+\.channels\.(\w+)\.\w+")
+    found = (variant.fullmatch(name) for name, text in fields.values.items() if text)
     return list(dict.fromkeys(match[1] for match in found if match))
 
 
-def _texts(fields: Fields, prefix: str, names: Iterable[str]) -> dict[str, Any]:
-    return {name: text for name in names if (text := fields.get(f"{prefix}.{name}")).strip()}
-
-
-def _variant(fields: Fields, prefix: str) -> dict[str, Any]:
-    texts = _texts(fields, prefix, Variant.model_fields)
-    if fields.get(f"{prefix}.{_NO_BODY}") and texts.setdefault("body", ""):
-        fields.refuse(f"{prefix}.body", "empty this body, or clear the switch below it")
-    return texts
-
-
-def spec_from(fields: Fields, channels: Channels) -> TypeSpec | None:
-    """None if there is no such type. Whatever is wrong is then in `fields.errors`."""
-    given: dict[str, Any] = {name: name in fields.values for name in _SWITCHES}
-    given |= {name: text for name in _TEXTS if (text := fields.get(name).strip())}
-    if "name" in given:
-        given["name"] = text_or_languages(given["name"])
-    given["public_data"] = [k.strip() for k in fields.get("public_data").split(",") if k.strip()]
-    waits = {name: text for name in _REMINDING if (text := fields.get(f"acknowledge.{name}"))}
-    if "acknowledge" in fields.values:
-        given["acknowledge"] = {name: text.strip() for name, text in waits.items()}
-
-    places: dict[str, str] = {}
-    given["templates"], varied = {}, channels_with_variants(fields)
-    for place, row in _filled_rows(fields, "templates"):
-        tag, prefix = row.pop("language").strip(), f"templates.{place}"
-        if not tag or tag in given["templates"]:
-            fields.refuse(f"{prefix}.language", "give each text a language of its own, such as de")
-            return None
-        template: dict[str, Any] = row | _texts(fields, prefix, _FOR_EMAIL)
-        given["templates"][tag] = template
-        columns = list(template)
-        for channel in varied:
-            within = f"channels.{channel}"
-            if variant := _variant(fields, f"{prefix}.{within}"):
-                template.setdefault("channels", {})[channel] = variant
-                columns += [f"{within}.{name}" for name in variant]
-                places[f"templates.{tag}.{within}"] = f"{prefix}.{within}.title"
-        places |= {f"templates.{tag}.{column}": f"{prefix}.{column}" for column in columns}
-    for name in ("route", "actions"):
-        for number, (place, row) in enumerate(_filled_rows(fields, name)):
-            filled = {column: text.strip() for column, text in row.items() if text.strip()}
-            item = {column: text_or_languages(text) for column, text in filled.items()}
-            given.setdefault(name, []).append(item)
-            places |= {f"{name}.{number}.{column}": f"{name}.{place}.{column}" for column in row}
+def type_from(editing: Editing, channels: Channels) -> TypeIn | None:
+    """None if there is no such type. Whatever is wrong is then in the form's errors."""
+    fields, form, shown = editing.fields, _as_form(editing.shown), values_of(editing.shown)
+    changed = [
+        name
+        for name, text in fields.values.items()
+        if name.partition(".")[0] in _ROOTS
+        and _bare(text, name) != _bare(shown.get(name, ""), name)
+    ]
+    for name in changed:
+        _put(form, name, fields)
+    if not form[_ASKS]:
+        for name in changed:
+            if name.startswith("acknowledge.") and fields.get(name).strip():
+                fields.refuse(name, "tick “Ask for an answer” above, or empty this")
+    document, places = _as_document(form, fields)
     with fields.checking(places):
-        spec = TypeSpec.model_validate(given)
-        channels.check_type(spec)
-        return spec
+        if document is not None:
+            given = TypeIn.model_validate(document)
+            channels.check_type(given)
+            # Each of its fields counts as given, so that one which was emptied is cleared.
+            return given.model_copy(update={"policy": Policy(**dict(given.policy or {}))})
     return None
+
+
+def _as_form(document: Document) -> Document:
+    form = deepcopy(document)
+    form["templates"] = [{"language": tag} | texts for tag, texts in form["templates"].items()]
+    for template in form["templates"]:
+        for variant in template.get("channels", {}).values():
+            variant[_NO_BODY] = variant.get("body") == ""
+    for name in ROWS:
+        form[name] = {str(place): row for place, row in enumerate(form[name] or [])}
+    return form | {_ASKS: form["acknowledge"] is not None}
+
+
+def _is_whole(name: str) -> bool:
+    """Whether one control holds all of an object."""
+    return name.rpartition(".")[2] in _BY_LANGUAGE or name == _SAMPLE
+
+
+def _leaves(part: Document, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in part.items():
+        if isinstance(value, dict) and not _is_whole(prefix + key):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _as_typed(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else ""
+    return ", ".join(map(str, value)) if isinstance(value, list) else as_text(value)
+
+
+def _is_template(name: str) -> bool:
+    return name.startswith("templates.") and name.rpartition(".")[2] in Variant.model_fields
+
+
+def _bare(text: str, name: str) -> str:
+    """As a browser gives it back. A control of one line drops line breaks."""
+    is_one_line = not (_is_template(name) or name == _SAMPLE)
+    return re.sub(r"\r\n?|\n", "" if is_one_line else "\n", text)
+
+
+def _put(form: Document, name: str, fields: Fields) -> None:
+    """An empty control returns its value to the default."""
+    *path, last = name.split(".")
+    part: Any = form
+    for key in path:
+        if not isinstance(part.get(key), dict):
+            part[key] = {}
+        part = part[key]
+    old, text = part.get(last), fields.get(name)
+    if name in ROWS:
+        return
+    if isinstance(old, bool):
+        part[last] = bool(text)
+    elif not text.strip():
+        part.pop(last, None)
+    elif isinstance(old, list):
+        part[last] = [item.strip() for item in text.split(",") if item.strip()]
+    elif name == _SAMPLE:
+        part[last] = fields.json_object(name)
+    elif path[:1] == ["channels"] and re.fullmatch(r"-?[0-9]{1,15}", text.strip()):
+        part[last] = int(text)
+    elif last in _BY_LANGUAGE:
+        part[last] = text_or_languages(text.strip())
+    else:
+        part[last] = text if _is_template(name) else text.strip()
+
+
+def _places(fields: Fields, name: str) -> list[int]:
+    """Of the rows that have something in them, and are not to be removed."""
+    filled = (_IN_ROW.fullmatch(each) for each, text in fields.values.items() if text.strip())
+    places = {int(match[2]) for match in filled if match and match[1] == name}
+    return [place for place in sorted(places) if not fields.get(f"{name}.{place}.{_REMOVE}")]
+
+
+def _as_document(form: Document, fields: Fields) -> tuple[Document | None, dict[str, str]]:
+    """With the control for each path in it, since rows may have moved up."""
+    asking = form.pop("acknowledge", None) or {}
+    document = form | {"acknowledge": asking if form[_ASKS] else None}
+    del document[_ASKS]
+    rows: dict[str, str] = {}
+    for name in ROWS:
+        kept = {place: form[name].get(str(place), {}) for place in _places(fields, name)}
+        if name == "templates":
+            document[name] = {}
+            for place, row in kept.items():
+                if not (tag := _language(fields, f"{name}.{place}.language", document[name])):
+                    return None, {}
+                document[name][tag] = _template(row, fields, f"{name}.{place}")
+                rows[f"{name}.{place}"] = f"{name}.{tag}"
+        else:
+            document[name] = list(kept.values())
+            rows |= {f"{name}.{place}": f"{name}.{number}" for number, place in enumerate(kept)}
+    document["route"] = document["route"] or None
+    document["channels"] = {name: own for name, own in form.get("channels", {}).items() if own}
+    places = {name: name for name in ROWS} | {"acknowledge": _ASKS}
+    options = (name for name in fields.values if name.startswith("channels."))
+    places |= {name.rpartition(".")[0]: name for name in options}
+    for match in filter(None, map(_IN_ROW.fullmatch, fields.values)):
+        if path := rows.get(f"{match[1]}.{match[2]}"):
+            places[f"{path}.{match[3]}"] = match[0]
+            # What is wrong with a row or a variant as a whole goes to its first control.
+            places.setdefault(f"{path}.{match[3]}".rpartition(".")[0], match[0])
+    return document, places
+
+
+def _language(fields: Fields, name: str, taken: Document) -> str | None:
+    if typed := fields.get(name).strip():
+        with fields.checking():
+            if (tag := str(checked(name, Language, typed))) not in taken:
+                return tag
+    fields.refuse(name, "give each text a language of its own, such as de")
+    return None
+
+
+def _template(row: Document, fields: Fields, prefix: str) -> Document:
+    variants = {}
+    for channel, variant in row.pop("channels", {}).items():
+        has_none, body = variant.pop(_NO_BODY, False), variant.pop("body", "")
+        if has_none and body:
+            cause = "empty this body, or clear the switch below it"
+            fields.refuse(f"{prefix}.channels.{channel}.body", cause)
+        if variant := variant | ({"body": body} if has_none or body else {}):
+            variants[channel] = variant
+    del row["language"]
+    return row | ({"channels": variants} if variants else {})

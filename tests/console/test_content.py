@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from babel import Locale
 
-from rules.types import Template, TypeSpec, Variant
+from rules.types import Template, Variant
 from tests.support.console import RESTART, Console, field_in, form_in, new_key, pane_in, words_in
 
 LAYOUT = "<h2>Fancy {{ brand.name }}</h2>{{ content }}<p>{{ footer }}</p>"
@@ -36,7 +36,7 @@ EVERYTHING = RESTART | {
     ],
     "public_data": ["who", "due"],
     "max_snoozes": 0,
-    "sample": None,
+    "sample": {"who": "Bo"},
     "inbox": True,
     "email": True,
     "transactional": False,
@@ -95,7 +95,6 @@ async def test_the_brand_and_layouts_are_previewed_saved_and_read_only_for_a_rea
 
 @pytest.mark.settings(worker=False)
 async def test_the_editor_loses_no_field_and_previews_each_channels_own_words(forum, console):
-    assert EVERYTHING.keys() == TypeSpec.model_fields.keys()
     assert EVERYTHING["templates"]["en"].keys() == Template.model_fields.keys()
     assert EMAIL.keys() == Variant.model_fields.keys()
     await forum.call("PUT", "/v1/brand", {"name": "Acme"})
@@ -167,8 +166,7 @@ async def test_a_transactional_notice_to_guests_is_hidden_then_wiped(forum, cons
     for path in (f"/events/{event}", f"/deliveries/{waiting['id']}"):
         assert "Its content is hidden" in (await console.get(path)).text
     form = form_in(await console.get("/types/reset"))
-    del form["transactional"]
-    refused = await console.submit("/types/reset/save", form)
+    refused = await console.submit("/types/reset/save", form, transactional="")
     assert refused.status_code == 422 and "must stay on" in refused.text
 
 

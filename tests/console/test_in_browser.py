@@ -67,15 +67,10 @@ async def test_a_type_is_previewed_as_it_is_typed_then_saved_and_tested(forum, p
     await page.get_by_role("button", name="Save the type").click()
     await expect(page.get_by_text("Saved.")).to_be_visible()
     await forum.change_user(language="de")
-    await page.get_by_label("Send a test").fill("ada")
+    await page.get_by_label("Send a test").fill(" ADA@example.org")
     await page.get_by_role("button", name="Send test").click()
-    await expect(page.get_by_text("The test is on its way")).to_be_visible()
-    assert (await forum.wait_for_inbox())[0]["title"] == "Neustart bis Sample day"
-
-    await page.goto(f"{forum.url}/console/types/restart")
-    await page.get_by_label("Enabled").uncheck()
-    await page.get_by_role("button", name="Save the policy").click()
-    await expect(page.get_by_role("heading", name="Disabled")).to_be_visible()
+    await expect(page.get_by_text("posted as a real event for ada")).to_be_visible()
+    assert (await forum.wait_for_inbox())[0]["title"] == "Neustart bis <Freitag>"
 
 
 async def test_a_new_type_is_composed_and_its_coverage_refreshes(forum, page):

@@ -32,3 +32,9 @@ def test_made_up_data_suits_what_a_template_does_with_it(source, expected):
 def test_a_stand_in_text_gives_way_to_a_date_and_a_typed_value_does_not():
     data = completed(spec_of("{{ a | date }}{{ b | date }}"), {"a": "Sample a", "b": "soon"})
     assert data == {"a": "2030-05-17T09:00:00Z", "b": "soon"}
+
+
+def test_a_name_that_is_only_tested_is_a_switch():
+    source = "{% if not paid and a.on or note %}{{ note }}{% endif %}{{ 1 if b | d(false) else 2 }}"
+    expected = {"paid": True, "a": {"on": True}, "note": "Sample note", "b": True}
+    assert stand_ins(spec_of(source)) == expected
