@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count
 from typing import Self
+from zoneinfo import ZoneInfo
 
 from models.operations.overview import Slot
 
@@ -39,14 +40,15 @@ class Chart:
     totals: dict[str, int]
 
     @classmethod
-    def of(cls, slots: list[Slot], step: timedelta) -> Self:
+    def of(cls, slots: list[Slot], step: timedelta, zone: ZoneInfo) -> Self:
         unit = _round_unit(max(slot.sent + slot.waiting + slot.failed for slot in slots))
         width, every = 100 / len(slots), len(slots) // LABELS
         bars = []
         for place, slot in enumerate(slots):
-            day, hour = f"{slot.start.day} {slot.start:%b}", f"{slot.start:%H:%M}"
-            name = day if step >= timedelta(days=1) else f"{day}, {hour}"
-            label = hour if step * len(slots) <= timedelta(days=1) else day
+            start, middle = slot.start.astimezone(zone), (slot.start + step / 2).astimezone(zone)
+            day, hour = f"{start.day} {start:%b}", f"{start:%H:%M}"
+            name = day if step >= timedelta(days=1) and hour == "00:00" else f"{day}, {hour}"
+            label = hour if step * len(slots) <= timedelta(days=1) else f"{middle.day} {middle:%b}"
             labelled = place % every == every // 2
             parts = _stack(slot, unit * GRID_LINES)
             bars.append(Bar(slot, name, place * width, parts, label if labelled else None))

@@ -1,8 +1,9 @@
 """Deliveries: their records, retries, and each message as it was sent."""
 
-from datetime import UTC, date, datetime, time, timedelta
-from typing import Annotated
+from datetime import date, datetime, time, timedelta
+from typing import Annotated, Literal
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse
@@ -11,33 +12,43 @@ from pydantic import BaseModel, Field, field_validator
 from api.actions import deliveries as actions
 from api.actions.deliveries import DeliveryOut, RetryFilter
 from api.audit import Audit
+from api.console.forms import Fields
 from api.console.framing import FRAMING_POLICY, MESSAGE_POLICY, inert
-from api.console.listing import headings, with_subjects
+from api.console.listing import headings, recipient_called, with_subjects
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
+from api.console.times import viewer_zone
 from api.console.words import pretty
 from api.deps import App, Now, Read, Write
 from api.pages import page_headers
+from api.paging import split_page
 from channels.links import without_tokens
 from channels.sending import Message, as_message
 from models.db import Db
 from models.delivery import deliveries, delivery_items, messages
 from models.events import notifications
-from models.operations import delivery_facts, overview
+from models.operations import delivery_facts
 from models.tables.email import Delivery
 from rules.errors import NotFound
-from rules.fields import Name
+from rules.fields import Label, Name
 from rules.ids import first_id_at
 from rules.retries import Runner, Status
 
 router = APIRouter(prefix="/deliveries")
 
 _FIRST_RUNNER = {"immediate": Runner.EVENT, "test": Runner.DELIVERY}
+# The chart's states, each as the statuses that it stands for and whether those have ended.
+_STATES: dict[str, list[tuple[Status, bool | None]]] = {
+    "sent": [(Status.SENT, None)],
+    "waiting": [(Status.PENDING, None), (Status.SENDING, None), (Status.FAILED, False)],
+    "failed": [(Status.FAILED, True)],
+    "skipped": [(Status.SKIPPED, None)],
+}
 
 
 class Filters(BaseModel):
-    status: Status | None = None
-    user: Name | None = None
+    status: Literal["sent", "waiting", "failed", "skipped"] | None = None
+    user: Label | None = None
     channel: Name | None = None
     until: date | None = Field(default=None, le=date(9000, 1, 1))
     cursor: UUID | None = None
@@ -47,34 +58,44 @@ class Filters(BaseModel):
     def _blank_is_unset(cls, value: object) -> object:
         return value or None
 
-    @property
-    def before(self) -> UUID | None:
+    def before(self, zone: ZoneInfo) -> UUID | None:
         if self.cursor or not self.until:
             return self.cursor
-        return first_id_at(datetime.combine(self.until + timedelta(days=1), time(), UTC))
+        return first_id_at(datetime.combine(self.until + timedelta(days=1), time(), zone))
 
 
 @router.get("", dependencies=[LOOK])
 async def show_deliveries(
     request: Request, filters: Annotated[Filters, Query()], db: Read
 ) -> Response:
-    page = await actions.list_page(
-        db,
-        user=filters.user,
-        status=filters.status,
-        channel=filters.channel,
-        cursor=filters.before,
-        limit=PAGE_SIZE,
-    )
-    failed = await overview.deliveries_in_state(db, Status.FAILED)
+    fields, user = Fields({"user": filters.user or ""}), None
+    found: list[Delivery] = []
+    with fields.checking():
+        if fields.get("user").strip():
+            user = await recipient_called(db, fields.get("user"))
+        for status, ended in _STATES[filters.status] if filters.status else [(None, None)]:
+            found += await deliveries.list_page(
+                db,
+                user_id=user,
+                status=status,
+                ended=ended,
+                channel=filters.channel,
+                before=filters.before(viewer_zone(request)),
+                limit=PAGE_SIZE + 1,
+            )
+    # One may have changed its status between two of those looks.
+    found = sorted({row.id: row for row in found}.values(), key=lambda row: row.id, reverse=True)
+    rows, next_ = split_page(found, PAGE_SIZE, lambda row: row.id)
     return show(
         request,
         "deliveries",
         filters=filters,
-        statuses=list(Status),
-        deliveries=await with_subjects(db, page.items),
-        next=page.next,
-        retriable=failed and await delivery_facts.count_retriable(db, filters.user),
+        fields=fields,
+        user=user,
+        statuses=list(_STATES),
+        deliveries=await with_subjects(db, [DeliveryOut.of(row) for row in rows]),
+        next=next_,
+        retriable=(0, False) if fields.errors else await delivery_facts.count_retriable(db, user),
     )
 
 
@@ -83,9 +104,10 @@ async def retry_all(
     request: Request, db: Write, now: Now, audit: Audit, user: Annotated[Name | None, Form()] = None
 ) -> Response:
     which = RetryFilter(user=user) if user else RetryFilter()
-    count = (await actions.retry_many(db, which, now, audit)).retried
+    if count := (await actions.retry_many(db, which, now, audit)).retried:
+        return go_back(request, f"Another try was queued for {count:,}.")
     stays = "What is wiped, or is for a missing or suppressed address, stays failed."
-    return go_back(request, f"Retrying {count:,}. {stays}")
+    return go_back(request, f"Nothing was left to retry. {stays}", "warn")
 
 
 @router.get("/{delivery_id}", dependencies=[LOOK])
@@ -120,8 +142,12 @@ async def show_message(delivery_id: UUID, db: Read) -> Response:
 
 @router.post("/{delivery_id}/retry", dependencies=[MANAGE])
 async def retry(request: Request, delivery_id: UUID, db: Write, now: Now, audit: Audit) -> Response:
+    if (await deliveries.get(db, delivery_id)).status != Status.FAILED:
+        return go_back(request, "It is no longer failed, so it needed no retry.", "warn")
+    facts = (await delivery_facts.of(db, [delivery_id]))[delivery_id]
     await actions.retry(db, delivery_id, now, audit)
-    return go_back(request, "It will be tried again now, with the same content.")
+    lifted = " The suppression of its address was lifted." if facts.lifts else ""
+    return go_back(request, f"Another try was queued, with the same content.{lifted}")
 
 
 async def _message(db: Db, delivery_id: UUID) -> Message | None:

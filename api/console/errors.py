@@ -5,7 +5,9 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 
+from api.console.login import login_form
 from api.console.rendering import go_back, go_to, place_of, show, with_query
+from api.console.unsent import Unsent
 from api.console.words import sentence
 from api.problems import MEDIA_TYPE, Problem
 
@@ -13,6 +15,11 @@ Handler = Callable[[Request, Any], Awaitable[Response]]
 
 
 def _as_page(request: Request, problem: Problem) -> Response:
+    unsent = Unsent.of(request)
+    if unsent and problem.status == 403:
+        return unsent.offer(request, 403)
+    if unsent and problem.status == 401 and unsent.place != "/logout":
+        return login_form(request, "", 401, unsent=unsent)
     if problem.status == 401:
         wanted = place_of(request) if request.method == "GET" else ""
         return go_to(request, with_query("/login", next=wanted))

@@ -9,16 +9,19 @@ from api.actions import answering, deliveries
 from api.actions.notifications import withdraw_event
 from api.actions.timeline import of_event
 from api.audit import Audit
-from api.console.listing import heading_of, headings, standing_of, with_subjects
+from api.console.choices import Choices
+from api.console.forms import Fields
+from api.console.listing import heading_of, headings, recipient_called, standing_of, with_subjects
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
+from api.console.times import viewer_zone
 from api.deps import App, Now, Read, Write
 from api.downloads import coverage_csv
 from api.paging import split_page
 from models.content import attachments, hidden
 from models.delivery import delivery_items
 from models.events import coverage, notifications, timeline
-from models.operations import search
+from models.operations import search, waiting
 from models.operations.overview import COUNT_UP_TO
 from models.people import guests, users
 from rules.coverage import Reach
@@ -49,11 +52,11 @@ async def show_event(
     cursor: Label = "",
     everyone: bool = False,
 ) -> Response:
-    """It looks at a bounded number of people, unless it is asked to count `everyone`."""
+    """It counts a bounded number of people, unless it is asked to count `everyone`."""
     heading = await heading_of(app, event_id)
     async with app.database.connect() as db:
         partial = not everyone and await coverage.is_larger(db, event_id, COUNT_UP_TO)
-        among = COUNT_UP_TO if partial else None
+        among = COUNT_UP_TO + 1 if partial else None
         found = await coverage.people(
             db,
             heading.event,
@@ -72,10 +75,13 @@ async def show_event(
             heading=heading,
             totals=totals,
             replies=await coverage.replies(db, heading.event, among),
-            among=among,
+            partial=partial,
+            bound=COUNT_UP_TO,
             everyone=int(everyone),
             reach=reach,
             people=people,
+            choices=await Choices.of(db, [one.user for one in people], viewer_zone(request)),
+            fields=Fields({}),
             cursor=cursor,
             next=next_,
             wiped=heading.event.hidden and not await hidden.is_kept(db, event_id),
@@ -95,9 +101,15 @@ async def download_coverage(
 
 @router.get("/{event_id}/timeline", dependencies=[LOOK])
 async def show_timeline(
-    request: Request, event_id: UUID, user: Annotated[Name, Query()], app: App
+    request: Request, event_id: UUID, app: App, typed: Annotated[Label, Query(alias="user")] = ""
 ) -> Response:
+    fields, user = Fields({"user": typed}), None
+    async with app.database.connect() as db:
+        with fields.checking():
+            user = await recipient_called(db, typed, event_id)
     heading = await heading_of(app, event_id, user)
+    if user is None:
+        return show(request, "timeline_of_nobody", status=404, heading=heading, fields=fields)
     async with app.database.connect() as db:
         emails = await delivery_items.deliveries_of(db, event_id, user)
         return show(
@@ -108,6 +120,8 @@ async def show_timeline(
             user=await users.find(db, user),
             guest=await guests.find(db, user),
             standing=await standing_of(db, heading, user),
+            is_waiting=await waiting.is_for_user(db, event_id, user),
+            choices=await Choices.of(db, [user], viewer_zone(request)),
             decisions=(await of_event(db, event_id, user, 0, MAX_DECISIONS)).items,
             deliveries=await with_subjects(
                 db, [await deliveries.get(db, id_) for id_ in emails[-PAGE_SIZE:]]

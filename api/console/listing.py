@@ -1,6 +1,6 @@
 """Events and emails as several pages list them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
@@ -11,13 +11,15 @@ from api.console.samples import stand_ins
 from models.db import Db
 from models.delivery import messages
 from models.events import coverage, notifications
-from models.operations import delivery_facts
+from models.operations import delivery_facts, search
+from models.people.lookup import user_called
 from models.tables.events import Notification
 from rules.content import SampleReader
 from rules.events import Event
 from rules.languages import best_language
+from rules.reasons import Reason
 from rules.runs import notification_workflow_id
-from rules.types import Template
+from rules.types import ACKNOWLEDGE, Template
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,8 @@ class Heading:
     event: Event
     title: str
     workflow_url: str
+    # What each answer's button said, by its id.
+    answers: dict[str, str]
 
 
 async def headings(
@@ -36,10 +40,13 @@ async def headings(
     """With that user's own data. Hold no connection: a slow template waits for its turn."""
     async with app.database.connect() as db:
         events = await notifications.events(db, (row.id for row in rows), user_id)
-    found = []
+    found, language = [], app.settings.default_language
     for row in rows:
         run = app.runs.url_of(notification_workflow_id(row.id))
-        found.append(Heading(row, events[row.id], await _title(app, events[row.id]), run))
+        event = events[row.id]
+        answers = {ACKNOWLEDGE: "Confirmed", Reason.RESOLVED.value: "Resolved"}
+        answers |= {one.id: one.label_in(language, language) for one in event.spec.actions}
+        found.append(Heading(row, event, await _title(app, event), run, answers))
     return found
 
 
@@ -65,6 +72,22 @@ async def heading_of(app: Services, event_id: UUID, user_id: str | None = None) 
     async with app.database.connect() as db:
         row = await notifications.get(db, event_id)
     return (await headings(app, [row], user_id))[0]
+
+
+async def headings_by_id(app: Services, ids: Iterable[UUID | None]) -> dict[UUID, Heading]:
+    """Of those that still exist."""
+    async with app.database.connect() as db:
+        wanted = dict.fromkeys(filter(None, ids))
+        rows = [row for id_ in wanted if (row := await notifications.find(db, id_))]
+    return {heading.row.id: heading for heading in await headings(app, rows)}
+
+
+async def recipient_called(db: Db, typed: str, event_id: UUID | None = None) -> str:
+    """As `user_called`, for a field about the past, which has guests and deleted users too."""
+    for text in dict.fromkeys([typed, typed.strip()]):
+        if user_id := await search.recipient(db, text, event_id):
+            return user_id
+    return await user_called(db, typed)
 
 
 async def standing_of(db: Db, heading: Heading, user_id: str) -> coverage.Person | None:

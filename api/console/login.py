@@ -1,6 +1,7 @@
 """Logging in and out."""
 
 import secrets
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -10,6 +11,7 @@ from limits.aio.strategies import FixedWindowRateLimiter
 
 from api.console.rendering import go_to, own_page, show
 from api.console.session import LOGGED_IN, SESSION_COOKIE, csrf_token, passes_csrf, set_cookie
+from api.console.unsent import Unsent
 from api.deps import App, Read
 from models.db import Db
 from models.operations import console_sessions, keys
@@ -30,27 +32,33 @@ def attempt_counter() -> FixedWindowRateLimiter:
 
 @router.get("/login")
 async def show_login(request: Request, next: str = "") -> Response:
-    return _form(request, next)
+    return login_form(request, next)
 
 
 @router.post("/login")
 async def log_in(
-    request: Request, db: Read, key: Annotated[str, Form()] = "", next: Annotated[str, Form()] = ""
+    request: Request,
+    db: Read,
+    key: Annotated[str, Form()] = "",
+    next: Annotated[str, Form()] = "",
+    kept: Annotated[str, Form()] = "",
 ) -> Response:
+    unsent = Unsent.read(kept)
+    refuse = partial(login_form, request, next, unsent=unsent)
     if not await passes_csrf(request, request.cookies.get(_VISIT_COOKIE, "")):
         cause = "The form had expired. Try again. Logging in needs cookies, and HTTPS."
-        return _form(request, next, 403, cause)
+        return refuse(403, cause)
     found = await keys.find(db, key.strip())
     attempts: FixedWindowRateLimiter = request.app.state.login_attempts
     address = request.client.host if request.client else ""
     # After the lookup, so that guesses sent all at once are counted before any is answered.
     if not await (attempts.test if found else attempts.hit)(WRONG_KEYS, address):
-        refused = _form(request, next, 429, "Too many wrong keys. Wait a minute, then try again.")
+        refused = refuse(429, "Too many wrong keys. Wait a minute, then try again.")
         refused.headers["Retry-After"] = "60"
         return refused
     if found is None:
-        return _form(request, next, 401, "This is not a valid API key, or it was revoked.")
-    return await _enter(request, db, found, next)
+        return refuse(401, "This is not a valid API key, or it was revoked.")
+    return await _enter(request, db, found, next, unsent)
 
 
 @router.get("/login/link")
@@ -62,7 +70,7 @@ async def log_in_by_link(
         raise NotFound("login links work in development only: log in with an API key")
     key = await keys.by_id(db, app.tokens.read(Purpose.CONSOLE, token)[0])
     if key is None:
-        return _form(request, next, 401, "This link's key was revoked. Restart `tocsin dev`.")
+        return login_form(request, next, 401, "This link's key was revoked. Restart `tocsin dev`.")
     return await _enter(request, db, key, next)
 
 
@@ -74,18 +82,26 @@ async def log_out(request: Request, db: Read) -> Response:
     return response
 
 
-def _form(request: Request, wanted: str, status: int = 200, error: str = "") -> Response:
+def login_form(
+    request: Request, wanted: str, status: int = 200, error: str = "", unsent: Unsent | None = None
+) -> Response:
     visit = request.cookies.get(_VISIT_COOKIE) or secrets.token_urlsafe(32)
     csrf = csrf_token(request, visit)
-    response = show(request, "login", status=status, csrf=csrf, next=own_page(wanted), error=error)
+    kept = unsent and unsent.model_dump_json()
+    response = show(
+        request, "login", status=status, csrf=csrf, next=own_page(wanted), error=error, kept=kept
+    )
     set_cookie(request, response, _VISIT_COOKIE, visit)
     return response
 
 
-async def _enter(request: Request, db: Db, key: keys.Key, wanted: str) -> Response:
+async def _enter(
+    request: Request, db: Db, key: keys.Key, wanted: str, unsent: Unsent | None = None
+) -> Response:
     await console_sessions.end(db, request.cookies.get(SESSION_COOKIE, ""))
     cookie = await console_sessions.start(db, key.id)
-    response = go_to(request, own_page(wanted))
+    request.state.key, request.state.session = key, cookie
+    response = unsent.offer(request) if unsent else go_to(request, own_page(wanted))
     seconds = int(console_sessions.LIFETIME.total_seconds())
     set_cookie(request, response, SESSION_COOKIE, cookie, seconds)
     return response

@@ -7,12 +7,14 @@ from fastapi import APIRouter, Request, Response
 
 from api.actions.deliveries import list_providers
 from api.console.chart import Chart
+from api.console.hosts import Presence
 from api.console.listing import headings
 from api.console.rendering import go_to, show
 from api.console.session import Operator
+from api.console.times import viewer_zone
+from api.console.words import LATE_AFTER
 from api.deps import App, Now
-from models.fleet import connection
-from models.operations import overview, search
+from models.operations import first_run, overview, search
 from models.operations.keys import Scope
 
 router = APIRouter()
@@ -40,12 +42,16 @@ async def show_overview(
     if not key.allows(Scope.READ):
         return go_to(request, "/compose")
     _, step, slots = PERIODS[period]
+    zone = viewer_zone(request)
     async with app.database.connect() as db:
-        counts = await overview.deliveries_over_time(db, step, slots, now)
+        counts = await overview.deliveries_over_time(db, step, slots, now.astimezone(zone))
         providers = await list_providers(app, db)
         overdue = await overview.overdue_digests(db, now - OVERDUE_AFTER)
+        late_events = await overview.late_events(db, now - LATE_AFTER)
+        late_deliveries = await overview.late_deliveries(db, now - OVERDUE_AFTER)
+        progress = await first_run.progress(db) if key.allows(Scope.ADMIN) else None
         hosts = await overview.hosts_online(db)
-        fleet = await connection.standing(db)
+        presence = await Presence.read(db, now)
         recent = await search.recent_events(db, None, RECENT_EVENTS)
     return show(
         request,
@@ -53,10 +59,14 @@ async def show_overview(
         now=now,
         period=period,
         periods=PERIODS,
-        chart=Chart.of(counts, step),
+        chart=Chart.of(counts, step, zone),
         providers=providers.items,
         overdue=overdue,
         hosts=hosts,
-        fleet=fleet,
+        fleet=presence.fleet,
+        presence=presence,
+        late_events=late_events,
+        late_deliveries=late_deliveries,
+        progress=progress,
         events=await headings(app, recent),
     )

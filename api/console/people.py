@@ -12,15 +12,17 @@ from api.actions.digests import send_now
 from api.actions.preferences import preferences_of
 from api.actions.suppressions import SuppressionOut
 from api.audit import Audit
-from api.console.hosts import online_since
+from api.console.choices import Choices
+from api.console.hosts import Presence
 from api.console.listing import headings, standing_of, with_subjects
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
+from api.console.times import viewer_zone
 from api.deps import App, Now, Read, Write
 from models.delivery import digests, suppressions
 from models.events import notifications
 from models.laptops import hosts
-from models.operations import search
+from models.operations import search, waiting
 from models.people import addresses, guests, users
 from rules.errors import NotFound
 from rules.fields import Label, Name
@@ -41,6 +43,7 @@ async def show_search(request: Request, app: App, now: Now, q: Label = "") -> Re
         found_guests = await search.guests(db, text, PAGE_SIZE) if text else []
         events = await search.events(db, event_id, text)
         laptops = await search.hosts(db, text, PAGE_SIZE) if text else []
+        presence = await Presence.read(db, now)
     return show(
         request,
         "search",
@@ -50,7 +53,7 @@ async def show_search(request: Request, app: App, now: Now, q: Label = "") -> Re
         guests=found_guests,
         events=await headings(app, events),
         hosts=laptops,
-        online_since=online_since(now),
+        presence=presence,
     )
 
 
@@ -74,10 +77,11 @@ async def show_person(
         user, guest = await users.find(db, user_id), await guests.find(db, user_id)
         page = await timeline.of_user(app, db, user_id, cursor, LATEST)
         emails = await deliveries.list_page(db, user=user_id, limit=LATEST)
-        if not (user or guest or page.items or emails.items):
+        coming = [] if cursor else await waiting.for_user(db, user_id, PAGE_SIZE)
+        if not (user or guest or page.items or emails.items or coming):
             raise NotFound("there is no user with this id, and no event was addressed to it")
         rows = [await notifications.get(db, story.notification_id) for story in page.items]
-    worded = await headings(app, rows, user_id)
+    worded, awaited = await headings(app, rows, user_id), await headings(app, coming, user_id)
     async with app.database.connect() as db:
         stories = [
             (heading, await standing_of(db, heading, user_id), story.decisions)
@@ -94,13 +98,16 @@ async def show_person(
             user=user,
             guest=guest,
             stories=stories,
+            awaited=awaited,
+            looked_at=waiting.MOST_EVENTS if await waiting.are_too_many(db) else None,
+            choices=await Choices.of(db, [user_id], viewer_zone(request)),
             cursor=cursor,
             next=page.next,
             deliveries=await with_subjects(db, emails.items),
             preferences=await preferences_of(app, db, user) if user else [],
             digests=await digests.waiting(db, user_id=user_id),
             laptops=await hosts.list_page(db, user_id, 0, PAGE_SIZE),
-            online_since=online_since(now),
+            presence=await Presence.read(db, now),
             addresses=theirs,
             testable=[
                 name
@@ -121,7 +128,7 @@ async def send_digest(
     audit: Audit,
 ) -> Response:
     await send_now(db, user, key, now, audit)
-    return go_back(request, "The digest is on its way.")
+    return go_back(request, "The digest was queued. Deliveries, below, says how it goes.")
 
 
 @router.post("/person/test", dependencies=[MANAGE])
@@ -136,4 +143,4 @@ async def send_test(
 ) -> Response:
     await deliveries.send_test(app, db, user, channel, now, audit)
     what = "email" if channel == BuiltIn.EMAIL else "message"
-    return go_back(request, f"A test {what} is on its way.")
+    return go_back(request, f"A test {what} was queued. Deliveries, below, says how it goes.")

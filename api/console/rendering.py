@@ -20,6 +20,8 @@ from models.operations.keys import Scope
 
 PAGE_SIZE = 25
 
+Tone = Literal["good", "warn", "bad"]
+
 _NOTICE_COOKIE = "tocsin_notice"
 _OWN_PAGE = re.compile(r"(/[A-Za-z0-9][\w.:%-]*)*(\?[!-~]*)?", re.ASCII)
 
@@ -63,7 +65,8 @@ def show(
     app = request.app.state.services
     base = f"{settings_of(request).public_path}/console"
     key = getattr(request.state, "key", None)
-    signed = request.cookies.get(_NOTICE_COOKIE)
+    # A page that refreshes itself must not use up the notice for the one that is being opened.
+    signed = "tocsin-refresh" not in request.headers and request.cookies.get(_NOTICE_COOKIE)
     is_valid, notice = _notices(request).loads_unsafe(signed) if signed else (False, None)
     shared = {
         "link": lambda path="", **query: base + with_query(path, **query),
@@ -91,9 +94,7 @@ def show_editor(request: Request, template: str, *, refused: bool, **values: Any
     return show(request, template, status=status, policy=PREVIEW_POLICY, refused=refused, **values)
 
 
-def go_to(
-    request: Request, place: str, notice: str = "", tone: Literal["good", "bad"] = "good"
-) -> Response:
+def go_to(request: Request, place: str, notice: str = "", tone: Tone = "good") -> Response:
     response = RedirectResponse(f"{settings_of(request).public_path}/console{place}", 303)
     if notice:
         signed = _notices(request).dumps({"text": notice[:500], "tone": tone})
@@ -101,6 +102,6 @@ def go_to(
     return response
 
 
-def go_back(request: Request, notice: str, tone: Literal["good", "bad"] = "good") -> Response:
+def go_back(request: Request, notice: str, tone: Tone = "good") -> Response:
     """To the page that the posted form names in `back`."""
     return go_to(request, own_page(request.state.back), notice, tone)

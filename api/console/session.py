@@ -65,6 +65,12 @@ async def passes_csrf(request: Request, cookie: str) -> bool:
     return any(hmac.compare_digest(given, token) for token in accepted)
 
 
+async def _keep_form(request: Request) -> None:
+    """Only on the browser's word that it is from our own page. No other site can forge that."""
+    if request.method == "POST" and request.headers.get("sec-fetch-site") == "same-origin":
+        request.state.unsent = await request.form(max_fields=_MAX_FIELDS)
+
+
 @dataclass(frozen=True)
 class ConsoleGuard:
     """A session whose key has this scope, or any key for None. A POST needs its CSRF token."""
@@ -76,11 +82,13 @@ class ConsoleGuard:
         async with services.database.connect() as db:
             key = await console_sessions.key_of(db, cookie)
         if key is None:
+            await _keep_form(request)
             raise Unauthorized("log in to the console")
         request.state.key, request.state.session = key, cookie
         if request.method == "POST":
             form = await request.form(max_fields=_MAX_FIELDS)
             if not await passes_csrf(request, cookie):
+                await _keep_form(request)
                 raise Forbidden("this form is from another login or site: reload it and try again")
             request.state.back = form.get("back")
         if self.scope and not key.allows(self.scope):

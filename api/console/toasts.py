@@ -8,11 +8,15 @@ from fastapi import APIRouter, Request, Response
 from activities.toasts.change import changing
 from api.actions import toasts as actions
 from api.actions.audit import Auditor
+from api.actions.toasts import ToastOut
+from api.console.forms import Fields
+from api.console.listing import headings_by_id
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
-from api.deps import App, Now, Read
-from api.paging import RowCursor
+from api.deps import App, Now
+from api.paging import Page, RowCursor
 from models.laptops import toasts
+from models.people.lookup import user_called
 from rules.fields import Label
 from rules.toasts import ALIVE, Status
 
@@ -23,7 +27,6 @@ router = APIRouter(prefix="/toasts")
 async def show_toasts(
     request: Request,
     app: App,
-    db: Read,
     kind: Label = "",
     status: Status | Literal[""] = "",
     owner: Label = "",
@@ -31,13 +34,20 @@ async def show_toasts(
 ) -> Response:
     given = {"kind": kind.strip(), "status": str(status), "owner": owner.strip()}
     filters = {name: value for name, value in given.items() if value}
-    page = await actions.search(app, db, cursor, PAGE_SIZE, **filters)
+    fields, page = Fields(filters), Page[ToastOut](items=[])
+    async with app.database.connect() as db:
+        with fields.checking():
+            whose = {"owner": await user_called(db, owner, "owner")} if "owner" in filters else {}
+            page = await actions.search(app, db, cursor, PAGE_SIZE, **filters | whose)
+        hostnames = await toasts.hostnames(db, [toast.host_id for toast in page.items])
     return show(
         request,
         "toasts",
         page=page,
-        hostnames=await toasts.hostnames(db, [toast.host_id for toast in page.items]),
+        hostnames=hostnames,
+        events=await headings_by_id(app, (toast.notification_id for toast in page.items)),
         filters=filters,
+        fields=fields,
         statuses=list(Status),
         alive=ALIVE,
         cursor=cursor,

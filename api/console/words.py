@@ -13,6 +13,9 @@ from models.operations.overview import COUNT_UP_TO
 from rules.reasons import explain
 from rules.types import BUILT_IN
 
+# An event that has been due for this long is late.
+LATE_AFTER = timedelta(minutes=1)
+
 _HEADLINES = {
     (None, "skipped"): "Left out",
     (None, "waiting"): "On hold",
@@ -53,7 +56,7 @@ _OTHER_HEADLINES = {
 }
 _TONES = {
     "good": "sent added read seen acted displayed emailed online working",
-    "bad": "failed attempt_failed bounced complained held suppressed",
+    "bad": "failed attempt_failed bounced complained held suppressed late",
     "warn": "pending sending waiting dispatched not_reached paused snoozed",
 }
 _TONE_OF = {word: tone for tone, listed in _TONES.items() for word in listed.split()}
@@ -94,6 +97,10 @@ def ago(at: datetime) -> str:
     return format_timedelta(distance, threshold=1, add_direction=True, locale="en")
 
 
+def is_late(due_at: datetime) -> bool:
+    return due_at < datetime.now(UTC) - LATE_AFTER
+
+
 def bounded(count: int) -> str:
     return f"{COUNT_UP_TO:,}+" if count > COUNT_UP_TO else f"{count:,}"
 
@@ -107,6 +114,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "bounded": bounded,
     "explain": explain,
     "headline": headline,
+    "is_late": is_late,
     "label": label,
     "moment": pass_context(lambda context, at: moment(at, context["zone"])),
     "number": "{:,}".format,

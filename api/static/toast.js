@@ -8,6 +8,8 @@ const notSent = failed.textContent;
 let drawn = document.getElementById("view").innerHTML;
 let pressing = false;
 let refreshes = 0;
+// The action whose press was not saved, or true if no press can be.
+let unsaved = null;
 
 const bridge = () => window.webkit?.messageHandlers?.fleetDesktop;
 const tell = (action, payload = {}) => bridge()?.postMessage({ v: 1, action, payload });
@@ -25,6 +27,12 @@ function close(action, payload) {
   document.getElementById("closed").hidden = false;
 }
 
+// Once its button is gone, the view itself says what became of the question.
+function showFailure() {
+  const offered = [...main.querySelectorAll("[data-action]")].map((button) => button.dataset.action);
+  failed.hidden = unsaved !== true && !offered.includes(unsaved);
+}
+
 async function refresh() {
   const mine = ++refreshes;
   try {
@@ -38,6 +46,7 @@ async function refresh() {
     drawn = view.innerHTML;
     document.title = page.title;
     old.replaceWith(view);
+    showFailure();
     if (hadFocus) view.querySelector("section").focus();
   } catch {
     // Offline for now: what is shown stays.
@@ -47,16 +56,20 @@ async function refresh() {
 async function press(button) {
   const id = button.dataset.action;
   pressing = failed.hidden = true;
+  unsaved = null;
   button.setAttribute("aria-busy", "true");
   const reply = await request(main.dataset.actions, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ action: id }),
   }).catch(() => null);
+  // These say that the view has moved on.
+  if ([409, 422].includes(reply?.status)) await refresh();
   button.removeAttribute("aria-busy");
   pressing = false;
   failed.textContent = reply?.status === 403 ? failed.dataset.denied : notSent;
-  failed.hidden = Boolean(reply?.ok);
+  if (!reply?.ok) unsaved = reply?.status === 403 || id;
+  showFailure();
   if (!reply?.ok || "keepsOpen" in button.dataset) return refresh();
   if (button.classList.contains("primary")) close("primary", { id });
   else close("dismiss", { reason: id });

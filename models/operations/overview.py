@@ -1,7 +1,8 @@
 """Figures that cost the same however many deliveries are stored."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
 
 from models.db import Db
 from models.laptops.hosts import ONLINE_WITHIN
@@ -21,13 +22,17 @@ class Slot:
 
 
 async def deliveries_over_time(db: Db, step: timedelta, slots: int, now: datetime) -> list[Slot]:
-    """`step` is whole hours, and the last slot holds `now`."""
+    """`step` is whole hours, and the last slot holds `now`.
+
+    Days start at midnight in the zone of `now`, as nearly as counts by the hour allow.
+    """
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0).astimezone(UTC)
     return await db.all(
         Slot,
         """
-        WITH last AS (SELECT date_bin(%(step)s, %(now)s, timestamptz 'epoch') AS start),
+        WITH last AS (SELECT date_bin(%(step)s, %(now)s, %(origin)s) AS start),
         counted AS (
-            SELECT date_bin(%(step)s, hour, timestamptz 'epoch') AS start,
+            SELECT date_bin(%(step)s, hour, %(origin)s) AS start,
                    sum(count) FILTER (WHERE state = 'sent') AS sent,
                    sum(count) FILTER (WHERE state = 'failed') AS failed,
                    sum(count) FILTER (WHERE state = 'waiting') AS waiting
@@ -41,16 +46,38 @@ async def deliveries_over_time(db: Db, step: timedelta, slots: int, now: datetim
         FROM last, generate_series(last.start - %(span)s, last.start, %(step)s) AS slots(start)
         LEFT JOIN counted ON counted.start = slots.start ORDER BY 1
         """,
+        origin=midnight.replace(minute=0),
         step=step,
         span=step * (slots - 1),
         now=now,
     )
 
 
-async def deliveries_in_state(db: Db, state: str) -> int:
+async def late_events(db: Db, due_before: datetime) -> tuple[int, UUID | None]:
+    """How many have a step overdue, up to the bound, and the one that is most so."""
+    ids = await db.values(
+        """
+        SELECT id FROM notifications
+        WHERE step IS NOT NULL AND coalesce(step_due_at, starts_at) < %(due)s
+        ORDER BY coalesce(step_due_at, starts_at) LIMIT %(limit)s
+        """,
+        due=due_before,
+        limit=COUNT_UP_TO + 1,
+    )
+    return len(ids), next(iter(ids), None)
+
+
+async def late_deliveries(db: Db, due_before: datetime) -> int:
+    """Up to the bound. Those that wait for a provider to recover are not late."""
     count: int = await db.value(
-        "SELECT coalesce(sum(count), 0)::bigint FROM delivery_counts WHERE state = %(state)s",
-        state=state,
+        """
+        SELECT count(*) FROM (
+            SELECT FROM deliveries WHERE runner <> 'provider' AND next_attempt_at < %(due)s
+            ORDER BY channel, rank, share, next_attempt_at LIMIT %(limit)s
+        ) late
+        """,
+        due=due_before,
+        limit=COUNT_UP_TO + 1,
     )
     return count
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from models.db import Db
-from models.tables.columns import folded_start
+from models.tables.columns import folded_start, same_folded
 from models.tables.events import Notification
 from models.tables.hosts import Host
 from models.tables.people import OTHER_NAMES, User
@@ -64,6 +64,25 @@ async def guests(db: Db, text: str, limit: int) -> list[FoundGuest]:
         text=text,
         limit=limit,
     )
+
+
+async def recipient(db: Db, typed: str, event_id: UUID | None) -> str | None:
+    """An id that something was addressed to, even if no user has it now, or an event's guest."""
+    found: str | None = await db.value(
+        f"""
+        (SELECT user_id FROM timeline WHERE user_id = %(text)s
+           AND (%(event)s::uuid IS NULL OR notification_id = %(event)s)
+         ORDER BY notification_id LIMIT 1)
+        UNION ALL (SELECT user_id FROM deliveries WHERE user_id = %(text)s AND %(event)s IS NULL
+                   ORDER BY id LIMIT 1)
+        UNION ALL (SELECT id FROM guests WHERE notification_id = %(event)s
+                     AND (id = %(text)s OR {same_folded("email", "%(text)s")}) LIMIT 1)
+        LIMIT 1
+        """,
+        text=typed,
+        event=event_id,
+    )
+    return found
 
 
 async def hosts(db: Db, text: str, limit: int) -> list[Host]:

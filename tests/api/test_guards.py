@@ -50,6 +50,7 @@ READS_BY_POST = {"/console/types/{key}", "/console/logout"}
 AUDITS_INSIDE = {
     "/v1/fleet/sync",
     "/console/hosts/sync",
+    "/console/hosts/{host_id}/owner",
     "/v1/users/{user_id}/erase",
     "/console/toasts/{uuid}/cancel",
 }

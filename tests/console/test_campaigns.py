@@ -9,14 +9,16 @@ async def test_an_operator_resolves_a_person_and_cancels_a_toast(forum, console)
     await mac.next_script()
 
     page = await console.submit(f"/events/{event}/resolve", user="ada", back=f"/events/{event}")
-    assert "acknowledge: 0 resolved: 1" in words_in(page)
+    assert "Confirmed: 0 Resolved: 1" in words_in(page)
     await forum.wait_for_decision(event, "toast", "skipped", "already_acted")
     assert await mac.poll() == []
 
     uuid = await mac.notify()
     await console.submit(f"/toasts/{uuid}/cancel", back="/toasts")
     listed = words_in(await console.get("/toasts?kind=message&status=expired&owner="))
-    assert "Restart tonight on mac" in listed and "comment on mac" not in listed
+    assert "Restart tonight on mac" in listed and "replied on mac" not in listed
+    for path in ("/toasts", f"/hosts/{mac.id}"):
+        assert "Bo replied" in words_in(await console.get(path))
     assert await mac.standing(uuid) == ("expired", "cancelled")
     log = [entry["action"] for entry in await forum.items("/v1/audit-log")]
     assert log[:2] == ["toast.cancelled", "event.resolved"]

@@ -36,7 +36,7 @@ async def test_search_finds_people_and_events_and_two_clicks_say_why(forum, cons
     assert "No email Their email mode for this type is none." in words_in(timeline)
     assert event["workflow_url"] in timeline.text and "&lt;script&gt; replied" in timeline.text
     assert "there is no user with this id" in (await console.get("/person?id=ghost")).text
-    stranger = await console.get(f"/events/{event['id']}/timeline?user=zed")
+    stranger = await console.get(f"/events/{event['id']}/timeline?user=zn@example.org")
     assert "The event was not addressed to them" in stranger.text
 
 
@@ -80,11 +80,11 @@ async def test_an_operator_retries_lifts_sends_a_digest_and_sets_an_owner(forum,
     await console.submit(f"/deliveries/{failed['id']}/retry")
     await forum.wait_for_delivery(status="sent")
     again = await console.submit(f"/deliveries/{failed['id']}/retry", back="/deliveries")
-    assert "Only a failed delivery can be retried" in again.text
+    assert "it needed no retry" in again.text
 
     assert "Their address is suppressed" in (await console.get("/person?id=bo")).text
     await console.submit("/suppressions/lift", address="bo@example.org")
-    assert "Retrying 1." in (await console.submit("/deliveries/retry")).text
+    assert "was queued for 1." in (await console.submit("/deliveries/retry")).text
     await console.submit(
         "/person/digest", user="cy", key=field_in(await console.get("/person?id=cy"), "key")
     )
@@ -135,7 +135,7 @@ async def test_a_notice_is_tried_then_sent_once_however_often_it_is_clicked(foru
 
 
 async def test_counts_are_bounded_until_everyone_is_asked_for(forum, console):
-    await forum.add_type(email=False)
+    await forum.add_type(email=False, acknowledge=True)
     event = await forum.notify(to=await forum.add_users(1200))
     await forum.settle()
     await forum.sql(
@@ -145,10 +145,17 @@ async def test_counts_are_bounded_until_everyone_is_asked_for(forum, console):
         """
     )
 
-    assert "Overdue digests 1,000+" in words_in(await console.get(""))
+    assert "1,000+ digests" in words_in(await console.get(""))
     assert "Not reached 1,000+" in words_in(await console.get(f"/events/{event}"))
+    for user in ("u998", "u999"):
+        await forum.mark((await forum.inbox(user))["items"][0], user=user)
+    await forum.call("POST", f"/v1/notifications/{event}/users/u999/resolve")
+    for reach, user in (("acted", "u999"), ("seen", "u998")):
+        page = await console.get(f"/events/{event}?reach={reach}")
+        assert "Acted 1 Seen 1 " in words_in(page) and "Resolved: 1 " in words_in(page)
+        assert [to.partition("user=")[2] for to in links_in(page) if "user=" in to] == [user]
     page = await console.get(f"/events/{event}?everyone=1")
-    assert "Not reached 1,200 " in words_in(page)
+    assert "Not reached 1,198 " in words_in(page)
     following = next(to for to in links_in(page) if "cursor=" in to).replace("&amp;", "&")
     people = [
         {to for to in links_in(p) if "user=" in to} for p in (page, await console.get(following))

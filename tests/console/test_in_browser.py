@@ -12,19 +12,6 @@ REPEATS |= {"/layouts", "/layouts/plain"}
 REPEATS |= {"/people/new", "/webhooks", "/webhooks/new"}
 
 
-@pytest.fixture
-async def page(stack, browser):
-    """It fails the test on a script's error, a breach of the CSP or a request to another site."""
-    faults = []
-    async with await browser.new_context() as context:
-        page = await context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
-        page.on("request", lambda r: r.url.startswith(stack.url) or faults.append(r.url))
-        yield page
-    assert faults == []
-
-
 async def test_every_page_is_accessible_and_fits_a_phone(stack, page):
     paths = await fill(stack) + await managing_pages(stack)
     await page.goto(f"{stack.url}/console")

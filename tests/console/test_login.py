@@ -103,3 +103,13 @@ async def test_the_console_hides_what_a_key_cannot_do(forum):
         assert "Names and reasons need a key with the read scope" in tried.text
         sent = await console.submit("/compose/send", notice, once=field_in(tried, "once"))
         assert sent.status_code == 200 and "on its way" in sent.text
+
+
+async def test_a_form_from_another_site_is_not_kept_through_the_login(stack):
+    async with Console(stack.url) as console:
+        for site, is_kept in (("same-origin", True), ("same-site", False), ("cross-site", False)):
+            sent = {"data": {"name": "planted"}, "headers": {"Sec-Fetch-Site": site}}
+            assert ("planted" in (await console.post("/keys", **sent)).text) == is_kept
+        await console.log_in(stack.key)
+        refused = await console.post("/keys", **sent)
+        assert refused.status_code == 403 and "planted" not in refused.text

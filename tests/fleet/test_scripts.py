@@ -295,6 +295,11 @@ async def test_a_fault_ends_though_its_toast_waits_for_an_offline_host(beside_fl
     async with Console(stack.url) as console:
         await console.log_in(stack.key)
         assert "mac Nobody Unknown" in words_in(await console.get("/hosts"))
+        assert "mac Nobody Unknown" in words_in(await console.get("/search?q=mac"))
+        await stack.add_user()
+        await stack.sql("UPDATE hosts SET owner = 'ada'")
+        assert "Laptops mac Unknown" in words_in(await console.get("/person?id=ada"))
+        await stack.sql("UPDATE hosts SET owner = NULL")
         assert "may be missing from this count" in words_in(await console.get("/"))
 
         # The Schedule's sync, by the workflow's clock, gets there before the workflow's own try.

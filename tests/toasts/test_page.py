@@ -66,6 +66,23 @@ async def test_a_press_that_fails_says_so_and_the_toast_can_still_be_closed(stac
     assert (await page.reload()).status == 401
 
 
+async def test_a_press_after_an_answer_elsewhere_says_only_that(stack, mac, page):
+    await stack.start_worker()
+    await stack.add_type(route=[{"channel": "toast"}], acknowledge=True)
+    await stack.add_user()
+    await mac.change(owner="ada")
+    await stack.notify()
+    await page.add_init_script("window.setInterval = () => 0")
+    await page.goto(mac.page_url(await mac.run()))
+    [item] = await stack.wait_for_inbox()
+    await stack.call("POST", f"/v1/users/ada/inbox/{item['id']}/actions", {"action": "acknowledge"})
+
+    await page.locator("[data-action]").click()
+
+    await expect(page.get_by_text("You have answered this.")).to_be_visible()
+    await expect(page.locator("#failed")).to_be_hidden()
+
+
 async def test_a_press_after_access_was_lost_says_so(stack, mac, page, access):
     await stack.start_worker()
     await stack.add_type(route=[{"channel": "toast"}], acknowledge=True, access_url=access.url)

@@ -1,0 +1,62 @@
+"""Who chose a preference, where and when, in a sentence."""
+
+from dataclasses import dataclass
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from api.console.times import moment
+from models.db import Db
+from models.events import types
+from models.people import origins
+from rules.origins import Place
+from rules.preferences import TypeRules
+from rules.reasons import Reason
+from rules.types import BuiltIn
+
+_OFF = (Reason.EMAIL_OFF, Reason.INBOX_OFF, Reason.TOAST_OFF, Reason.CHANNEL_OFF)
+_WHERE = {
+    Place.UNSUBSCRIBE_LINK: "by an email's unsubscribe link",
+    Place.SETTINGS_PAGE: "on their settings page",
+    Place.USER_TOKEN: "in the application",
+    Place.API_KEY: "through the API",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """Of the people on one page, as they stand now."""
+
+    types: dict[str, TypeRules]
+    made: origins.Made
+    zone: ZoneInfo
+
+    @classmethod
+    async def of(cls, db: Db, user_ids: list[str], zone: ZoneInfo) -> Self:
+        by_key = {rules.key: rules for rules in await types.list_all(db)}
+        return cls(by_key, await origins.of_users(db, user_ids), zone)
+
+    def who_chose(self, user_id: str, type_key: str, channel: str) -> str:
+        """Empty where nobody has."""
+        chosen, by_channel = self.made.get((user_id, type_key), ({}, {}))
+        if (value := chosen.get(channel)) is None:
+            return ""
+        did = {"none": "turned it off", False: "turned it off", True: "turned it on"}.get(value)
+        did = did or f"chose {value}"
+        if (origin := by_channel.get(channel)) is None:
+            return f"They or the application {did}, before Tocsin kept who and when."
+        who = f"The key “{origin.key_name}”" if origin.key_name else "They"
+        return f"{who} {did} {_WHERE[origin.place]} on {moment(origin.at, self.zone)}."
+
+    def why_off(self, user_id: str, type_key: str, channel: str, reason: str | None) -> str:
+        """What to add to the reason why something was not sent, if that is a preference."""
+        if reason not in _OFF or (rules := self.types.get(type_key)) is None:
+            return ""
+        chosen, _ = self.made.get((user_id, type_key), (None, None))
+        own = "" if rules.imposed else self.who_chose(user_id, type_key, channel)
+        if rules.choice(channel, chosen).on:
+            return f"That has changed since. {own}".strip()
+        if own or channel != BuiltIn.EMAIL:
+            return own
+        whose = "type's" if rules.policy.default_mode is None else "installation's"
+        why = "Their own choice does not count" if rules.imposed else "They have not chosen"
+        return f"{why}, and that is the {whose} default."
