@@ -20,6 +20,7 @@ router = APIRouter(include_in_schema=False)
 # They share one scope, in this order.
 _PARTS = (
     "client.js",
+    "connection.js",
     "store.js",
     "words.js",
     "dom.js",
@@ -29,7 +30,7 @@ _PARTS = (
     "preferences.js",
     "element.js",
 )
-# The first two are modules with types, since clients/typescript is built from them too.
+# The first three are modules with types, since clients/typescript is built from them too.
 _FOR_THE_PACKAGE = re.compile(r"^import .*\n|^export |^ */\*\*(?s:.*?)\*/ ?\n?", re.MULTILINE)
 
 

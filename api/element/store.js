@@ -2,6 +2,7 @@
 // It draws nothing: the element and the package in clients/typescript are both built on this file.
 
 import { Client, NoToken, Refused, SignedOut } from "./client.js";
+import { Connection } from "./connection.js";
 
 /** @import { Access } from "./client.js" */
 /** @import { Choice, Inbox, InboxItem, Preference } from "../../clients/typescript/src/types.js" */
@@ -33,7 +34,6 @@ import { Client, NoToken, Refused, SignedOut } from "./client.js";
 const PAGE = 20;
 const LARGEST_PAGE = 200;
 const RELOAD_MS = 3000;
-const LONGEST_PAUSE_MS = 30_000;
 // Why an answer was not recorded, by the refusal's status.
 const UNANSWERED = /** @type {const} */ ({ 403: "answer_denied", 404: "answer_gone", 409: "answer_overruled", 422: "no_snooze", 503: "answer_unchecked" });
 const NOBODYS = { items: null, hasMore: false, unread: 0, justArchived: null, preferences: null };
@@ -45,11 +45,7 @@ export class InboxStore {
   #listeners = new Set();
   #client;
   #types;
-  /** @type {AbortController | null} */
-  #running = null;
-  /** @type {AbortController | null} */
-  #connection = null;
-  #live = false;
+  #connection;
   #watched = false;
   #stale = true;
   #loading = false;
@@ -69,6 +65,17 @@ export class InboxStore {
   constructor({ type, ...access }) {
     this.#client = new Client(access, () => this.#tokenRenewed());
     this.#types = [type ?? []].flat();
+    this.#connection = new Connection(this.#client, {
+      changed: (unread) => {
+        // The stream counts every type.
+        this.#set(this.#types.length ? { trouble: null } : { trouble: null, unread });
+        this.#catchUp();
+      },
+      broke: (error, again) => {
+        // One dropped connection is routine, and not worth a message.
+        if (again || !this.#state.items || troubleOf(error) !== "offline") this.#fail(error);
+      },
+    });
   }
 
   /** A new object after each change. */
@@ -87,35 +94,12 @@ export class InboxStore {
 
   /** Connects, and stays connected while the page is in view. */
   start() {
-    this.stop();
-    const { signal } = (this.#running = new AbortController());
-    if (globalThis.document) {
-      let away = false;
-      // Someone else may have signed in meanwhile, in another tab or window.
-      const back = () => {
-        if (!away) return;
-        away = false;
-        this.#client.doubtToken();
-        this.#connect();
-      };
-      const shownOrHidden = () => {
-        away ||= document.hidden;
-        if (document.hidden) this.#disconnect();
-        else back();
-      };
-      away = document.hidden;
-      document.addEventListener("visibilitychange", shownOrHidden, { signal });
-      addEventListener("blur", () => (away = true), { signal });
-      addEventListener("focus", () => document.hidden || back(), { signal });
-      addEventListener("online", () => this.#connect(), { signal });
-    }
-    this.#connect();
+    this.#connection.start();
   }
 
   stop() {
-    this.#running?.abort();
-    this.#running = null;
-    this.#disconnect();
+    this.#connection.stop();
+    clearTimeout(this.#reload);
   }
 
   /**
@@ -140,7 +124,7 @@ export class InboxStore {
 
   refresh() {
     this.#stale = true;
-    if (!this.#running || !this.#client.hasSource) return;
+    if (!this.#connection.started) return;
     if (this.#watched || !this.#state.items) this.#load();
     if (this.#wantsPreferences && this.#preferencesStale) this.#fetchPreferences();
   }
@@ -149,7 +133,7 @@ export class InboxStore {
   retry() {
     this.#set({ trouble: null, failure: null });
     this.refresh();
-    this.#connect();
+    this.#connection.reopen();
   }
 
   /** Adds a page of older items. */
@@ -253,37 +237,6 @@ export class InboxStore {
     return `${path}?${query}`;
   }
 
-  // Over HTTP/1.1 a browser opens six connections to a server, so a hidden tab has none.
-  async #connect() {
-    this.#disconnect();
-    if (!this.#running || !this.#client.hasSource || globalThis.document?.hidden) return;
-    const { signal } = (this.#connection = new AbortController());
-    for (let failures = 0; !signal.aborted; ) {
-      try {
-        await this.#client.stream(signal, ({ unread }) => {
-          failures = 0;
-          this.#live = true;
-          // The stream counts every type.
-          this.#set(this.#types.length ? { trouble: null } : { trouble: null, unread });
-          this.#catchUp();
-        });
-      } catch (error) {
-        if (signal.aborted) return;
-        // One dropped connection is routine, and not worth a message.
-        if (failures++ || !this.#state.items || troubleOf(error) !== "offline") this.#fail(error);
-      }
-      this.#live = false;
-      // At random, so that a server's restart does not bring everyone back at once.
-      await pause(Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2), signal);
-    }
-  }
-
-  #disconnect() {
-    this.#connection?.abort();
-    clearTimeout(this.#reload);
-    this.#live = false;
-  }
-
   // It may be another user's. What is in view stays until it is replaced, so that nothing jumps.
   #tokenRenewed() {
     this.#stale = this.#preferencesStale = true;
@@ -346,7 +299,7 @@ export class InboxStore {
       timeZone: page.time_zone,
       trouble: null,
       // An answer may be older than the stream's last event.
-      unread: this.#live ? this.#state.unread : page.unread,
+      unread: this.#connection.live ? this.#state.unread : page.unread,
     });
   }
 
@@ -417,7 +370,7 @@ export class InboxStore {
     }
     clearTimeout(this.#reload);
     // A stream that reconnects brings a reload with it, but this one is still up.
-    if (this.#live) this.#reload = setTimeout(() => this.#catchUp(), RELOAD_MS);
+    if (this.#connection.live) this.#reload = setTimeout(() => this.#catchUp(), RELOAD_MS);
     this.#set({ trouble });
   }
 }
@@ -429,15 +382,4 @@ export class InboxStore {
 function troubleOf(error) {
   if (error instanceof SignedOut) return "signed_out";
   return error instanceof NoToken ? "no_token" : "offline";
-}
-
-/**
- * @param {number} milliseconds
- * @param {AbortSignal} signal Cuts it short, so that no timer keeps a program from ending.
- */
-function pause(milliseconds, signal) {
-  return new Promise((resume) => {
-    const timer = setTimeout(resume, signal.aborted ? 0 : milliseconds);
-    signal.onabort = () => resume(clearTimeout(timer));
-  });
 }

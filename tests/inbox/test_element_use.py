@@ -88,7 +88,6 @@ async def test_a_tab_that_is_shown_again_asks_who_is_signed_in(forum, site):
     switch = page.get_by_role("group", name="comment").get_by_role("checkbox")
     await expect(switch).not_to_be_checked()
     site.user = "ada"
-    # A window beside another is never hidden.
     await page.evaluate("for (const type of ['blur', 'focus']) dispatchEvent(new Event(type))")
     await expect(switch).to_be_checked()
 
