@@ -24,6 +24,8 @@ x-tocsin: &tocsin
     TOCSIN_PUBLIC_URL: ${TOCSIN_PUBLIC_URL:?set it in .env}
     TOCSIN_EMAIL_URL: ${TOCSIN_EMAIL_URL:?set it in .env}
     TOCSIN_EMAIL_FROM: ${TOCSIN_EMAIL_FROM:?set it in .env}
+    TOCSIN_SMS_URL: ${TOCSIN_SMS_URL:-}
+    TOCSIN_SMS_DAILY_CAP: ${TOCSIN_SMS_DAILY_CAP:-}
     # It takes no key, so it is not published. Prometheus scrapes it inside the network.
     TOCSIN_METRICS_HOST: 0.0.0.0
     TOCSIN_METRICS_PORT: "9464"

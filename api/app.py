@@ -14,7 +14,7 @@ from api.console import add_console
 from api.fleet import agent, device, osquery, results
 from api.fleet.limiter import FailureLimiter
 from api.hearing import Hearing
-from api.linked import confirm, more, unsubscribe
+from api.linked import confirm, more, short, unsubscribe
 from api.linked import settings as settings_page
 from api.linked.guard import DeadEnd, explain_dead_end, explain_outage
 from api.live import LiveInboxes
@@ -65,6 +65,7 @@ ROUTERS = [
     settings_page.router,
     unsubscribe.router,
     confirm.router,
+    short.router,
     more.router,
     element.router,
     preferences.router,

@@ -185,7 +185,10 @@ class Channel:
         raise Invalid(f"the {self.name} channel takes no options")
 
     def write(self, letter: Letter) -> Content:
-        """Plain text with its links. It runs in the event loop, so it must not wait."""
+        """Plain text with its links. It runs in the event loop, so it must not wait.
+
+        Raise DoesNotFit for a message that the channel cannot carry.
+        """
         title, body = self.words(letter)
         lines: list[str | None] = [title, body]
         for notice in letter.notices[:1]:

@@ -22,7 +22,7 @@ MAX_NAMED_TYPES = 100
 _MARK_LENGTH = 5
 
 # By its shape, so that a link made under an earlier public URL is found too.
-_TOKEN = re.compile(r"(?<=\?token=)[0-9a-f]{32}[\w.:-]+")
+_TOKEN = re.compile(r"(?<=\?token=)[0-9a-f]{32}[\w.:-]+|(?<=/a\?)[0-9A-Za-z]{33}")
 
 
 def without_tokens(text: str) -> str:
@@ -63,6 +63,10 @@ class SignedLinks:
     def confirm(self, handle: UUID, notification_id: UUID, channel: str = BuiltIn.EMAIL) -> str:
         by = "" if channel == BuiltIn.EMAIL else f":{channel}"
         return self._link("confirm", Purpose.CONFIRM, handle, notification_id.hex + by)
+
+    def answer(self, handle: UUID, delivery_id: UUID) -> str:
+        """Leads to the same page as `confirm`, in 90 characters fewer."""
+        return f"{self._base}/a?{self._tokens.make_short(delivery_id, handle)}"
 
     def more(self, handle: UUID, delivery_id: UUID, after: UUID | None = None) -> str:
         """To the events of an email, or to those that follow the event `after`."""

@@ -13,13 +13,14 @@ from channels.relay.channel import RelayChannel
 from channels.sending import text_of
 from channels.shielded import Shielded
 from channels.slack.channel import SlackChannel
+from channels.sms.channel import SmsChannel
 from rules.errors import Invalid
 from rules.redaction import redact
 from rules.trials import check_html
 from rules.types import BUILT_IN, CHANNEL_NAME, TypeSpec
 
 GROUP = "tocsin.channels"
-SHIPPED: list[type[Channel]] = [EmailChannel, RelayChannel, SlackChannel]
+SHIPPED: list[type[Channel]] = [EmailChannel, RelayChannel, SlackChannel, SmsChannel]
 _MAY_BE_SECRET = re.compile("URL|KEY|TOKEN|SECRET|PASSWORD")
 # A channel's name is also that of a task queue, a provider, a key's prefix, an import's column
 # and a field of a preference.

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Any, Protocol
 from uuid import UUID
 
+from rules.errors import Invalid
+
 DEFAULT_TIMEOUT = 30.0
 _DEFAULT_PAUSE = 1.0
 # Asking again after this long costs one request and no attempt.
@@ -131,6 +133,10 @@ class SendError(Exception):
         self.bad_recipient = final and bool(bad_recipient)
         self.permanent = final and bool(permanent or bad_recipient)
         self.specific = not self.outage and bool(specific or bad_recipient)
+
+
+class DoesNotFit(Invalid):
+    """A channel cannot carry a message. The sentence is stored, so it must not quote the text."""
 
 
 class Provider(Protocol):

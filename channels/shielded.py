@@ -19,6 +19,7 @@ from channels.sending import (
     DEFAULT_TIMEOUT,
     Change,
     Content,
+    DoesNotFit,
     Message,
     Provider,
     SendError,
@@ -44,6 +45,7 @@ class Shielded(Channel):
         self.name, self.setting, self.label = kind.name, kind.setting, kind.label
         self.needs_address, self.gathers = bool(kind.needs_address), bool(kind.gathers)
         self.takes_attachments = bool(kind.takes_attachments)
+        self._other_settings = (*kind.secret_settings, *kind.plain_settings)
         super().__init__(setup)
         self._secrets = [*kind.secrets_in(setup.environment), *setup.settings.secret_values()]
         self._threads = ThreadPoolExecutor(_CALLBACK_THREADS, f"{self.name} callback")
@@ -94,7 +96,7 @@ class Shielded(Channel):
             raise Invalid(f"the {self.name} channel failed on it: the log has the cause") from None
 
     def write(self, letter: Letter) -> Content:
-        with self._running("write"):
+        with self._running("write", refusal=DoesNotFit):
             return _as_stored(self._own.write(letter))
 
     async def callback(self, request: Callback) -> Heard:
@@ -150,7 +152,9 @@ class Shielded(Channel):
             yield
         except (Exception, SystemExit) as error:
             cause = text_of(error) if isinstance(error, ValueError) else _named(error)
-            raise Invalid(redact(cause, self._secrets), self.setting) from None
+            field = error.field if isinstance(error, Invalid) else None
+            setting = field if field in self._other_settings else self.setting
+            raise Invalid(redact(cause, self._secrets), setting) from None
 
     @contextmanager
     def _running(self, method: str, refusal: Any = ()) -> Iterator[None]:

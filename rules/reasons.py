@@ -61,6 +61,7 @@ class Reason(StrEnum):
     ITEM_REMOVED = "item_removed", "another item in the same email could no longer be sent"
     EMPTY = "empty", "nothing was left to send"
     TEMPLATE_ERROR = "template_error", "the template failed for this user"
+    DOES_NOT_FIT = "does_not_fit", "the channel cannot carry this message"
 
     # What an email waits for.
     IMMEDIATE = "immediate", "it goes at once"

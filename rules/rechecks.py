@@ -28,6 +28,7 @@ _OUT_OF_REACH = frozenset(
         Reason.CHANNEL_NOT_SET_UP,
         Reason.TOAST_OFF,
         Reason.DAILY_CAP,
+        Reason.DOES_NOT_FIT,
         Reason.NO_LAPTOP,
     }
 )

@@ -5,6 +5,7 @@ A user's `handle` is random and dies with the user, so deleting a user revokes t
 
 import base64
 import hmac
+import string
 from datetime import datetime
 from enum import StrEnum
 from hashlib import sha256
@@ -24,9 +25,17 @@ class Purpose(StrEnum):
     CONSOLE = "console"
     # Its handle is an execution's id. It opens that one toast, on a host of a Fleet server.
     TOAST = "toast"
+    # Its subject is a message, and its handle is not in it: see `make_short`.
+    ANSWER = "answer"
 
 
 USER_TOKEN_PREFIX = "tu_"
+
+# Letters and digits alone, which no carrier changes and no phone takes for a link's end.
+_DIGITS = string.digits + string.ascii_letters
+# It can only be guessed at, one request at a time.
+_TAG_BITS = 64
+SHORT_LENGTH = 33
 
 
 def stored_digest(secret: str) -> bytes:
@@ -41,6 +50,20 @@ def derive_key(secret: str, purpose: str) -> bytes:
 def derive_signing_secret(secret: str) -> str:
     """What applications verify our calls with. It does not give TOCSIN_SECRET away."""
     return "whsec_" + base64.b64encode(derive_key(secret, "signing")).decode()
+
+
+def id_in_short(token: str) -> UUID:
+    """Not yet verified."""
+    number = 0
+    for digit in token:
+        number = number * len(_DIGITS) + _DIGITS.find(digit)
+    return UUID(int=(number >> _TAG_BITS) % 2**128)
+
+
+def _short(key: bytes, id_: UUID, handle: UUID) -> str:
+    tag = hmac.digest(key, id_.bytes + handle.bytes, "sha256")[: _TAG_BITS // 8]
+    number, base = int.from_bytes(id_.bytes + tag), len(_DIGITS)
+    return "".join(_DIGITS[number // base**place % base] for place in range(SHORT_LENGTH)[::-1])
 
 
 class Tokens:
@@ -65,6 +88,16 @@ class Tokens:
         except BadSignature:
             raise Unauthorized("the token is not valid", "token") from None
         return UUID(payload[:32]), payload[32:]
+
+    def make_short(self, id_: UUID, handle: UUID) -> str:
+        """It holds only a message's id, whose row leads to the user and so to their handle."""
+        return _short(self._signers[Purpose.ANSWER].secret_key, id_, handle)
+
+    def check_short(self, token: str, handle: UUID) -> None:
+        id_, given = id_in_short(token), token.encode(errors="replace")
+        made = (_short(key, id_, handle) for key in self._signers[Purpose.ANSWER].secret_keys)
+        if not any(hmac.compare_digest(each.encode(), given) for each in made):
+            raise Unauthorized("the token is not valid", "token")
 
     def make_user_token(self, handle: UUID, expires_at: datetime) -> str:
         return USER_TOKEN_PREFIX + self.make(Purpose.USER, handle, f"{expires_at.timestamp():.0f}")

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from channels.base import Channel, Letter, Notice, Person, Setup, Subscription
     from channels.callbacks import Callback, OptIn, OptOut, Press, Reply, Report
     from channels.email.message import Email
-    from channels.sending import Attachment, Change, Content, Message, SendError
+    from channels.sending import Attachment, Change, Content, DoesNotFit, Message, SendError
     from kinds.base import Drop, Hold, Kind, Outcome, Toast
     from rules.errors import Invalid, Unauthorized
     from rules.views import Action, Item, View
@@ -19,6 +19,7 @@ __all__ = [
     "Change",
     "Channel",
     "Content",
+    "DoesNotFit",
     "Drop",
     "Email",
     "Hold",

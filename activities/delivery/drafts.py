@@ -12,7 +12,7 @@ from activities.delivery.requests import Going
 from activities.delivery.writing import Unwritable, Writer, shown_items
 from activities.services import Services
 from activities.turns import NoTurn, turns
-from channels.sending import Message, as_message
+from channels.sending import DoesNotFit, Message, as_message
 from models.db import Db
 from models.delivery import messages
 from models.delivery.claims import Ending
@@ -70,6 +70,9 @@ async def draft(
         except NoTurn:
             if not drafts.messages:
                 _put_off(drafts, case, now)
+        except DoesNotFit as error:
+            cause = lane.describe(error)
+            drafts.ended.append(endings.given_up(case.delivery, Reason.DOES_NOT_FIT, cause))
         except Unwritable as error:
             if case.delivery.mode == EmailMode.IMMEDIATE:
                 cause = lane.describe(error)

@@ -1,12 +1,13 @@
 """What an event's messages would cost, on channels whose provider bills for each."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 from uuid import uuid4
 
 from activities.services import Services
 from activities.turns import turns
 from channels.base import Letter, Notice, Person
+from channels.sending import DoesNotFit
 from channels.wording.events import buttons_for
 from models.content import brands
 from models.delivery.delivery_plans import Plan
@@ -22,6 +23,8 @@ from rules.errors import Invalid
 class Bill:
     messages: int = 0
     units: int = 0
+    # Why each of the others could not be written.
+    unfit: list[str] = field(default_factory=list)
 
 
 async def add_costs(
@@ -36,13 +39,20 @@ async def add_costs(
         brand = await brands.in_effect(db, services.settings)
     for plan in plans:
         stored = known[plan.user_id].model_dump() if plan.user_id in known else {"data": {}}
-        user = User(**stored | {"id": plan.user_id} | draft.audience.profiles.get(plan.user_id, {}))
-        # One whose template fails is not sent.
-        with suppress(Invalid):
+        given = draft.audience.profiles.get(plan.user_id, {})
+        fields: dict[str, Any] = {**stored, **given, "id": plan.user_id}
+        user = User(**fields)
+        bill = bills.setdefault(plan.channel, Bill())
+        try:
             async with turns.take(frozenset([draft.event.type])):
                 letter = _letter(services, draft, plan, user, brand)
                 units = services.channels[plan.channel].write(letter).units
-            bill = bills.setdefault(plan.channel, Bill())
+        except DoesNotFit as error:
+            bill.unfit.append(error.detail)
+        except Invalid:
+            # One whose template fails is not sent.
+            continue
+        else:
             bill.messages, bill.units = bill.messages + 1, bill.units + units
 
 

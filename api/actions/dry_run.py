@@ -90,6 +90,11 @@ async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime
     if key.allows(keys.Scope.READ):
         run.decisions = sorted(found.values(), key=lambda p: (p.at, p.channel or "", -p.count))
         run.costs = [await _cost(app, name, bill, now) for name, bill in bills.items()]
+        run.warnings += [
+            f"{name} cannot carry {len(bill.unfit):,} of its messages. {bill.unfit[0].rstrip('.')}"
+            for name, bill in bills.items()
+            if bill.unfit
+        ]
     return run
 
 

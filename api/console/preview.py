@@ -15,7 +15,7 @@ from api.console.words import pretty
 from api.pages import templates
 from channels.base import Letter, Notice, Person
 from channels.links import without_tokens
-from channels.sending import Content
+from channels.sending import Content, DoesNotFit
 from channels.wording import wording_language
 from channels.wording.events import buttons_for, toast_view
 from models.content import brands, layouts
@@ -167,6 +167,8 @@ class Preview:
         letter = self._letter(channel, events, mode, layout)
         try:
             content = self.app.channels[channel].write(letter)
+        except DoesNotFit as error:
+            return Pane(f"This message would not be sent. {error.detail}")
         except Exception:
             # A plugin's fault must not close the editor for every type.
             log.exception("a channel could not write a preview", channel=channel)

@@ -47,6 +47,13 @@ async def explain_outage(request: Request, error: Exception) -> Response:
     return await database_down(request, error)
 
 
+def browser_language(request: Request, app: App) -> str:
+    """For a visitor who is not known yet. It is also noted for the page that explains an outage."""
+    asked = request.headers.get("accept-language", "").partition(",")[0].partition(";")[0]
+    language = request.state.link_language = asked[:MAX_LENGTH] or app.settings.default_language
+    return language
+
+
 @dataclass(frozen=True, slots=True)
 class Visitor:
     user: User
@@ -65,9 +72,7 @@ class LinkGuard:
 
     async def __call__(self, request: Request, services: App, now: Now, token: str = "") -> Visitor:
         default = services.settings.default_language
-        asked = request.headers.get("accept-language", "").partition(",")[0].partition(";")[0]
-        request.state.link_language = browser_language = asked[:MAX_LENGTH] or default
-        cause = "bad_link"
+        language, cause = browser_language(request, services), "bad_link"
         try:
             if self.purpose is Purpose.PREFERENCES and token.startswith(USER_TOKEN_PREFIX):
                 handle, subject = services.tokens.read_user_token(token, now)[0], ""
@@ -83,7 +88,7 @@ class LinkGuard:
             with suppress(psycopg.OperationalError):
                 async with services.database.connect() as db:
                     await read_brand(request, db)
-            raise DeadEnd(403, cause, browser_language) from None
+            raise DeadEnd(403, cause, language) from None
         if not (named := re.fullmatch(self.subject, subject)):
-            raise DeadEnd(403, "bad_link", browser_language)
+            raise DeadEnd(403, "bad_link", language)
         return Visitor(user, named[1], user.language or default)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 from rules.errors import Invalid
-from rules.loopback import is_loopback
+from rules.loopback import keeps_secrets
 
 URL, SIGNING_SECRET = "TOCSIN_SLACK_URL", "TOCSIN_SLACK_SIGNING_SECRET"
 APP_TOKEN = "TOCSIN_SLACK_APP_TOKEN"
@@ -36,7 +36,7 @@ class Account:
         options = dict(parse_qsl(found[2] or "", keep_blank_values=True))
         if options.keys() - {"api_url"}:
             raise Invalid("it has an unknown option: slack:// takes api_url")
-        if not _is_safe(api_url := options.get("api_url", _API_URL)):
+        if not keeps_secrets(api_url := options.get("api_url", _API_URL)):
             raise Invalid("api_url must start with https://, except on loopback")
         if not _APP_TOKEN.fullmatch(app_token):
             raise Invalid(f"{APP_TOKEN} must be the app-level token, which starts with xapp-")
@@ -45,12 +45,3 @@ class Account:
     @property
     def hears_presses(self) -> bool:
         return bool(self.signing_secret or self.app_token)
-
-
-def _is_safe(text: str) -> bool:
-    try:
-        url = urlsplit(text)
-        schemes = ("https", "http") if is_loopback(url.hostname or "") else ("https",)
-        return bool(url.hostname) and url.port != 0 and url.scheme in schemes
-    except ValueError:
-        return False

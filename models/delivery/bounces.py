@@ -16,6 +16,11 @@ from models.people.guests import PEOPLE
 from rules.bounces import Fate
 from rules.reasons import Reason
 
+_REPORTED = """
+    SELECT d.id, d.user_id, d.notification_id, d.channel, d.mode, d.subscription, m.recipient
+    FROM deliveries d JOIN messages m ON m.id = d.id
+"""
+
 
 class Sent(Protocol):
     id: UUID
@@ -74,8 +79,7 @@ async def find(
     found = await db.all(
         Reported,
         f"""
-        SELECT d.id, d.user_id, d.notification_id, d.channel, d.mode, d.subscription, m.recipient
-        FROM deliveries d JOIN messages m ON m.id = d.id
+        {_REPORTED}
         WHERE (d.id = %(id)s OR d.provider_id = %(provider_id)s) AND d.channel = %(channel)s
         ORDER BY d.id = %(id)s DESC LIMIT 2 {"FOR NO KEY UPDATE OF d" if lock else ""}
         """,
@@ -84,6 +88,10 @@ async def find(
         channel=channel,
     )
     return found[0] if len(found) == 1 or (found and found[0].id == delivery_id) else None
+
+
+async def by_id(db: Db, delivery_id: UUID) -> Reported | None:
+    return await db.one(Reported, f"{_REPORTED} WHERE d.id = %(id)s", id=delivery_id)
 
 
 async def is_still_theirs(db: Db, sent: Reported) -> bool:

@@ -97,15 +97,15 @@ async def lift(db: Db, channel: str, address: str) -> None:
 
 
 async def opt_in(db: Db, channel: str, address: str) -> None:
-    """A provider refuses for good whoever has told it to stop, so that is lifted too."""
+    """A refusal or a bounce is lifted too, since the address has just been heard from."""
     await db.run(
         """
         DELETE FROM suppressions
-        WHERE address = lower(%(address)s) AND channel = %(on)s AND reason = ANY(%(reasons)s)
+        WHERE address = lower(%(address)s) AND channel = %(on)s AND reason <> %(kept)s
         """,
         address=address,
         on=channel,
-        reasons=[Reason.OPTED_OUT.value, Reason.PERMANENT_REFUSAL.value],
+        kept=Reason.COMPLAINED,
     )
 
 

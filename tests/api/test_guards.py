@@ -15,6 +15,7 @@ from api.auth import KeyGuard, UserGuard
 from api.console.session import ConsoleGuard
 from api.fleet.device import device_host
 from api.linked.guard import LinkGuard
+from api.linked.short import long_link
 from api.v1.callbacks import signed_by_provider, signed_by_resend
 from api.v1.fleet import sent_by_fleet
 from models.operations.keys import Scope
@@ -84,7 +85,7 @@ class Route:
 
 def is_guard(call):
     kinds = (KeyGuard, UserGuard, ConsoleGuard, LinkGuard)
-    functions = (device_host, signed_by_provider, signed_by_resend, sent_by_fleet)
+    functions = (device_host, long_link, signed_by_provider, signed_by_resend, sent_by_fleet)
     return isinstance(call, kinds) or call in functions
 
 

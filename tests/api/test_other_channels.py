@@ -34,11 +34,11 @@ async def test_addresses_are_merged_and_data_is_replaced(make_stack):
     for profile, field, words in [
         ({"addresses": {"relay": "a\nb"}}, "addresses.relay", "one line"),
         ({"addresses": {"relay": "語" * 2000}}, "addresses.relay", "bytes"),
-        ({"addresses": {"relay": 7}}, "addresses.relay", "string"),
+        ({"addresses": {"relay": 7}}, "addresses.relay", "text"),
         ({"addresses": {"relay": "A4", "fax": "1"}}, "addresses.fax", "use relay"),
         ({"addresses": {"email": "a@example.org"}}, "addresses.email", "as `email`"),
         ({"data": {"a": "x" * 8192}}, "data", "8 KiB"),
-        ({"data": []}, "data", "dictionary"),
+        ({"data": []}, "data", "JSON object"),
     ]:
         named, detail = await refusal(stack, "PUT", ADA, profile | {"name": "Changed"})
         assert named == field

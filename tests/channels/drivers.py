@@ -6,6 +6,7 @@ from collections import deque
 from contextlib import asynccontextmanager
 
 from tests.channels.slack_driver import SlackDriver
+from tests.channels.sms_driver import SmsDriver
 from tests.support.mailbox import Mailbox
 from tests.support.receiver import Receiver
 
@@ -145,4 +146,7 @@ class PagerDriver(HttpDriver):
         return body["to"]
 
 
-DRIVERS = {driver.name: driver for driver in (EmailDriver, RelayDriver, SlackDriver, PagerDriver)}
+DRIVERS = {
+    driver.name: driver
+    for driver in (EmailDriver, RelayDriver, SlackDriver, SmsDriver, PagerDriver)
+}

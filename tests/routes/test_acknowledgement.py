@@ -111,7 +111,7 @@ async def test_an_event_in_flight_keeps_the_type_that_it_was_posted_under(stack)
 async def test_bad_routes_and_deadlines_are_refused_with_the_cause(stack):
     email = {"channel": "email"}
     for spec, cause in [
-        ({"route": [{"channel": "sms"}]}, "unknown channel 'sms'"),
+        ({"route": [{"channel": "fax"}]}, "unknown channel 'fax'"),
         ({"route": [email | {"after": "-PT5M"}]}, "cannot be negative"),
         ({"route": [email | {"after": 30}]}, "ISO 8601"),
         ({"route": [email | {"unless": "read"}]}, "'seen' or 'acted'"),

@@ -38,7 +38,7 @@ async def check_channels(
                     await channel.close()
                     set_up[kind.name] = finding
             except Invalid as error:
-                faults.append(Finding(kind.setting, "failed", error.detail))
+                faults.append(Finding(error.field or kind.setting, "failed", error.detail))
     return faults, set_up
 
 

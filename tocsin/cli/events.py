@@ -13,6 +13,7 @@ import typer
 
 from tocsin.cli.client import connect
 from tocsin.cli.documents import parse, read_text
+from tocsin.cli.dry_run import show_dry_run
 from tocsin.cli.output import PANEL, AsJson, fail, local_time, note, say, show_json
 
 commands = typer.Typer()
@@ -58,6 +59,9 @@ def send(
     idempotency_key: Annotated[
         str | None, typer.Option(help="Sending again with the same key sends nothing new.")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Send nothing: say who would get it, at what cost.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Post one event, and print its id."""
@@ -89,14 +93,15 @@ def send(
         if not (idempotency_key.strip() and idempotency_key.isprintable()):
             fail("--idempotency-key must be one line of text")
         headers["Idempotency-Key"] = os.fsencode(idempotency_key.strip())
+    path = "/v1/notifications/dry-run" if dry_run else "/v1/notifications"
     with connect() as api:
-        accepted = api.call(
-            "POST", "/v1/notifications", json=event, headers=headers, place_of=place_of
-        )
+        accepted = api.call("POST", path, json=event, headers=headers, place_of=place_of)
     for warning in accepted["warnings"]:
         note(f"{warning[0].upper()}{warning[1:]}.")
     if as_json:
         return show_json(accepted)
+    if dry_run:
+        return show_dry_run(accepted)
     when = f" for {local_time(starts)}" if send_at else ""
     note(f"Accepted{when}. Follow it with `tocsin why USER`, or at {accepted['workflow_url']}")
     return say(accepted["id"])

@@ -1,0 +1,92 @@
+"""What Twilio's error codes mean. Its own sentences quote phone numbers, and are never kept."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from enum import Enum, auto
+from typing import Any
+
+import httpx
+
+from channels.sending import SendError, positive_number
+
+BAD_CALLBACK = "21609"
+STOPPED = "21610"
+
+
+class Fault(Enum):
+    RECIPIENT = auto()
+    MESSAGE = auto()
+    INSTALLATION = auto()
+    LATER = auto()
+    TOO_FAST = auto()
+
+
+CODES = {
+    "21211": (Fault.RECIPIENT, "The number is not valid."),
+    STOPPED: (Fault.RECIPIENT, "They have replied STOP, and only their START undoes that."),
+    "21614": (Fault.RECIPIENT, "It is not a mobile number."),
+    "30005": (Fault.RECIPIENT, "The carrier does not know the number."),
+    "30006": (Fault.RECIPIENT, "It is a landline, or its carrier cannot be reached."),
+    "21602": (Fault.MESSAGE, "The message is empty."),
+    "21612": (Fault.MESSAGE, "This sender cannot send to that number."),
+    "21617": (Fault.MESSAGE, "The message is too long."),
+    "30007": (Fault.MESSAGE, "The message was filtered out as unwanted."),
+    "30036": (Fault.MESSAGE, "The message expired in Twilio's queue."),
+    "20003": (Fault.INSTALLATION, "Check the SID, the auth token and the account's balance."),
+    "21212": (Fault.INSTALLATION, "The sender is not valid."),
+    "21408": (Fault.INSTALLATION, "The account's geo permissions leave out the number's country."),
+    "21606": (Fault.INSTALLATION, "The sender is not a number of this account that can send SMS."),
+    "21608": (Fault.INSTALLATION, "A trial account sends only to numbers that it has verified."),
+    "21659": (Fault.INSTALLATION, "The sender is not a Twilio number."),
+    "21660": (Fault.INSTALLATION, "The sender belongs to another account."),
+    "21701": (Fault.INSTALLATION, "The Messaging Service does not exist."),
+    "30002": (Fault.INSTALLATION, "The account is suspended."),
+    "30034": (Fault.INSTALLATION, "The sender is not registered for the US (A2P 10DLC)."),
+    "30003": (Fault.LATER, "The phone is off or out of reach."),
+    "20429": (Fault.TOO_FAST, "There are too many requests."),
+    "21611": (Fault.TOO_FAST, "The sender's queue is full."),
+    "30001": (Fault.TOO_FAST, "The sender's queue is full."),
+}
+_FLAGS: Mapping[Fault, dict[str, Any]] = {
+    Fault.RECIPIENT: {"bad_recipient": True},
+    Fault.MESSAGE: {"permanent": True, "specific": True},
+    Fault.INSTALLATION: {"outage": True},
+    Fault.LATER: {"specific": True},
+    Fault.TOO_FAST: {"slow_down": True},
+}
+
+
+def fields_of(reply: httpx.Response) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(said := reply.json(), dict):
+            return said
+    return {}
+
+
+def code_of(value: object) -> str:
+    """Empty unless it looks like one, so that nothing else of Twilio's is kept."""
+    code = str(value)
+    return code if code.isascii() and code.isdecimal() and len(code) <= 6 else ""
+
+
+def explained(code: str) -> str:
+    if code in CODES:
+        return f"Error {code}: {CODES[code][1]}"
+    return f"Error {code}: see https://www.twilio.com/docs/errors/{code}" if code else ""
+
+
+def refusal(reply: httpx.Response) -> SendError:
+    status, code = reply.status_code, code_of(fields_of(reply).get("code"))
+    said = f"Twilio answered {status}. {explained(code)}".strip()
+    if status >= 500:
+        return SendError(said, outage=True, maybe_accepted=True)
+    if status == 429:
+        pause = positive_number(reply.headers.get("retry-after"))
+        return SendError(said, retry_after=pause, slow_down=pause is None)
+    if code in CODES:
+        return SendError(said, **_FLAGS[CODES[code][0]])
+    if status == 400 and code:
+        # Twilio adds codes. Not `specific`, so one that meets everybody holds the channel.
+        return SendError(said, permanent=True)
+    advice = "" if code else " That is not how its API answers: check `api_url` and any proxy."
+    return SendError(said + advice, outage=True, maybe_accepted=reply.is_success)
