@@ -9,10 +9,10 @@ Each file starts with its sheet's name. Each further line is a row's number and 
 import json
 import resource
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 MAX_CELLS = 5_000_000
 UNREADABLE, TOO_LARGE = 3, 4
@@ -57,7 +57,7 @@ def _unpack(folder: Path, wanted: str) -> None:
                 last_row, last_column = sheet.end or (0, 0)
                 if (cells := cells + (last_row + 1) * (last_column + 1)) > MAX_CELLS:
                     raise MemoryError
-                rows: Sequence[Sequence[object]]
+                rows: list[Any]
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 for line, row in enumerate(rows, 1):
                     if any(texts := [_cell(value) for value in row]):
