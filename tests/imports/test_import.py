@@ -250,3 +250,20 @@ async def test_a_dry_run_tells_what_the_import_then_does_and_changes_nothing(sta
     assert (await upload(stack, file)).json() == tried | {"dry_run": False, "changes": None}
     assert (await stack.get("/v1/users/cy"))["avatar_url"] == picture
     assert (await upload(stack, file, dry_run=True)).json()["changes"]["unchanged"] == 3
+
+
+@no_worker
+async def test_only_a_channels_own_name_gives_an_address_on_it(stack):
+    rows = [
+        ["id", "Phone", "Slack", "push"],
+        ["ada", "+48500100200", "U012AB3CD", "x"],
+    ]
+    answer = (await upload(stack, workbook(People=rows), XLSX)).json()
+    assert (answer["ignored_columns"], answer["failed"]) == (["Phone", "push"], 0)
+    assert "costs money" in answer["columns"][1]["note"]
+    assert (await stack.get("/v1/users/ada"))["addresses"] == {"slack": "U012AB3CD"}
+
+    rows = [["id", "SMS"], ["ada", "+48 500 100 200"], ["bo", 48500100200]]
+    [error] = (await upload(stack, workbook(People=rows), XLSX)).json()["errors"]
+    assert (error["line"], "drops the +" in error["detail"]) == (3, True)
+    assert (await stack.get("/v1/users/ada"))["addresses"]["sms"] == "+48500100200"
