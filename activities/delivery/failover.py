@@ -97,7 +97,7 @@ class Failover:
     ) -> Ending | None:
         delivery, reason, cause = case.delivery, heard.reason, heard.cause
         may_repeat = error.maybe_accepted and not outlet.provider.idempotent
-        if reason is Reason.THROTTLED and not may_repeat:
+        if reason in (Reason.THROTTLED, Reason.RECIPIENT_THROTTLED) and not may_repeat:
             return endings.waiting(delivery, Wait(reason, heard.until or now, cause))
         working = [health.name for health in self._candidates(case) if not health.holds(case.type)]
         if reason is Reason.PROVIDER_DOWN:
@@ -167,6 +167,8 @@ class Failover:
 
 
 def _reason_of(error: SendError) -> Reason:
+    if error.specific and error.retry_after is not None and not error.slow_down:
+        return Reason.RECIPIENT_THROTTLED
     if error.slow_down or (error.retry_after is not None and not error.outage):
         return Reason.THROTTLED
     if error.outage:
