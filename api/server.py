@@ -41,11 +41,13 @@ async def serving(
         ws="none",
     )
     server = _Server(config)
-    running = asyncio.create_task(server.serve([listener]))
-    try:
-        # Streams end first, or the server would wait for them.
-        async with app.state.live.running(), app.state.hearing.running():
-            yield running
-    finally:
-        server.should_exit = True
-        await running
+    # It ends last, since the last request may acknowledge a press that is still to be recorded.
+    async with app.state.hearing.running():
+        running = asyncio.create_task(server.serve([listener]))
+        try:
+            # Streams end first, or the server would wait for them.
+            async with app.state.live.running():
+                yield running
+        finally:
+            server.should_exit = True
+            await running
