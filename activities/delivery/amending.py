@@ -73,7 +73,7 @@ async def _amend(
     if each.status == Status.SENDING:
         return Outcome(each.id, each.revision, now + look_again_in(now - each.asked_at))
     # One that has yet to go will be stopped by its recheck.
-    if not (each.status == Status.SENT and each.provider_id and message and change):
+    if not (each.provider_id and message and change):
         return Outcome(each.id, each.revision)
     if not (lane.channel and lane.outlets):
         raise SendError("The channel is not set up.", permanent=True)

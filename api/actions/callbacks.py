@@ -9,7 +9,7 @@ from api.actions import answering
 from api.actions.answering import Pressed, open_event
 from channels.base import Channel
 from channels.callbacks import News, OptIn, OptOut, Press, Report
-from models.delivery import bounces, suppressions
+from models.delivery import amendments, bounces, suppressions
 from models.events import receipts, snoozes
 from rules.bounces import Fate
 from rules.errors import Forbidden, Invalid, NotFound
@@ -94,6 +94,8 @@ async def _answer(app: Services, channel: Channel, press: Press, now: datetime) 
         # Someone else may have that address by now.
         if channel.needs_address and not await bounces.is_still_theirs(db, sent):
             return Taken.ADDRESS_CHANGED
+        if await amendments.follow_copy(db, sent.id, press.ids[1]):
+            await amendments.ask(db, event.id, sent.user_id, now)
         # A provider may repeat a press after its snooze has ended, so a message snoozes once.
         is_snooze = press.action in event.spec.snoozes
         if is_snooze and await snoozes.came_from(db, sent.id):

@@ -53,10 +53,14 @@ _OTHER_HEADLINES = {
     "complained": "{} message marked as spam",
     "acted": "Answered from {}",
     "snoozed": "Snoozed from {}",
+    "updated": "{} message updated",
+    "removed": "{} message removed",
+    "not_updated": "The {} message could not be updated",
+    "not_removed": "The {} message could not be removed",
 }
 _TONES = {
     "good": "sent added read seen acted displayed emailed online working",
-    "bad": "failed attempt_failed bounced complained held suppressed late",
+    "bad": "failed attempt_failed bounced complained held suppressed late not_updated not_removed",
     "warn": "pending sending waiting dispatched not_reached paused snoozed",
 }
 _TONE_OF = {word: tone for tone, listed in _TONES.items() for word in listed.split()}

@@ -8,7 +8,7 @@ from channels.callbacks import Callback, Hear, Heard, Reply
 from channels.sending import Change, Content, Message, SendError
 from channels.slack import account, blocks
 from channels.slack.limits import Limits
-from channels.slack.presses import presses_in, verified_payload
+from channels.slack.presses import message_id, presses_in, verified_payload
 from channels.slack.refusals import Refused
 from channels.wording import say
 from channels.wording.events import Button
@@ -73,19 +73,17 @@ class SlackChannel(Channel):
         except SendError as error:
             raise self._limits.judged(message, error) from None
         self._limits.accepted()
-        # A change needs the conversation's id, which is not the person's.
-        return f"{posted['channel']}:{posted['ts']}"
+        return message_id(posted["channel"], posted["ts"])
 
     async def amend(self, message: Message, provider_id: str, change: Change) -> None:
         channel, _, ts = provider_id.partition(":")
         which = {"channel": channel, "ts": ts}
         if change.withdrawn:
             await self._remove(which)
-        elif payload := message.content.payload:
-            body = which | blocks.amended(payload, change) | {"parse": "none"}
-            await self._client.call("chat.update", json=body)
         else:
-            raise SendError("Its transactional content has been wiped.", permanent=True)
+            assert message.content.payload, "only a message that asks nothing is ever wiped"
+            body = which | blocks.amended(message.content.payload, change) | {"parse": "none"}
+            await self._client.call("chat.update", json=body)
 
     async def _remove(self, which: dict[str, str]) -> None:
         try:

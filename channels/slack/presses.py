@@ -25,10 +25,22 @@ class _Action(BaseModel):
     value: str | None = None
 
 
+class _Container(BaseModel):
+    # A button in a dialog has neither.
+    channel_id: str = ""
+    message_ts: str = ""
+
+
 class _Pressed(BaseModel):
     user: _User
+    container: _Container
     actions: list[_Action]
     response_url: str = ""
+
+
+def message_id(conversation: str, ts: str) -> str:
+    """A change needs both, and the conversation's id is not the person's."""
+    return f"{conversation}:{ts}"
 
 
 def verified_payload(request: Callback, secret: str) -> Any:
@@ -58,10 +70,11 @@ def presses_in(payload: Any, respond: Respond) -> list[Press]:
     try:
         pressed = _Pressed.model_validate(payload)
     except ValidationError:
-        raise Invalid("it must name the `user` and the `actions`", "payload") from None
-    tell = partial(respond, pressed.response_url)
+        raise Invalid("it must name the `user`, `container` and `actions`", "payload") from None
+    tell, at = partial(respond, pressed.response_url), pressed.container
+    copy = message_id(at.channel_id, at.message_ts)
     return [
-        Press(action.action_id, by=pressed.user.id, tell=tell, delivery_id=action.value)
+        Press(action.action_id, pressed.user.id, tell, delivery_id=action.value, provider_id=copy)
         for action in pressed.actions
-        if action.value
+        if action.value and at.message_ts
     ]

@@ -49,7 +49,7 @@ async def ask(db: Db, event_id: UUID, user_id: str | None, now: datetime) -> Non
             INSERT INTO amendments (delivery_id, channel, removes, asked_at, due_at)
             SELECT id, channel, %(removes)s, %(now)s, %(now)s FROM deliveries
             WHERE amendable AND notification_id = %(id)s {theirs}
-              AND (status = 'sent' OR runner IS NOT NULL) ORDER BY id FOR KEY SHARE
+              AND (provider_id IS NOT NULL OR runner IS NOT NULL) ORDER BY id FOR KEY SHARE
             ON CONFLICT (delivery_id) DO UPDATE SET revision = amendments.revision + 1,
                 removes = amendments.removes OR excluded.removes,
                 asked_at = %(now)s, due_at = %(now)s
@@ -63,6 +63,15 @@ async def ask(db: Db, event_id: UUID, user_id: str | None, now: datetime) -> Non
         now=now,
     )
     await wake(db, map(amendments_run, channels))
+
+
+async def follow_copy(db: Db, delivery_id: UUID, provider_id: str | None) -> bool:
+    """After a lost reply there are copies. The one to change is the one that someone pressed."""
+    query = """
+        UPDATE deliveries SET provider_id = %(copy)s
+        WHERE id = %(id)s AND amendable AND provider_id IS DISTINCT FROM %(copy)s
+    """
+    return bool(provider_id and await db.run(query, id=delivery_id, copy=provider_id))
 
 
 async def due(db: Db, channel: str, now: datetime, limit: int) -> list[Amendment]:

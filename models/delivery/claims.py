@@ -270,7 +270,9 @@ async def record(db: Db, ended: list[Ending], token: UUID, now: datetime) -> Non
         ), recorded AS (
             UPDATE deliveries d SET
                 status = o.status, reason = o.reason, attempts = o.attempts,
-                maybe_accepted = o.maybe_accepted, provider_id = o.provider_id,
+                maybe_accepted = o.maybe_accepted,
+                -- A press may have named a copy whose reply was lost.
+                provider_id = coalesce(o.provider_id, CASE WHEN amendable THEN d.provider_id END),
                 error = CASE WHEN o.status <> 'sent' THEN coalesce(o.error, d.error) END,
                 sent_at = CASE WHEN o.status = 'sent' THEN %(now)s END,
                 runner = o.runner, runner_id = o.runner_id, next_attempt_at = o.next_attempt_at,

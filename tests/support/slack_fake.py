@@ -157,7 +157,11 @@ class FakeSlack:
             "team": {"id": "T1", "domain": "example"},
             "user": {"id": by, "team_id": "T1"},
             "channel": {"id": message.channel, "name": "directmessage"},
-            "container": {"type": "message", "message_ts": message.ts},
+            "container": {
+                "type": "message",
+                "message_ts": message.ts,
+                "channel_id": message.channel,
+            },
             "message": {"ts": message.ts, "blocks": message.body["blocks"]},
             "response_url": self.url + path,
             "actions": [button | {"block_id": "buttons", "action_ts": f"{time.time():.6f}"}],

@@ -15,8 +15,10 @@ from pathlib import Path
 
 from activities.retention import Place
 from rules.runs import Queue, Row, fleet_run
+from tests.slack.workspace import answer_in_inbox, ask, stack_with
 from tests.support.busy import ADDRESS, HOUR, USER, make_busy
 from tests.support.fleet_server import sync, toast
+from tests.support.slack_fake import UPDATE, FakeSlack
 
 HERE = Path(__file__).parent
 HISTORIES = HERE / "histories" / version("tocsin")
@@ -122,3 +124,18 @@ async def test_record_a_toast_through_fleet(beside_fleet, fleet):
 
     await keep(stack, "fleet-synced", "sync")
     await keep(stack, "fleet-script-run", "fleet:scripts")
+
+
+async def test_record_a_message_that_is_changed_and_removed(make_stack):
+    async with FakeSlack() as slack:
+        stack = await stack_with(make_stack, slack)
+        event, message = await ask(stack, slack)
+        slack.refuse_next("service_unavailable", method=UPDATE)
+        slack.refuse_next("an_error_that_is_new", method=UPDATE)
+        await answer_in_inbox(stack)
+        await stack.skip(timedelta(seconds=11), "amendments:")
+        await stack.withdraw(event)
+        await stack.skip(HOUR, "amendments:")
+
+    assert message.deleted
+    await keep(stack, "amendments-retried-and-removed", "amendments:slack")

@@ -6,9 +6,11 @@ import pytest
 
 from activities import retention
 from rules.ids import first_id_at
+from tests.slack.workspace import ANSWERED, answer_in_inbox, ask, stack_with
 from tests.support.fleet_server import standing, sync, toast
 from tests.support.histories import has_continued_as_new, result_of
 from tests.support.laptop import Laptop
+from tests.support.slack_fake import UPDATE, FakeSlack
 from tests.support.waiting import eventually
 from tocsin.local.temporal import LocalTemporal
 
@@ -164,3 +166,15 @@ async def test_retention_goes_on_from_its_place_and_keeps_its_count(stack, monke
     assert await result_of(stack, run) == "removed 1600 from type_versions"
     assert await has_continued_as_new(stack, run)
     assert await stack.sql("SELECT FROM type_versions") == []
+
+
+async def test_amendments_go_on_through_an_outage(make_stack):
+    async with FakeSlack() as slack:
+        stack = await stack_with(make_stack, slack)
+        _, message = await ask(stack, slack)
+        slack.refuse_next("service_unavailable", times=3, method=UPDATE)
+        await answer_in_inbox(stack)
+        await stack.skip(HOUR)
+
+        await assert_continued_and_ended(stack, "amendments:")
+        assert message.lines[-1] == ANSWERED
