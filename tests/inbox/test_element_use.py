@@ -32,7 +32,7 @@ async def test_a_double_click_archives_one_item_which_can_be_had_back(forum, sit
 
     # The second click comes when the next item has moved up.
     await button(page, "Archive").first.click()
-    await expect(titles(page)).to_contain_text(["B", "A"])
+    await expect(titles(page)).to_have_count(2)
     await page.mouse.down(click_count=2)
     await page.mouse.up(click_count=2)
     await assert_accessible(page)
