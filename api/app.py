@@ -14,7 +14,7 @@ from api.console import add_console
 from api.fleet import agent, device, osquery, results
 from api.fleet.limiter import FailureLimiter
 from api.hearing import Hearing
-from api.linked import confirm, more, short, unsubscribe
+from api.linked import confirm, more, mute, short, unsubscribe
 from api.linked import settings as settings_page
 from api.linked.guard import DeadEnd, explain_dead_end, explain_outage
 from api.live import LiveInboxes
@@ -44,6 +44,7 @@ from api.v1 import (
     suppressions,
     timeline,
     toasts,
+    topics,
     types,
     users,
     webhooks,
@@ -58,12 +59,14 @@ ROUTERS = [
     timeline.router,
     coverage.router,
     users.router,
+    topics.router,
     imports.router,
     personal_data.router,
     inbox.router,
     inbox_stream.router,
     settings_page.router,
     unsubscribe.router,
+    mute.router,
     confirm.router,
     short.router,
     more.router,

@@ -7,7 +7,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from config.settings import Settings
 
-_USER_ROUTES = re.compile(rb"/v1/users/[^/]+/(inbox|preferences)(/|$)")
+_USER_ROUTES = re.compile(
+    rb"/v1/users/[^/]+/(inbox|preferences|topics)(/|$)|/v1/topics/[^/]+/users/[^/]+$"
+)
 _LOOPBACK = r"https?://(([a-z0-9-]+\.)*localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
 
 

@@ -13,7 +13,7 @@ from channels.links import SignedLinks
 from channels.plugins import Guarded, setting_secrets
 from channels.sending import DEFAULT_TIMEOUT, Change, Content, Message, Provider
 from channels.wording import say
-from channels.wording.events import Button
+from channels.wording.events import Button, asking
 from channels.wording.times import moment
 from config.settings import Settings
 from rules.brand import Brand, Layout
@@ -69,6 +69,16 @@ class Person:
 
 
 @dataclass(frozen=True, slots=True)
+class Watching:
+    """Why an event came to its reader, for a type that offers to mute."""
+
+    # A sentence in their language.
+    why: str
+    # A page that mutes its first topic. None if they have muted that already.
+    mute_url: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Notice:
     """One event in the reader's language. Its title and body are plain text."""
 
@@ -92,6 +102,7 @@ class Notice:
     urgent: bool = False
     # Its type's options, by channel.
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    watching: Watching | None = None
 
     @classmethod
     def of(
@@ -214,7 +225,7 @@ class Channel:
         user = letter.user
         zone = zone_of(user.time_zone, user.language, self.setup.settings.language_zones)
         deadline = moment(notice.deadline.astimezone(zone), letter.language)
-        return say(letter.language, "email.confirm_by", deadline=deadline)
+        return say(letter.language, f"email.{asking(notice.buttons)}_by", deadline=deadline)
 
     def send(self, message: Message) -> Any:
         """One attempt, async or plain. Return the provider's id or None, or raise SendError."""

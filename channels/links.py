@@ -38,6 +38,11 @@ def types_named(subject: str, known: Set[str]) -> set[str]:
     return {key for key in known if subject == OF_TYPE + key}
 
 
+def topic_named(subject: str) -> str:
+    """The one that a mute token's subject names."""
+    return base64.urlsafe_b64decode(subject + "==").decode()
+
+
 def _mark(type_key: str) -> str:
     """Stands for a key, which may be 100 characters long, in 30 bits."""
     return base64.urlsafe_b64encode(sha256(type_key.encode()).digest()).decode()[:_MARK_LENGTH]
@@ -59,6 +64,10 @@ class SignedLinks:
         named = OF_TYPES + "".join(sorted(map(_mark, type_keys)))
         subject = named if len(type_keys) <= MAX_NAMED_TYPES else OF_MODE + mode
         return self._link("unsubscribe", Purpose.UNSUBSCRIBE, handle, subject)
+
+    def mute(self, handle: UUID, topic: str) -> str:
+        subject = base64.urlsafe_b64encode(topic.encode()).decode().rstrip("=")
+        return self._link("mute", Purpose.MUTE, handle, subject)
 
     def confirm(self, handle: UUID, notification_id: UUID, channel: str = BuiltIn.EMAIL) -> str:
         by = "" if channel == BuiltIn.EMAIL else f":{channel}"

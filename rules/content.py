@@ -16,6 +16,7 @@ from rules.sandbox.budget import Exhausted
 from rules.sandbox.formats import Conventions
 from rules.sandbox.optional import optional
 from rules.templates import MissingVariable, render, skeleton_of, variables_of
+from rules.topics import BY_NAME
 from rules.types import BuiltIn, Variant
 from rules.zones import zone_of
 
@@ -174,6 +175,7 @@ class Filler:
             "data": event.data,
             "actor": event.actor,
             "url": event.url,
+            "via": event.via or BY_NAME,
             "group": {"count": group.count, "others": group.others},
             **event.data,
             "user": self._user,

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
@@ -13,6 +14,7 @@ from rules.errors import Invalid
 from rules.fields import Body, Data, Instant, Key, Name, UserId, WebUrl
 from rules.mail import EmailHeaders, Mailbox, NewAttachments
 from rules.recipients import Addressed
+from rules.topics import MAX_TOPICS, topic_at
 from rules.types import TypeSpec
 
 MAX_RECIPIENTS = 100_000
@@ -35,6 +37,8 @@ class NewEvent(Body):
     type: Key
     to: list[Addressed] | None = Field(None, max_length=MAX_RECIPIENTS, fail_fast=True)
     topic: Name | None = None
+    topics: list[Name] | None = Field(None, max_length=MAX_TOPICS)
+    exclude: list[UserId] | None = Field(None, max_length=MAX_RECIPIENTS, fail_fast=True)
     data: Data = Field(default_factory=dict)
     url: WebUrl | None = None
     actor: UserId | None = None
@@ -48,13 +52,13 @@ class NewEvent(Body):
 
     @model_validator(mode="after")
     def _has_audience(self) -> Self:
-        if self.to is None and self.topic is None:
-            raise Invalid("say who gets it with `to`, `topic` or both")
+        if self.to is None and self.topic is None and self.topics is None:
+            raise Invalid("say who gets it with `to`, `topic` or both, or with `topics`")
         return self
 
     @property
     def all_topics(self) -> list[str]:
-        return [self.topic] if self.topic else []
+        return list(dict.fromkeys(filter(None, [self.topic, *(self.topics or ())])))
 
     @property
     def describes_people(self) -> bool:
@@ -95,6 +99,9 @@ class Event:
     attached_bytes: int | None = None
     # Whether some of its recipients have data of their own.
     personal: bool = False
+    topics: Sequence[str] = ()
+    # The first of them that has its reader. None if the reader is in `to`, or there is no reader.
+    via: str | None = None
     # It is transactional, and its data, URL and headers are left out.
     hidden: bool = False
 
@@ -107,6 +114,10 @@ class Event:
     def with_data(self, own: dict[str, Any] | None) -> "Event":
         """As it is for one recipient."""
         return replace(self, data=self.data | own) if own else self
+
+    def through(self, via: int | None) -> "Event":
+        """As it came to the recipient whose receipt has this `via`."""
+        return replace(self, via=topic_at(self.topics, via)) if self.topics else self
 
     def has_expired(self, now: datetime) -> bool:
         return self.expires_at is not None and now >= self.expires_at

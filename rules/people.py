@@ -111,6 +111,10 @@ class Profile(Body):
         return self.model_copy(update={"addresses": clean_addresses(self.addresses, channels)})
 
 
+class GeneralChoice(Body):
+    optional_email: bool
+
+
 class Choice(Body):
     """A field that is left out keeps its value, and null returns it to the default.
 

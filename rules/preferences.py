@@ -1,6 +1,6 @@
 """Which channels a type may use for one user, and on whose word."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,10 @@ from rules.types import BuiltIn, Policy, TypeSpec
 
 # A user's own choices for one type, by channel: a mode for email, and true or false for the rest.
 Chosen = Mapping[str, str | bool | None]
+# Beside those, and true, where a choice that is not the type's own bears on it. No channel's name
+# has a space.
+NO_OPTIONAL_EMAIL = "no optional email"
+TOPIC_MUTED = "topic muted"
 
 _OFF: dict[str, Reason] = {BuiltIn.INBOX: Reason.INBOX_OFF, BuiltIn.TOAST: Reason.TOAST_OFF}
 
@@ -54,15 +58,33 @@ class TypeRules:
     @property
     def open_channels(self) -> list[str]:
         """Those that the type can use for anyone."""
+        has_step = not self.spec.route or self.spec.routes_to(BuiltIn.EMAIL)
         is_open: dict[str, bool] = {
             BuiltIn.INBOX: self.spec.inbox,
-            BuiltIn.EMAIL: self.spec.email and self.policy.email_enabled,
+            BuiltIn.EMAIL: self.spec.email and has_step and self.policy.email_enabled,
         }
         names = dict.fromkeys([*is_open, *(step.channel for step in self.spec.route or [])])
         return [name for name in names if self.policy.enabled and is_open.get(name, True)]
 
+    def is_muted(self, chosen: Chosen | None) -> bool:
+        return bool(chosen and chosen.get(TOPIC_MUTED)) and not self.imposed
+
+    def thread_of(self, topics: Sequence[str]) -> str | None:
+        """The topic that a message offers to mute. None where muting would not stop the type."""
+        return topics[0] if topics and self.spec.offer_mute and not self.imposed else None
+
     def choice(self, channel: str, chosen: Chosen | None) -> Switch:
-        own = chosen.get(channel) if chosen else None
+        if not chosen:
+            return self._own_choice(channel, None)
+        switch = self._own_choice(channel, chosen.get(channel))
+        if self.is_muted(chosen):
+            return Switch(EmailMode.NONE, Reason.MUTED)
+        is_optional_email = channel == BuiltIn.EMAIL and switch.on and not self.imposed
+        if is_optional_email and chosen.get(NO_OPTIONAL_EMAIL):
+            return Switch(EmailMode.NONE, Reason.ALL_EMAIL_OFF)
+        return switch
+
+    def _own_choice(self, channel: str, own: str | bool | None) -> Switch:
         if not self.policy.enabled:
             return Switch(EmailMode.NONE, Reason.TYPE_DISABLED)
         if channel == BuiltIn.EMAIL:

@@ -16,6 +16,8 @@ class Reason(StrEnum):
     # Who is left out of an event.
     UNKNOWN_USER = "unknown_user", "there is no user with this id"
     ACTOR = "actor", "they caused the event themselves"
+    EXCLUDED = "excluded", "the event's `exclude` names them"
+    MUTED = "muted", "they have muted one of the event's topics"
     NOT_A_RECIPIENT = "not_a_recipient", "the event was not addressed to them"
     TYPE_DISABLED = "type_disabled", "the installation has disabled this type"
     ACCESS_DENIED = "access_denied", "the access check says that they may not see it"
@@ -35,6 +37,7 @@ class Reason(StrEnum):
     NOT_A_USER = "not_a_user", "they were named by address alone, and have no inbox"
     TYPE_HAS_NO_INBOX = "type_has_no_inbox", "this type does not go to the inbox"
     EMAIL_OFF = "email_off", "their email mode for this type is none"
+    ALL_EMAIL_OFF = "all_email_off", "they turned all optional email off"
     TYPE_HAS_NO_EMAIL = "type_has_no_email", "this type does not send email"
     EMAIL_DISABLED = "email_disabled", "the installation has turned email off for this type"
     EMAIL_NOT_CONFIGURED = "email_not_configured", "no email provider is set up"

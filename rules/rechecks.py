@@ -22,6 +22,7 @@ _OUT_OF_REACH = frozenset(
         Reason.SUPPRESSED,
         Reason.PERMANENT_REFUSAL,
         Reason.EMAIL_OFF,
+        Reason.ALL_EMAIL_OFF,
         Reason.EMAIL_DISABLED,
         Reason.EMAIL_NOT_CONFIGURED,
         Reason.CHANNEL_OFF,

@@ -50,6 +50,7 @@ Addressed = Annotated[
 @dataclass
 class Audience:
     ids: set[str] = field(default_factory=set)
+    excluded: set[str] = field(default_factory=set)
     # The next three are by id. A profile has only the fields that were given.
     profiles: dict[str, dict[str, Any]] = field(default_factory=dict)
     guests: dict[str, dict[str, Any]] = field(default_factory=dict)

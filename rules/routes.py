@@ -98,13 +98,25 @@ def is_overtaken(
 
 
 def admission(
-    *, is_actor: bool, exists: bool, existed: bool, enabled: bool, denied: bool, expired: bool
+    *,
+    excluded: bool,
+    is_actor: bool,
+    exists: bool,
+    existed: bool,
+    muted: bool,
+    enabled: bool,
+    denied: bool,
+    expired: bool,
 ) -> Reason | None:
     """Why a person gets the event on no channel at all."""
+    if excluded:
+        return Reason.EXCLUDED
     if not exists:
         return Reason.USER_DELETED if existed else Reason.UNKNOWN_USER
     if is_actor:
         return Reason.ACTOR
+    if muted:
+        return Reason.MUTED
     if not enabled:
         return Reason.TYPE_DISABLED
     if expired:

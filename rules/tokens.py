@@ -20,6 +20,7 @@ class Purpose(StrEnum):
     USER = "user"
     PREFERENCES = "preferences"
     UNSUBSCRIBE = "unsubscribe"
+    MUTE = "mute"
     CONFIRM = "confirm"
     # Its handle is an API key's id. It logs in to the console, in development only.
     CONSOLE = "console"

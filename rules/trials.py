@@ -11,6 +11,7 @@ from rules.recipients import Audience
 from rules.rich.mould import UNSTYLED, Mould
 from rules.sandbox.formats import BadValue
 from rules.templates import skeleton_of, variables_of
+from rules.topics import NAMED
 from rules.types import BuiltIn, TypeSpec
 
 # For recipients' own data. A fault in what is left after this fails only that person's message.
@@ -28,13 +29,12 @@ def check_html(spec: TypeSpec) -> None:
             raise Invalid(error.detail, f"templates.{language}.channels.email.html") from None
 
 
-def try_templates(
-    event: Event, defaults: Defaults, audience: Audience | None = None, *, has_topic: bool = False
-) -> None:
+def try_templates(event: Event, defaults: Defaults, audience: Audience | None = None) -> None:
     """Refuses an event that any of its type's languages cannot word, on any channel."""
     own = audience.data if audience else {}
-    if has_topic or not (audience and own and len(own) == len(audience.ids)):
-        _try_whole(event, defaults, None, {})
+    if event.topics or not (audience and own and len(own) == len(audience.ids)):
+        for arrival in _arrivals(event, audience):
+            _try_whole(arrival, defaults, None, {})
     else:
         _try_whole(event, defaults, *next(iter(own.values())))
     differing = {"data", *(name for _, data in own.values() for name in data)}
@@ -53,6 +53,16 @@ def try_templates(
                 filler.links()
             except Invalid as error:
                 raise _refusal(error, language, place, data) from None
+
+
+def _arrivals(event: Event, audience: Audience | None) -> list[Event]:
+    """The event with each `via` that it can have, if its templates tell them apart."""
+    spec = event.spec
+    sources = [*spec.links.values(), *(s for text in spec.templates.values() for s in text.sources)]
+    if not (event.topics and any("via" in variables_of(source) for source in sources)):
+        return [event]
+    first = NAMED if audience and audience.ids else NAMED + 1
+    return [event.through(via) for via in range(first, len(event.topics) + 1)]
 
 
 def _try_whole(event: Event, defaults: Defaults, place: int | None, own: dict[str, Any]) -> None:

@@ -52,6 +52,13 @@ class Unless(StrEnum):
     ACTED = "acted"
 
 
+def text_in(given: str | dict[str, str] | None, language: str | None, default: str) -> str:
+    """Of a field that takes one text, or one for each language."""
+    if isinstance(given, dict):
+        return given[best_language(language, given, default)]
+    return given or ""
+
+
 def _checked(source: str) -> str:
     check_template(source)
     return source
@@ -154,9 +161,7 @@ class TypeAction(Body):
         return {"style": "secondary"} | given if is_snooze else given
 
     def label_in(self, language: str | None, default: str) -> str:
-        if isinstance(self.label, str):
-            return self.label
-        return self.label[best_language(language, self.label, default)]
+        return text_in(self.label, language, default)
 
 
 class Acknowledge(Body):
@@ -187,6 +192,10 @@ class TypeSpec(Body):
     name: Label | dict[Language, Label] | None = Field(
         None, min_length=1, description="What the preferences page calls it."
     )
+    category: Label | dict[Language, Label] | None = Field(None, min_length=1)
+    description: Label | dict[Language, Label] | None = Field(None, min_length=1)
+    listed: bool = True
+    offer_mute: bool = False
     templates: dict[Language, Template] = Field(min_length=1, max_length=MAX_LANGUAGES)
     format: Literal["text", "markdown"] = Field("text", description="Of each body's own text.")
     layout: Key | None = Field(None, description="For its emails, in place of `default`.")
@@ -312,9 +321,7 @@ class TypeSpec(Body):
         return {action.id: action.url for action in self.actions if action.url}
 
     def name_in(self, language: str | None, default: str, key: str) -> str:
-        if isinstance(self.name, dict):
-            return self.name[best_language(language, self.name, default)]
-        return self.name or key
+        return text_in(self.name, language, default) or key
 
 
 class Policy(Body):

@@ -1,20 +1,22 @@
 """Has a channel write a delivery's message, once. Every attempt then sends what was stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
 from activities.delivery.recheck import Case
 from activities.services import Services
-from channels.base import Channel, Letter, Notice, Person
+from channels.base import Channel, Letter, Notice, Person, Watching
 from channels.sending import Message
-from channels.wording.events import buttons_for, folded
+from channels.wording.events import buttons_for, folded, why_sent
 from models.content import brands, hidden, layouts, recipient_data
 from models.db import Db
 from models.delivery.delivery_items import DeliveryItem
 from models.events import notifications
+from models.people import topics
+from models.people.topics import UserTopic
 from rules.brand import DEFAULT_LAYOUT, Brand, Layout
 from rules.content import ALONE, Group, words_for
 from rules.errors import Invalid
@@ -22,6 +24,7 @@ from rules.events import Event
 from rules.modes import EmailMode
 from rules.preferences import TypeRules
 from rules.snoozes import on_offer
+from rules.topics import topic_at
 
 DIGEST_ENTRIES = 25
 
@@ -47,6 +50,8 @@ class Writer:
     events: Mapping[UUID, Event]
     # By event and user.
     own_data: Mapping[tuple[UUID, str], dict[str, Any]]
+    # By topic and user, for the events that offer to mute.
+    standing: Mapping[tuple[str, str], UserTopic]
     brand: Brand
     # By version, and today's default for a message that is not one event's.
     layouts: Mapping[UUID | None, Layout]
@@ -67,10 +72,18 @@ class Writer:
         pairs = [
             (i.notification_id, i.user_id) for i in shown if events[i.notification_id].personal
         ]
+        offered = (
+            (topic, item.user_id)
+            for item in shown
+            if (thread := rules[item.type].thread_of(events[item.notification_id].topics))
+            for topic in (thread, topic_at(events[item.notification_id].topics, item.via))
+            if topic
+        )
         any_digest = any(case.delivery.mode != EmailMode.IMMEDIATE for case in cases)
         return cls(
             *(services, channel, rules, await hidden.revealed(db, events)),
             own_data=await recipient_data.load(db, pairs),
+            standing=await topics.as_they_stand(db, offered),
             brand=await brands.in_effect(db, services.settings),
             layouts=await layouts.versions(db, (event.layout_id for event in events.values())),
             default_layout=await layouts.find(db, DEFAULT_LAYOUT) if any_digest else None,
@@ -121,16 +134,24 @@ class Writer:
             raise Unwritable(item, Invalid("its transactional content is not to be had any more"))
         if event.personal:
             event = event.with_data(self.own_data.get((event.id, item.user_id)))
+        event = event.through(item.via)
         try:
             words = words_for(event, case.delivery, settings, channel.name, group)
         except Invalid as error:
             raise Unwritable(item, error) from None
         asks = bool(event.spec.answers)
         snoozes = on_offer(event, item, case.delivery, settings.language_zones, now)
-        return Notice.of(
+        notice = Notice.of(
             event,
             folded(words, language or default),
             buttons_for(event.spec, words, language, default, snoozes),
             self.services.links.confirm(handle, event.id, channel.name) if asks else None,
             reminder=item.reminder,
         )
+        if (thread := self.rules[event.type].thread_of(event.topics)) is None:
+            return notice
+        via_name = event.via and self.standing[event.via, item.user_id].name
+        is_muted = self.standing[thread, item.user_id].muted
+        mute_url = None if is_muted else self.services.links.mute(handle, thread)
+        why = why_sent(event, via_name, language or default)
+        return replace(notice, watching=Watching(why, mute_url))

@@ -96,10 +96,12 @@ class Decider:
 
     def _left_out(self, person: Recipient, *, denied: bool) -> Reason | None:
         return admission(
+            excluded=person.excluded,
             # People ask for their own password resets.
             is_actor=person.user_id == self._event.actor and not self._rules.spec.transactional,
             exists=person.handle is not None,
             existed=self._stage[0].index > 0 or person.left_out == Reason.USER_DELETED,
+            muted=self._rules.is_muted(person.chosen),
             enabled=self._rules.policy.enabled,
             denied=denied,
             expired=self._event.has_expired(self._now),

@@ -18,13 +18,14 @@ from rules.clocks import Clock
 from rules.reasons import Reason
 from rules.recipients import Audience
 from rules.routes import PlannedStep, stage_from, steps_of
+from rules.topics import NAMED
 from rules.types import BuiltIn
 
 ACCESS_SECONDS = 5
 
 
 async def rehearse(
-    services: Services, draft: Draft, topic: str | None, bills: dict[str, Bill]
+    services: Services, draft: Draft, bills: dict[str, Bill]
 ) -> AsyncGenerator[list[Entry], None]:
     """The timeline of each page of recipients, if nobody reacted. Reminders are left out.
 
@@ -40,7 +41,7 @@ async def rehearse(
     def decider(stage: list[PlannedStep]) -> Decider:
         return Decider(services, event, rules, steps, stage, stage[0].at, large=False)
 
-    async for people in _audience(services, draft, topic, steps):
+    async for people in _audience(services, draft, steps):
         url = rules.spec.access_url
         questions = [(url, (event.id, p.user_id)) for p in decider(stages[0]).to_check(people)]
         access = await check_access(services, questions, ACCESS_SECONDS, drafts={event.id: event})
@@ -95,22 +96,23 @@ def _note_quiet_hours(
 
 
 async def _audience(
-    services: Services, draft: Draft, topic: str | None, steps: list[PlannedStep]
+    services: Services, draft: Draft, steps: list[PlannedStep]
 ) -> AsyncIterator[list[Recipient]]:
     event, named, after = draft.event, sorted(draft.audience.ids), ""
     while True:
         start = bisect_right(named, after)
         async with services.database.connect() as db:
-            [subscribed] = await audience.addressed(db, [(event.id, topic, after, PAGE)])
-            ids = sorted({*subscribed, *named[start : start + PAGE]})[:PAGE]
-            [people] = await audience.newcomers(db, [(event, ids)])
+            [run] = await audience.addressed(db, [(event, after, PAGE)])
+            both = run.ids | dict.fromkeys(named[start : start + PAGE], NAMED)
+            run.ids, run.excluded = dict(sorted(both.items())[:PAGE]), draft.audience.excluded
+            [people] = await audience.newcomers(db, [(event, run)])
             _add_profiles(people, draft.audience)
             await audience.add_ways(db, [(steps, people)])
             await audience.add_suppressions(db, steps, people)
         if not people:
             return
         yield people
-        after = ids[-1]
+        after = people[-1].user_id
 
 
 def _add_profiles(people: list[Recipient], named: Audience) -> None:

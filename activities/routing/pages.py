@@ -73,19 +73,17 @@ async def read_pages(
 async def _first_pages(db: Db, own: Routing | None, others: list[Routing]) -> list[AudiencePage]:
     wanted = [(own, PAGE)] if own else []
     wanted += [(routing, SMALL_AUDIENCE + 1) for routing in others]
-    named = await audience.addressed(
-        db, [(r.event.id, r.topic, r.after_user, most) for r, most in wanted]
-    )
+    named = await audience.addressed(db, [(r.event, r.after_user, most) for r, most in wanted])
     pages, large, room = {}, [], PAGE
-    for (routing, _), ids in zip(wanted, named, strict=True):
-        if routing is not own and len(ids) > SMALL_AUDIENCE:
+    for (routing, _), run in zip(wanted, named, strict=True):
+        if routing is not own and len(run.ids) > SMALL_AUDIENCE:
             large.append(routing.event.id)
-        elif len(ids) <= room:
-            pages[routing.event.id] = AudiencePage.next_of(routing), ids
-            room -= len(ids)
+        elif len(run.ids) <= room:
+            pages[routing.event.id] = AudiencePage.next_of(routing), run
+            room -= len(run.ids)
     await leave_alone(db, large)
     found = await audience.newcomers(
-        db, [(page.routing.event, ids) for page, ids in pages.values()]
+        db, [(page.routing.event, run) for page, run in pages.values()]
     )
     for (page, _), people in zip(pages.values(), found, strict=True):
         page.people = people

@@ -64,7 +64,7 @@ async def try_event(app: Services, event: NewEvent, key: keys.Key, now: datetime
     run = DryRun(starts_at=draft.event.starts_at, warnings=await warnings_for(app, event))
     found: dict[tuple[object, ...], Prospect] = {}
     bills: dict[str, Bill] = {}
-    async with aclosing(rehearse(app, draft, event.topic, bills)) as pages:
+    async with aclosing(rehearse(app, draft, bills)) as pages:
         async for entries in pages:
             if run.recipients >= MAX_RECIPIENTS:
                 run.complete = False

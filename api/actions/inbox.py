@@ -13,9 +13,10 @@ from api.paging import Page, split_page
 from channels.wording.events import Button, buttons_for, folded
 from config.settings import Settings
 from models.events import notifications, types
-from models.people import inbox, inbox_actors
+from models.people import inbox, inbox_actors, topics
 from models.people.inbox import Filter, InboxRow
 from models.people.inbox_actors import Actor
+from models.people.topics import UserTopic
 from models.tables.people import User
 from rules.clocks import Clock
 from rules.content import Group, Words
@@ -41,6 +42,7 @@ class InboxItem(BaseModel):
     url: str | None
     actor: Actor | None = Field(description="Null unless a user with a name or picture caused it.")
     data: dict[str, Any] = Field(description="What its type's `public_data` names of the event's.")
+    topic: UserTopic | None = Field(description="The one that its type offers to mute.")
     created_at: datetime
     read_at: datetime | None
     archived_at: datetime | None = Field(description="When it was archived.")
@@ -66,6 +68,7 @@ class Inbox(Page[InboxItem]):
 class _Extras(NamedTuple):
     actor: Actor | None
     data: dict[str, Any]
+    topic: UserTopic | None
 
 
 async def read_inbox(
@@ -84,6 +87,8 @@ async def read_inbox(
             )
             rules = await types.load(db, {event.type for event in events.values()})
             actors = await inbox_actors.by_id(db, (event.actor for event in events.values()))
+            threads = {id_: rules[e.type].thread_of(e.topics) for id_, e in events.items()}
+            standing = await topics.as_they_stand(db, ((t, user.id) for t in threads.values() if t))
             unread = await inbox.unread(db, user.id, only.among)
         urls = {id_: rules[event.type].spec.access_url for id_, event in events.items()}
         allowed |= {id_: True for id_, url in urls.items() if not url}
@@ -105,7 +110,9 @@ async def read_inbox(
         # As the type now stands, so that taking a key off its list hides it at once.
         public = rules[event.type].spec.public_data
         extras = _Extras(
-            actors.get(event.actor), {key: event.data[key] for key in public if key in event.data}
+            actors.get(event.actor),
+            {key: event.data[key] for key in public if key in event.data},
+            standing[thread, user.id] if (thread := threads[event.id]) else None,
         )
         shown.append(await _word(item, event, extras, user, settings, allowed.get(event.id), now))
     return Inbox(
@@ -155,6 +162,7 @@ async def _word(
         url=event.url if allowed else None,
         actor=extras.actor if allowed else None,
         data=extras.data if allowed else {},
+        topic=extras.topic if allowed else None,
         created_at=item.created_at,
         read_at=item.read_at,
         archived_at=item.archived_at,

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from api.actions.wording import words_or_name
 from api.linked.guard import Visitor
 from api.linked.times import ShownTime
-from channels.wording.events import Button, buttons_for
+from channels.wording.events import Button, asking, buttons_for
 from config.settings import Settings
 from models.events.receipts import Standing
 from rules.clocks import Clock
@@ -38,6 +38,10 @@ class ShownEvent:
     answer: str | None
     resolved: bool
     snoozed: ShownTime | None
+
+    @property
+    def asks(self) -> str:
+        return f"email.{asking(self.buttons)}"
 
     @property
     def heading(self) -> Markup:

@@ -21,6 +21,7 @@ from rules.types import BuiltIn
 Values = Mapping[str, str]
 
 TICKED = "on"
+OPTIONAL_EMAIL = "optional_email"
 _QUOTED_LENGTH = 64
 
 
@@ -28,22 +29,24 @@ _QUOTED_LENGTH = 64
 class Changes:
     profile: dict[str, Any] = field(default_factory=dict)
     choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+    optional_email: bool | None = None
     # What is wrong, in the person's language, by the field's name.
     faults: dict[str, str] = field(default_factory=dict)
 
 
-def values_of(user: User, preferences: list[Preference]) -> dict[str, str]:
+def values_of(user: User, preferences: list[Preference], *, optional_email: bool) -> dict[str, str]:
     """A type's fields are named `channel:type`. A fixed type has none."""
     values = {
         "language": user.language or "",
         "time_zone": user.time_zone or "",
         "quiet_start": f"{user.quiet_start:%H:%M}" if user.quiet_start else "",
         "quiet_end": f"{user.quiet_end:%H:%M}" if user.quiet_end else "",
+        OPTIONAL_EMAIL: TICKED if optional_email else "",
     }
     for preference in preferences:
         for channel in () if preference.locked else preference.channels:
             if channel == BuiltIn.EMAIL:
-                value = preference.email_mode.value
+                value = preference.own_email_mode.value
             else:
                 value = TICKED if preference.is_on(channel) else ""
             values[f"{channel}:{preference.type}"] = value
@@ -52,7 +55,7 @@ def values_of(user: User, preferences: list[Preference]) -> dict[str, str]:
 
 def _is_box(name: str) -> bool:
     channel, _, type_key = name.partition(":")
-    return bool(type_key) and channel != BuiltIn.EMAIL
+    return name == OPTIONAL_EMAIL or (bool(type_key) and channel != BuiltIn.EMAIL)
 
 
 def edits_in(posted: Values, shown: Values) -> dict[str, str]:
@@ -70,6 +73,8 @@ def changes_from(
         if name not in current:
             label = type_names.get(type_key, name[:_QUOTED_LENGTH])
             changes.faults[name] = say_apart(language, "settings.now_fixed", field=label)
+        elif name == OPTIONAL_EMAIL:
+            changes.optional_email = bool(value)
         elif kind in ("quiet_start", "quiet_end"):
             _change_quiet_hours(changes, {**shown, **edits}, language)
         elif not _change(changes, kind, type_key, value):

@@ -38,24 +38,44 @@ class Fate(StrEnum):
 Fates = dict[Fate, list[TypeRules]]
 
 
+async def _is_undo(request: Request) -> bool:
+    return await request.body() == b"undo=1"
+
+
+Undoing = Annotated[bool, Depends(_is_undo)]
+
+
 @router.api_route("/unsubscribe", methods=["GET", "HEAD"])
 async def offer_unsubscribe(
     request: Request, visitor: Subscriber, app: App, db: Read
 ) -> HTMLResponse:
-    return _page(request, visitor, app, await _fates(db, visitor))
+    return await _page(request, visitor, app, db, undone=False)
 
 
 @router.post("/unsubscribe")
 async def unsubscribe(
-    request: Request, visitor: Subscriber, app: App, db: Write, now: Now
+    request: Request, visitor: Subscriber, undoing: Undoing, app: App, db: Write, now: Now
 ) -> HTMLResponse:
-    """The token says it all, so the body is not read, whatever its encoding."""
+    """Any body unsubscribes, whatever its encoding, except the one that the page's Undo sends."""
     fates = await _fates(db, visitor)
-    off, origin = Choice(email_mode=EmailMode.NONE), Origin(place=Place.UNSUBSCRIBE_LINK, at=now)
-    for rules in fates.pop(Fate.WILL_STOP):
-        await preferences.save(db, visitor.user.id, rules.key, off, origin)
-        fates[Fate.STOPPED].append(rules)
-    return _page(request, visitor, app, fates)
+    if undoing:
+        modes = await _undoable(db, visitor, fates)
+    else:
+        modes = {rules.key: EmailMode.NONE for rules in fates[Fate.WILL_STOP]}
+    origin = Origin(place=Place.UNSUBSCRIBE_LINK, at=now)
+    for key, mode in modes.items():
+        await preferences.save(db, visitor.user.id, key, Choice(email_mode=mode), origin)
+    return await _page(request, visitor, app, db, undone=undoing and bool(modes))
+
+
+async def _undoable(db: Db, visitor: Visitor, fates: Fates) -> dict[str, EmailMode | None]:
+    """What an unsubscribe link replaced, by type. It cannot undo a choice made elsewhere."""
+    origins = await preferences.emails_turned_off(db, visitor.user.id)
+    return {
+        rules.key: origin.replaced
+        for rules in fates[Fate.STOPPED]
+        if (origin := origins.get(rules.key)) and origin.place is Place.UNSUBSCRIBE_LINK
+    }
 
 
 async def _fates(db: Db, visitor: Visitor) -> Fates:
@@ -69,7 +89,7 @@ async def _fates(db: Db, visitor: Visitor) -> Fates:
         covered.update(await emailed.types_in_mode(db, user_id, mode))
     else:
         covered = types_named(subject, modes.keys())
-    turned_off = await emailed.types_turned_off(db, user_id)
+    turned_off = await preferences.emails_turned_off(db, user_id)
 
     fates: Fates = {fate: [] for fate in Fate}
     for rules, _ in choices:
@@ -86,21 +106,26 @@ async def _fates(db: Db, visitor: Visitor) -> Fates:
 
 
 def _state(fates: Fates) -> str:
-    if fates.get(Fate.WILL_STOP):
+    if fates[Fate.WILL_STOP]:
         return "ask"
     if fates[Fate.STOPPED]:
         return "partly" if fates[Fate.STILL_SENT] or fates[Fate.UNTOUCHED] else "done"
     return "refused" if fates[Fate.STILL_SENT] else "nothing"
 
 
-def _page(request: Request, visitor: Visitor, app: App, fates: Fates) -> HTMLResponse:
+async def _page(
+    request: Request, visitor: Visitor, app: App, db: Db, *, undone: bool
+) -> HTMLResponse:
     def name(rules: TypeRules) -> str:
         return rules.spec.name_in(visitor.user.language, app.settings.default_language, rules.key)
 
+    fates = await _fates(db, visitor)
     return linked_page(
         request,
         "unsubscribe",
         visitor.language,
         state=_state(fates),
+        undone=undone,
+        can_undo=bool(await _undoable(db, visitor, fates)),
         lists={fate: sorted(map(name, types), key=str.casefold) for fate, types in fates.items()},
     )

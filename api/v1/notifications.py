@@ -36,7 +36,8 @@ class NotificationOut(_Posted):
     data: dict[str, Any]
     url: str | None
     actor: str | None
-    topic: str | None
+    topic: str | None = Field(description="The first of `topics`.")
+    topics: list[str]
     group: str | None
     created_at: datetime
     send_at: datetime
@@ -82,6 +83,7 @@ async def get_notification(notification_id: UUID, app: App, db: Read) -> Notific
         else [],
         transactional=hidden,
         workflow_url=app.runs.url_of(notification_workflow_id(row.id)),
+        topic=next(iter(row.topics), None),
         group=row.group_key,
         send_at=row.starts_at,
         routing=row.step is not None,

@@ -11,21 +11,36 @@ from api.deps import App, PathKey, Read, Write
 from api.paging import Page
 from models.events import types
 from models.people import preferences
-from rules.people import Choice
+from rules.people import Choice, GeneralChoice
 
 router = APIRouter(tags=["Preferences"])
 
 
+class Preferences(Page[Preference]):
+    optional_email: bool
+
+
 @router.get("/v1/users/{user_id}/preferences")
-async def list_preferences(user: ReadUser, app: App, db: Read) -> Page[Preference]:
-    """What is in effect for each type."""
-    return Page(items=await preferences_of(app, db, user))
+async def list_preferences(user: ReadUser, app: App, db: Read) -> Preferences:
+    """What is in effect for each listed type, and the switch for all optional email."""
+    return Preferences(
+        items=await preferences_of(app, db, user),
+        optional_email=await preferences.takes_optional_email(db, user.id),
+    )
+
+
+@router.put("/v1/users/{user_id}/preferences")
+async def put_general_preferences(
+    user: WriteUser, choice: GeneralChoice, db: Write, origin: Chooser
+) -> GeneralChoice:
+    """Turns all optional email off, or on again. Each type's own choice is kept."""
+    await preferences.set_optional_email(db, user.id, origin, on=choice.optional_email)
+    return choice
 
 
 @router.get("/v1/users/{user_id}/preferences/{type}")
 async def get_preference(user: ReadUser, type: PathKey, app: App, db: Read) -> Preference:
-    """What is in effect for one type."""
-    await types.get(db, type)
+    """What is in effect for one type, listed or not."""
     return await preference_of(app, db, user, type)
 
 
@@ -40,10 +55,9 @@ async def put_preference(
     origin: Chooser,
 ) -> BaseModel:
     """A new email mode applies to the events that are still waiting too."""
-    others = channels.others(app)
-    choice = choice.checked(others)
+    choice = choice.checked(channels.others(app))
     await types.get(db, type)
     await preferences.save(db, user.id, type, choice, origin)
     if not may_read:
-        return as_sent(Preference, type=type, **dict.fromkeys(others) | choice.model_dump())
+        return as_sent(Preference, type=type, **choice.model_dump())
     return await preference_of(app, db, user, type)

@@ -1,4 +1,4 @@
-"""Users, their topics and their tokens."""
+"""Users and their tokens."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -10,7 +10,7 @@ from api.actions import users as actions
 from api.actions.users import UserOut
 from api.as_sent import as_sent, or_as_sent
 from api.auth import READ, SEND, SEND_AND_READ, MayRead
-from api.deps import App, ChangeUser, Now, PathName, Read, Write
+from api.deps import App, ChangeUser, Now, PathName, Read
 from api.paging import Limit, Page, split_page
 from models.people import guests, users
 from rules.errors import Invalid
@@ -24,10 +24,6 @@ class UserIn(Profile):
     """A field that is left out keeps its value, and null clears it."""
 
     id: UserId | None = Field(None, exclude=True, description="If given, the id in the path.")
-
-
-class Subscriber(BaseModel):
-    id: str
 
 
 class GuestOut(BaseModel, from_attributes=True):
@@ -99,24 +95,3 @@ async def list_guests(
     found = await guests.with_address(db, email, cursor, limit + 1)
     rows, next_ = split_page(found, limit, lambda guest: guest.id)
     return Page(items=[GuestOut.model_validate(row) for row in rows], next=next_)
-
-
-@router.get("/v1/topics/{topic}/users", dependencies=[READ])
-async def list_subscribers(
-    topic: PathName, db: Read, cursor: Name | None = None, limit: Limit = 100
-) -> Page[Subscriber]:
-    """In the order of their ids. A topic that nobody has joined is empty."""
-    ids, next_ = split_page(await users.subscribers(db, topic, cursor, limit + 1), limit, str)
-    return Page(items=[Subscriber(id=user_id) for user_id in ids], next=next_)
-
-
-@router.put("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
-async def subscribe(topic: PathName, user_id: PathName, db: ChangeUser) -> None:
-    """A topic needs no creating, and subscribing again changes nothing."""
-    await users.subscribe(db, topic, user_id)
-
-
-@router.delete("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
-async def unsubscribe(topic: PathName, user_id: PathName, db: Write) -> None:
-    """Succeeds whether or not the user was subscribed."""
-    await users.unsubscribe(db, topic, user_id)

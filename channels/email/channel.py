@@ -11,6 +11,7 @@ from channels.email.compose import Entry, Links, Look, digest_email, single_emai
 from channels.email.headers import thread_root
 from channels.email.message import Email
 from channels.sending import Content, Message, Provider, SendError
+from channels.wording.events import asking
 from rules.addresses import clean_address
 from rules.content import Words
 from rules.digests import date_of
@@ -101,7 +102,9 @@ class EmailChannel(Channel):
 def _entry(notice: Notice) -> Entry:
     words = notice.words or Words.plain(notice.title, notice.body)
     links = [button for button in notice.buttons if button.url]
-    return Entry(words, notice.url, notice.answer_url, links)
+    return Entry(
+        words, notice.url, notice.answer_url, links, asking(notice.buttons), notice.watching
+    )
 
 
 def _with_those_of(notice: Notice, headers: dict[str, str], sender: str) -> dict[str, str]:

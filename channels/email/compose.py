@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from babel.dates import format_date
 
+from channels.base import Watching
 from channels.email.frames import frame_of
 from channels.email.markup import Link, Markup
 from channels.email.sizes import is_clipped
@@ -63,6 +64,13 @@ class Entry:
     confirm_url: str | None = None
     # Those of its buttons that are links.
     buttons: Sequence[Button] = ()
+    # What the link to `confirm_url` is called, as `asking` gives it.
+    asks: str = "confirm"
+    watching: Watching | None = None
+
+    @property
+    def mute_url(self) -> str | None:
+        return self.watching.mute_url if self.watching else None
 
     def links(self, style: str | None = None) -> list[Link]:
         return [
@@ -111,19 +119,21 @@ class _Sheet:
             text = f"{waiting}\n{_spelt_out(_links(self._language, view=url))}"
             self.add(self.markup.closing(waiting, url), text.rstrip())
 
-    def content(self, subject: str, preview: str) -> Content:
+    def content(self, subject: str, preview: str, watching: Watching | None = None) -> Content:
         subject, links = _one_line(subject, MAX_SUBJECT), self._links
+        why, mute = (_clean(watching.why), watching.mute_url) if watching else ("", None)
         footer = _links(
-            self._language, preferences=links.preferences, unsubscribe=links.unsubscribe
+            self._language, preferences=links.preferences, mute=mute, unsubscribe=links.unsubscribe
         )
         html = self.markup.page(
             subject=subject,
             preview=preview[:_PREVIEW],
             pieces=self._pieces,
             note=self._note,
+            why=why,
             links=footer,
         )
-        signature = "\n".join(filter(None, [self._brand.name, self._note, _spelt_out(footer)]))
+        signature = "\n".join(filter(None, [self._brand.name, self._note, why, _spelt_out(footer)]))
         text = "\n\n".join(filter(None, self._blocks)) + f"\n\n-- \n{signature}\n"
         if self._rtl:
             subject, text = kept_right_to_left(subject), kept_right_to_left(text)
@@ -156,9 +166,9 @@ def single_email(
         sheet.add(markup.title(words.heading.line()), title)
         sheet.add(words.prose.html(sheet.frame.styles), body)
     if deadline:
-        request = say(language, "email.confirm_by", deadline=moment(deadline, language))
+        request = say(language, f"email.{entry.asks}_by", deadline=moment(deadline, language))
         sheet.add(markup.notice(request), request)
-    first = _links(language, confirm=entry.confirm_url) + entry.links("primary")
+    first = _links(language, **{entry.asks: entry.confirm_url}) + entry.links("primary")
     last = entry.links("secondary")
     label = _one_line(_clean(words.button), MAX_BUTTON) or _label(language, "view")
     view = [(label, url)] if (url := web_url(entry.url)) else []
@@ -170,7 +180,8 @@ def single_email(
     sheet.add_the_rest(more)
     subject = _clean(words.subject) or title
     subject = say(language, "email.reminder", title=subject) if reminder else subject
-    return sheet.content(subject, body or (_clean(words.html.text) if words.html else ""))
+    preview = body or (_clean(words.html.text) if words.html else "")
+    return sheet.content(subject, preview, entry.watching)
 
 
 def digest_email(
@@ -210,8 +221,9 @@ def _add_entry(sheet: _Sheet, entry: Entry, brevity: _Brevity, links: Links, lan
     body = _excerpt(_clean(words.body), brevity.body) if brevity.body else ""
     if url and len(escape(url)) > brevity.url:
         url = web_url(links.everything)
-    actions = _links(language, confirm=entry.confirm_url)
-    actions += [link for link in entry.links() if len(escape(link[1])) <= brevity.url]
+    actions = _links(language, **{entry.asks: entry.confirm_url})
+    others = entry.links() + _links(language, mute=entry.mute_url)
+    actions += [link for link in others if len(escape(link[1])) <= brevity.url]
     is_whole = title == words.title and brevity is _BREVITIES[0]
     title_html, rtl = words.heading.line() if is_whole else escape(title), words.heading.rtl
     lines = "\n".join(filter(None, [title, body, url, _spelt_out(actions)]))

@@ -19,14 +19,21 @@ class Markup:
         self._frame, self._css, self._rtl = frame, frame.styles.by_tag, frame.rtl
 
     def page(
-        self, *, subject: str, preview: str, pieces: Sequence[str], note: str, links: Sequence[Link]
+        self,
+        *,
+        subject: str,
+        preview: str,
+        pieces: Sequence[str],
+        note: str,
+        why: str,
+        links: Sequence[Link],
     ) -> str:
         """The whole document, around pieces that the methods below have made."""
         content = "\n".join(pieces)
         if self._rtl and not self._frame.is_built_in:
             # Few layouts think of it, and MJML aligns all text to the left.
             content = f'<div dir="rtl" style="text-align:right;text-align:start">{content}</div>'
-        footer = self._footer(note, links)
+        footer = self._footer(note, why, links)
         return self._frame.around(content, footer, escape(subject), escape(preview))
 
     def title(self, html: str) -> str:
@@ -81,13 +88,14 @@ class Markup:
     def _link(self, html: str, url: str) -> str:
         return f'<a href="{escape(url)}" style="{self._css["a"]};text-decoration:none">{html}</a>'
 
-    def _footer(self, note: str, links: Sequence[Link]) -> str:
+    def _footer(self, note: str, why: str, links: Sequence[Link]) -> str:
         """With no block in it, so that a layout can put it into a paragraph."""
         start = f'<a style="{self._css[".footer-link"]}" '
         # It may start with a Latin name.
         direction = "rtl" if self._rtl and needs_isolating(note, rtl=False) else "auto"
         lines = [
             note and f'<span dir="{direction}">{linked(note).replace("<a ", start)}</span>',
+            why and self.text(why),
             " &nbsp;\n".join([f'{start}href="{escape(to)}">{self.text(n)}</a>' for n, to in links]),
         ]
         return "<br>\n".join(filter(None, lines))

@@ -1,6 +1,6 @@
 """Where Tocsin's own words join an event's, the same on every channel."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -51,6 +51,20 @@ def buttons_for(
     if spec.acknowledge and not any(action.is_answer for action in spec.actions):
         buttons.append(Button(ACKNOWLEDGE, say(language or default, "email.confirm"), "primary"))
     return buttons
+
+
+def asking(buttons: Iterable[Button]) -> str:
+    """The entry of email.toml that leads to these buttons. With `_by` it gives the deadline."""
+    return "confirm" if any(button.id == ACKNOWLEDGE for button in buttons) else "respond"
+
+
+def why_sent(event: Event, via_name: str | None, language: str | None) -> str:
+    """`via_name` is the name of the topic that brought it, if that has one."""
+    if event.via is None:
+        return say(language, "email.why_named")
+    if via_name:
+        return say(language, "email.why_watching", topic=via_name)
+    return say(language, "email.why_thread" if event.via == event.topics[0] else "email.why_topic")
 
 
 def toast_view(

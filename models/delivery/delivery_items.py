@@ -5,7 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from models.db import Db, as_json
-from models.people.choices import CHOSEN
+from models.people.choices import MUTED, chosen_by
 from rules.preferences import Chosen
 from rules.reasons import Reason
 
@@ -53,6 +53,7 @@ class DeliveryItem:
     snoozed_until: datetime | None
     # Another email has taken this event to them since, or is about to.
     carried: bool
+    via: int | None
     chosen: Chosen | None
 
 
@@ -69,8 +70,7 @@ async def _load(db: Db, column: str, ids: list[UUID]) -> list[DeliveryItem]:
                coalesce(r.read_at, r.archived_at) IS NOT NULL AS read,
                r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted,
                r.snoozes, r.snoozed_until, {_CARRIED} AS carried,
-               (SELECT {CHOSEN} FROM preferences p
-                WHERE p.user_id = i.user_id AND p.type = n.type) AS chosen
+               r.via, {chosen_by("i.user_id", "n.type", MUTED)} AS chosen
         FROM unnest(%(ids)s::uuid[]) AS wanted(id),
         LATERAL (
             SELECT * FROM email_items WHERE {column} = wanted.id AND dropped IS NULL OFFSET 0

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from models.db import Db, as_json
 from models.delivery import suppressions
+from models.people.choices import SILENCED
 from models.runs.wakeups import wake
 from rules.clocks import Clock
 from rules.digests import Slot, due_by, slot_to_join
@@ -264,7 +265,7 @@ async def waiting(
     """Soonest first, after the key `after`, with the number of events that each would carry."""
     return await db.all(
         Waiting,
-        """
+        f"""
         SELECT d.key, d.user_id AS user, d.mode, d.due_at, items.count
         FROM digests d, LATERAL (
             SELECT count(*) FROM email_items i
@@ -273,6 +274,7 @@ async def waiting(
             WHERE i.digest_id = d.id AND i.dropped IS NULL AND n.withdrawn_at IS NULL
               AND coalesce(n.expires_at > d.due_at, true)
               AND coalesce(r.snoozed_until <= d.due_at, true)
+              AND NOT {SILENCED}
               AND r.left_out IS NULL AND r.acted_at IS NULL AND CASE i.unless
                   WHEN 'acted' THEN true
                   WHEN 'seen' THEN r.seen_at IS NULL

@@ -43,9 +43,3 @@ async def types_in_mode(db: Db, user_id: str, mode: str) -> list[str]:
         user=user_id,
         mode=mode,
     )
-
-
-async def types_turned_off(db: Db, user_id: str) -> list[str]:
-    """By the person's own choice, which outlasts a change of the default or of the policy."""
-    query = "SELECT type FROM preferences WHERE user_id = %(user)s AND email_mode = 'none'"
-    return await db.values(query, user=user_id)

@@ -1,7 +1,7 @@
 """An event's recipients, a page at a time, with the facts that decide their channels."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, time
 from uuid import UUID
 
@@ -9,12 +9,13 @@ from models.db import Db, as_json, in_batches
 from models.delivery import suppressions
 from models.laptops import hosts
 from models.people import addresses, channel_subscriptions
-from models.people.choices import CHOSEN
+from models.people.choices import MUTED, chosen_by
 from models.people.guests import PEOPLE
 from rules.events import Event
-from rules.preferences import Chosen
+from rules.preferences import TOPIC_MUTED, Chosen
 from rules.routes import PlannedStep
 from rules.toasts import HostFacts
+from rules.topics import NAMED
 from rules.types import BUILT_IN, BuiltIn
 
 PAGE = 1000
@@ -41,6 +42,9 @@ class Recipient:
     seen: bool = False
     acted: bool = False
     snoozed: bool = False
+    # Known only as the event begins.
+    via: int | None = None
+    excluded: bool = False
     # Read only for a route that needs them.
     laptops: list[HostFacts] | None = None
     addresses: Mapping[str, str] | None = None
@@ -51,10 +55,22 @@ class Recipient:
         return self.email if channel == BuiltIn.EMAIL else (self.addresses or {}).get(channel)
 
 
-_PERSON = f"""
-    u.handle, u.email, u.language, u.time_zone, u.quiet_start, u.quiet_end, {CHOSEN},
-    u.guest_of IS NOT NULL
-"""
+@dataclass(slots=True)
+class Addressed:
+    """A run of an event's audience, before anything is known of its people."""
+
+    # In the order of ids, each with their `via`.
+    ids: dict[str, int]
+    # Of about the same run of ids. Either may have some that are not in the audience.
+    muted: set[str] = field(default_factory=set)
+    excluded: set[str] = field(default_factory=set)
+
+
+def _person(chosen: str) -> str:
+    return f"""
+        u.handle, u.email, u.language, u.time_zone, u.quiet_start, u.quiet_end, {chosen},
+        u.guest_of IS NOT NULL
+    """
 
 
 async def store(db: Db, notification_id: UUID, user_ids: Iterable[str]) -> None:
@@ -67,10 +83,21 @@ async def store(db: Db, notification_id: UUID, user_ids: Iterable[str]) -> None:
     )
 
 
+async def exclude(db: Db, notification_id: UUID, user_ids: Iterable[str]) -> None:
+    for ids in in_batches(sorted(user_ids)):
+        rows = ({"notification_id": notification_id, "user_id": id_} for id_ in ids)
+        await db.insert("exclusions", "notification_id, user_id", rows)
+
+
 async def discard(db: Db, notification_ids: list[UUID]) -> None:
     if notification_ids:
-        query = "DELETE FROM audience_pages WHERE notification_id = ANY(%(ids)s)"
-        await db.run(query, ids=notification_ids)
+        await db.run(
+            """
+            WITH excluded AS (DELETE FROM exclusions WHERE notification_id = ANY(%(ids)s))
+            DELETE FROM audience_pages WHERE notification_id = ANY(%(ids)s)
+            """,
+            ids=notification_ids,
+        )
 
 
 async def remove(db: Db, user_id: str) -> int:
@@ -98,33 +125,47 @@ async def remove(db: Db, user_id: str) -> int:
     return len(events)
 
 
-async def addressed(db: Db, wanted: list[tuple[UUID, str | None, str, int]]) -> list[list[str]]:
-    """For each event, topic, last user and limit: the next ids of `to` and the topic, each once."""
-    return await db.values(
-        """
-        SELECT ARRAY(
-            SELECT user_id FROM (
-                SELECT unnest(user_ids) COLLATE "C" AS user_id FROM (
-                    SELECT user_ids FROM audience_pages
-                    WHERE notification_id = e.id AND last_user > e.after
-                    ORDER BY last_user LIMIT 2
-                ) pages
-                UNION
-                (SELECT user_id FROM subscriptions WHERE topic = e.topic AND user_id > e.after
-                 ORDER BY user_id LIMIT e.most)
-            ) everyone WHERE user_id > e.after ORDER BY user_id LIMIT e.most
-        )
+async def addressed(db: Db, wanted: list[tuple[Event, str, int]]) -> list[Addressed]:
+    """For each event, last user and limit: the next ids of `to` and the topics, each once."""
+    in_run = "user_id > e.after AND user_id <= run.last"
+    rows = await db.tuples(
+        f"""
+        SELECT run.ids, run.vias,
+               ARRAY(SELECT muting.* FROM unnest(e.topics) AS t(topic), LATERAL (
+                   SELECT user_id FROM mutes WHERE topic = t.topic AND {in_run} OFFSET 0
+               ) muting),
+               ARRAY(SELECT user_id FROM exclusions WHERE notification_id = e.id AND {in_run})
         FROM (
-            SELECT (one->>0)::uuid AS id, one->>1 AS topic, (one->>2) COLLATE "C" AS after,
-                   (one->>3)::int AS most, place
+            SELECT (one->>0)::uuid AS id, ARRAY(SELECT json_array_elements_text(one->1)) AS topics,
+                   (one->>2) COLLATE "C" AS after, (one->>3)::int AS most, place
             FROM json_array_elements(%(wanted)s) WITH ORDINALITY AS given(one, place) OFFSET 0
-        ) e ORDER BY place
+        ) e, LATERAL (
+            SELECT json_agg(user_id) AS ids, json_agg(via) AS vias, max(user_id) AS last FROM (
+                SELECT user_id, min(via) AS via FROM (
+                    SELECT unnest(user_ids) COLLATE "C" AS user_id, {NAMED} AS via FROM (
+                        SELECT user_ids FROM audience_pages
+                        WHERE notification_id = e.id AND last_user > e.after
+                        ORDER BY last_user LIMIT 2
+                    ) pages
+                    UNION ALL
+                    SELECT user_id, via FROM unnest(e.topics) WITH ORDINALITY AS t(topic, via),
+                    LATERAL (
+                        SELECT user_id FROM subscriptions
+                        WHERE topic = t.topic AND user_id > e.after ORDER BY user_id LIMIT e.most
+                    ) watchers
+                ) everyone WHERE user_id > e.after GROUP BY user_id ORDER BY user_id LIMIT e.most
+            ) once
+        ) run ORDER BY e.place
         """,
-        wanted=as_json(wanted),
+        wanted=as_json([(event.id, event.topics, after, most) for event, after, most in wanted]),
     )
+    return [
+        Addressed(dict(sorted(zip(ids or (), vias or (), strict=True))), set(muted), set(excluded))
+        for ids, vias, muted, excluded in rows
+    ]
 
 
-async def newcomers(db: Db, wanted: list[tuple[Event, list[str]]]) -> list[list[Recipient]]:
+async def newcomers(db: Db, wanted: list[tuple[Event, Addressed]]) -> list[list[Recipient]]:
     """For each event, these people, who have no receipt yet, in the order given.
 
     Someone who was deleted with the event on its way to them is left out, whoever has the id now.
@@ -133,7 +174,8 @@ async def newcomers(db: Db, wanted: list[tuple[Event, list[str]]]) -> list[list[
     # LIMIT keeps the planner to one index probe for each id, whatever its statistics say.
     rows = await db.tuples(
         f"""
-        SELECT e.place, wanted.user_id, {_PERSON}, CASE WHEN gone THEN 'user_deleted' END
+        SELECT e.place, wanted.user_id, {_person(chosen_by("u.id", "e.type"))},
+               CASE WHEN gone THEN 'user_deleted' END
         FROM (
             SELECT (one->>0)::uuid AS id, one->>1 AS type, one->2 AS user_ids, place
             FROM json_array_elements(%(wanted)s) WITH ORDINALITY AS given(one, place) OFFSET 0
@@ -155,16 +197,19 @@ async def newcomers(db: Db, wanted: list[tuple[Event, list[str]]]) -> list[list[
             WHERE id = wanted.user_id AND gone IS NOT TRUE AND coalesce(guest_of, e.id) = e.id
             LIMIT 1
         ) u ON true
-        LEFT JOIN LATERAL (
-            SELECT * FROM preferences WHERE user_id = u.id AND type = e.type LIMIT 1
-        ) p ON true
         ORDER BY e.place, wanted.place
         """,
-        wanted=as_json([(event.id, event.type, ids) for event, ids in wanted]),
+        wanted=as_json([(event.id, event.type, list(run.ids)) for event, run in wanted]),
     )
     found: list[list[Recipient]] = [[] for _ in wanted]
     for row in rows:
         found[row[0] - 1].append(Recipient(*row[1:]))
+    for (event, run), people in zip(wanted, found, strict=True):
+        for person in people if event.topics or run.excluded else ():
+            person.via = run.ids[person.user_id] if event.topics else None
+            person.excluded = person.user_id in run.excluded
+            if person.user_id in run.muted and person.via != NAMED:
+                person.chosen = {**(person.chosen or {}), TOPIC_MUTED: True}
     return found
 
 
@@ -174,7 +219,8 @@ async def holders(
     """The next page of those who were let in when the event began."""
     rows = await db.tuples(
         f"""
-        SELECT r.user_id, {_PERSON}, NULL, r.next_step, r.item_id, r.inbox_at,
+        SELECT r.user_id, {_person(chosen_by("u.id", "n.type", MUTED))},
+               NULL, r.next_step, r.item_id, r.inbox_at,
                coalesce(r.read_at, r.archived_at) IS NOT NULL, r.seen_at IS NOT NULL,
                r.acted_at IS NOT NULL, r.snoozed_until IS NOT NULL
         FROM (
@@ -187,10 +233,7 @@ async def holders(
         LEFT JOIN LATERAL (
             SELECT * FROM {PEOPLE} anyone WHERE id = r.user_id AND r.left_out IS NULL LIMIT 1
         ) u ON true
-        LEFT JOIN LATERAL (
-            SELECT * FROM preferences WHERE user_id = u.id
-              AND type = (SELECT type FROM notifications WHERE id = %(id)s) LIMIT 1
-        ) p ON true
+        JOIN notifications n ON n.id = %(id)s
         ORDER BY r.user_id
         """,
         id=notification_id,
@@ -234,12 +277,13 @@ async def add_suppressions(db: Db, steps: list[PlannedStep], people: list[Recipi
 async def save_receipts(db: Db, receipts: list[tuple[UUID, Recipient]]) -> None:
     await db.insert(
         "receipts",
-        "notification_id, user_id, left_out, next_step, item_id, inbox_at",
+        "notification_id, user_id, left_out, via, next_step, item_id, inbox_at",
         (
             {
                 "notification_id": event_id,
                 "user_id": person.user_id,
                 "left_out": person.left_out,
+                "via": person.via,
                 "next_step": person.next_step,
                 "item_id": person.item_id,
                 "inbox_at": person.inbox_at,

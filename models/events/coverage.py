@@ -20,14 +20,21 @@ _SENT = """(
     WHERE i.notification_id = r.notification_id AND i.user_id = r.user_id
       AND i.dropped IS NULL AND NOT i.counted OFFSET 0
 ) sent"""
+# A mute stopped it on its way. That is no status of `Reach`, so they are not counted or listed.
+_MUTED_SINCE = """r.via > 0 AND EXISTS (
+    SELECT FROM timeline
+    WHERE notification_id = r.notification_id AND user_id = r.user_id AND reason = 'muted' OFFSET 0
+)"""
 _STATUS = f"""CASE
     WHEN r.acted_at IS NOT NULL THEN 'acted'
     WHEN r.seen_at IS NOT NULL THEN 'seen'
     ELSE CASE (SELECT bool_or(is_email) FROM {_SENT} WHERE at IS NOT NULL)
-        WHEN true THEN 'emailed' WHEN false THEN 'sent' ELSE 'not_reached' END
+        WHEN true THEN 'emailed' WHEN false THEN 'sent'
+        ELSE CASE WHEN {_MUTED_SINCE} THEN 'muted' ELSE 'not_reached' END END
     END"""
-# Whoever caused the event was never meant to get it.
-_AUDIENCE = "receipts r WHERE r.notification_id = %(id)s AND r.left_out IS DISTINCT FROM 'actor'"
+# The others were never meant to get it.
+_AUDIENCE = """receipts r WHERE r.notification_id = %(id)s
+    AND (r.left_out IS NULL OR r.left_out NOT IN ('actor', 'excluded', 'muted'))"""
 # These have an index, so that a few of them are found at once among any number.
 _REACTED = {
     Reach.ACTED: "r.acted_at IS NOT NULL",

@@ -33,7 +33,7 @@ async def get(db: Db, notification_id: UUID) -> Notification:
 
 
 async def events(db: Db, ids: Iterable[UUID], reader: str | None = None) -> dict[UUID, Event]:
-    """With a `reader`, each has that user's own data. None has transactional content."""
+    """With a `reader`, each has their own data and `via`. None has transactional content."""
     if not (wanted := list(set(ids))):
         return {}
     query = f"SELECT {EVENT_COLUMNS} FROM notifications n WHERE n.id = ANY(%(ids)s)"
@@ -41,6 +41,17 @@ async def events(db: Db, ids: Iterable[UUID], reader: str | None = None) -> dict
     pairs = [(e.id, reader) for e in found.values() if reader and e.personal and not e.hidden]
     for (id_, _), own in (await recipient_data.load(db, pairs)).items():
         found[id_] = found[id_].with_data(own)
+    if with_topics := [event.id for event in found.values() if reader and event.topics]:
+        for id_, via in await db.tuples(
+            """
+            SELECT id, r.via FROM unnest(%(ids)s::uuid[]) AS id, LATERAL (
+                SELECT via FROM receipts WHERE notification_id = id AND user_id = %(user)s LIMIT 1
+            ) r
+            """,
+            ids=with_topics,
+            user=reader,
+        ):
+            found[id_] = found[id_].through(via)
     return found
 
 

@@ -56,11 +56,13 @@ async def draft(db: Db, new: NewEvent, defaults: Defaults, now: datetime) -> Dra
         reply_to=new.reply_to,
         headers=new.headers or None,
         attached_bytes=sum(len(file.content) for file in new.attachments or ()) or None,
+        topics=new.all_topics,
     )
 
     def check() -> Audience:
         named = read_audience(new.to or (), spec)
-        try_templates(event, defaults, named, has_topic=new.topic is not None)
+        named.excluded = set(new.exclude or ())
+        try_templates(event, defaults, named)
         return named
 
     is_long = _is_large(new) or (new.describes_people and len(new.to or ()) > 1)
@@ -85,7 +87,6 @@ async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now
         "version_id": checked.version_id,
         "data": as_json(event.data),
         "headers": event.headers and as_json(event.headers),
-        "topic": new.topic,
         "group_key": event.group,
         "idempotency_key": key,
         "fingerprint": fingerprints[1 if event.hidden else 0],
@@ -114,7 +115,7 @@ async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now
 
 _SAME_NAMES = (
     *("id", "type", "url", "actor", "starts_at", "deadline", "expires_at"),
-    *("layout_id", "reply_to", "attached_bytes", "personal"),
+    *("layout_id", "reply_to", "attached_bytes", "personal", "topics"),
 )
 
 
@@ -126,6 +127,7 @@ async def _store_audience(
     db: Db, event: Event, named: Audience, defaults: Defaults, now: datetime
 ) -> None:
     await audience.store(db, event.id, named.ids)
+    await audience.exclude(db, event.id, named.excluded)
     await guests.store(db, event.id, named.guests)
     await recipient_data.store(db, event.id, named.data)
     if event.hidden:

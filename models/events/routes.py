@@ -12,7 +12,7 @@ from models.events.snoozes import FIRST_END
 from rules.events import Event
 
 _COLUMNS = f"""
-    n.step, n.after_user, coalesce(n.step_due_at, n.starts_at), n.topic, n.alone, {EVENT_COLUMNS}
+    n.step, n.after_user, coalesce(n.step_due_at, n.starts_at), n.alone, {EVENT_COLUMNS}
 """
 # Any workflow may take the first steps of these.
 IN_LANE = "step = 0 AND NOT alone"
@@ -26,7 +26,6 @@ class Routing:
     # The last user whom that step has reached.
     after_user: str
     due_at: datetime
-    topic: str | None
     alone: bool
     event: Event
 
@@ -52,8 +51,8 @@ class Agenda:
 
 
 def _routing(row: Any) -> Routing:
-    step, after_user, due_at, topic, alone, *event = row
-    return Routing(step, after_user, due_at, topic, alone, event_of(event))
+    step, after_user, due_at, alone, *event = row
+    return Routing(step, after_user, due_at, alone, event_of(event))
 
 
 async def find(db: Db, event_id: UUID) -> Routing | None:

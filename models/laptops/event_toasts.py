@@ -10,7 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from models.db import Db, as_json
-from models.people.choices import CHOSEN
+from models.people.choices import MUTED, chosen_by
 from models.runs.wakeups import wake
 from rules.preferences import Chosen
 from rules.reasons import Reason
@@ -50,7 +50,8 @@ async def addressee(db: Db, toast_uuid: UUID) -> Addressee | None:
         Addressee,
         f"""
         SELECT t.notification_id, t.user_id, u.name, u.email, u.language, u.time_zone,
-               u.quiet_start, u.quiet_end, u.data, {CHOSEN} AS chosen,
+               u.quiet_start, u.quiet_end, u.data,
+               {chosen_by("u.id", "n.type", MUTED)} AS chosen,
                n.withdrawn_at IS NOT NULL AS withdrawn,
                u.id IS NOT NULL AS has_receipt, h.owner IS NOT DISTINCT FROM t.user_id AS owns_host,
                coalesce(r.denied, false) AS denied,
@@ -62,7 +63,6 @@ async def addressee(db: Db, toast_uuid: UUID) -> Addressee | None:
         JOIN notifications n ON n.id = t.notification_id
         LEFT JOIN receipts r ON r.notification_id = n.id AND r.user_id = t.user_id
         LEFT JOIN users u ON u.id = r.user_id AND r.left_out IS NULL
-        LEFT JOIN preferences p ON p.user_id = u.id AND p.type = n.type
         WHERE t.uuid = %(uuid)s
         """,
         uuid=toast_uuid,

@@ -57,6 +57,7 @@ async def _erase(db: Db, user_id: str) -> Counter[str]:
     erased["guests"] = await db.run("DELETE FROM guests WHERE id = %(id)s", id=user_id)
     await db.run("DELETE FROM deleted_users WHERE id = %(id)s", id=user_id)
     erased["audience_pages"] = await audience.remove(db, user_id)
+    erased["exclusions"] = await db.run("DELETE FROM exclusions WHERE user_id = %(id)s", id=user_id)
     events = await db.values(
         "SELECT notification_id FROM receipts WHERE user_id = %(id)s", id=user_id
     )

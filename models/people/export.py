@@ -45,6 +45,10 @@ _SECTIONS = {
         SELECT type, email_mode, inbox, toast, switches, origins FROM preferences
         WHERE user_id = %(id)s ORDER BY type
     """,
+    "general_preferences": """
+        SELECT optional_email, origin FROM general_preferences WHERE user_id = %(id)s
+    """,
+    "mutes": "SELECT topic, origin FROM mutes WHERE user_id = %(id)s ORDER BY topic",
     "topics": "SELECT topic FROM subscriptions WHERE user_id = %(id)s ORDER BY topic",
     "notifications": """
         SELECT n.id, n.type, n.data, n.url, n.created_at, n.withdrawn_at, r.left_out, r.inbox_at,

@@ -8,8 +8,9 @@ from models.delivery import digests
 from models.events import types
 from models.hooks import webhooks
 from models.laptops import event_toasts
-from models.people.choices import CHOSEN
-from rules.origins import Origin
+from models.people.choices import CHOSEN, chosen_by
+from rules.modes import EmailMode
+from rules.origins import Origin, Place
 from rules.people import Choice
 from rules.preferences import Chosen, TypeRules
 from rules.types import BuiltIn
@@ -19,6 +20,9 @@ async def save(db: Db, user_id: str, type_key: str, choice: Choice, origin: Orig
     """Changes only the fields that the choice was given. One that is repeated keeps its origin."""
     given = choice.model_dump(exclude_unset=True, exclude=set(choice.switches))
     before = await _lock(db, user_id, type_key)
+    if origin.place is Place.UNSUBSCRIBE_LINK and choice.email_mode is EmailMode.NONE:
+        was = before[BuiltIn.EMAIL]
+        origin = origin.model_copy(update={"replaced": EmailMode(str(was)) if was else None})
     await db.merge("preferences", {"user_id": user_id, "type": type_key}, given)
     await db.run(
         """
@@ -36,10 +40,41 @@ async def save(db: Db, user_id: str, type_key: str, choice: Choice, origin: Orig
         rules = await types.get(db, type_key)
         took = _takes_email(rules, before[BuiltIn.EMAIL])
         if took and not _takes_email(rules, choice.email_mode):
-            data = {"user": user_id, "notification_type": type_key}
-            await webhooks.emit(db, "user.unsubscribed", data, datetime.now(UTC))
+            await _report_unsubscribed(db, user_id, [type_key])
     if "toast" in given:
         await event_toasts.recheck_user(db, user_id)
+
+
+async def takes_optional_email(db: Db, user_id: str) -> bool:
+    query = "SELECT optional_email FROM general_preferences WHERE user_id = %(user)s"
+    return await db.value(query, user=user_id) is not False
+
+
+async def set_optional_email(db: Db, user_id: str, origin: Origin, *, on: bool) -> None:
+    """Each type's own choice is kept. What waits is rechecked when it is due."""
+    changed = await db.run(
+        """
+        INSERT INTO general_preferences AS g (user_id, optional_email, origin)
+        VALUES (%(user)s, %(on)s, %(origin)s)
+        ON CONFLICT (user_id) DO UPDATE SET optional_email = %(on)s, origin = %(origin)s
+        WHERE g.optional_email <> %(on)s
+        """,
+        user=user_id,
+        on=on,
+        origin=as_json(origin),
+    )
+    if changed and not on:
+        stopped = [
+            rules.key
+            for rules, chosen in await of_user(db, user_id)
+            if not rules.imposed and _takes_email(rules, (chosen or {}).get(BuiltIn.EMAIL))
+        ]
+        await _report_unsubscribed(db, user_id, stopped)
+
+
+async def _report_unsubscribed(db: Db, user_id: str, type_keys: list[str]) -> None:
+    reports = ({"user": user_id, "notification_type": key} for key in type_keys)
+    await webhooks.emit_many(db, "user.unsubscribed", reports, datetime.now(UTC))
 
 
 async def _lock(db: Db, user_id: str, type_key: str) -> Chosen:
@@ -69,6 +104,18 @@ def _takes_email(rules: TypeRules, chosen: str | bool | None) -> bool:
 
 async def of_user(db: Db, user_id: str) -> list[tuple[TypeRules, Chosen | None]]:
     """Every type, with what this user has chosen for it."""
-    query = f"SELECT type, {CHOSEN} FROM preferences p WHERE user_id = %(user)s"
+    query = f"SELECT t.key, {chosen_by('%(user)s', 't.key')} FROM types t"
     chosen = dict(await db.tuples(query, user=user_id))
     return [(rules, chosen.get(rules.key)) for rules in await types.list_all(db)]
+
+
+async def emails_turned_off(db: Db, user_id: str) -> dict[str, Origin | None]:
+    """By type, and by the person's own choice, which outlasts a change of default or policy."""
+    rows = await db.tuples(
+        """
+        SELECT type, origins->'email' FROM preferences
+        WHERE user_id = %(user)s AND email_mode = 'none'
+        """,
+        user=user_id,
+    )
+    return {key: origin and Origin(**origin) for key, origin in rows}

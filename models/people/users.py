@@ -1,4 +1,4 @@
-"""Users and their topics."""
+"""Users and their profiles."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -129,33 +129,3 @@ async def delete(db: Db, user_id: str) -> None:
     )
     await inbox.announce(db, [user_id])
     await event_toasts.recheck_user(db, user_id)
-
-
-async def subscribe(db: Db, topic: str, user_id: str) -> None:
-    await get(db, user_id)
-    await db.insert(
-        "subscriptions",
-        "topic, user_id",
-        [{"topic": topic, "user_id": user_id}],
-        "ON CONFLICT DO NOTHING",
-    )
-
-
-async def unsubscribe(db: Db, topic: str, user_id: str) -> None:
-    await db.run(
-        "DELETE FROM subscriptions WHERE topic = %(topic)s AND user_id = %(user)s",
-        topic=topic,
-        user=user_id,
-    )
-
-
-async def subscribers(db: Db, topic: str, after: str | None, limit: int) -> list[str]:
-    return await db.values(
-        """
-        SELECT user_id FROM subscriptions WHERE topic = %(topic)s AND user_id > %(after)s
-        ORDER BY user_id LIMIT %(limit)s
-        """,
-        topic=topic,
-        after=after or "",
-        limit=limit,
-    )

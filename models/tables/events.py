@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import text
+from sqlalchemy import Index, SmallInteger, text
 from sqlmodel import Field, SQLModel
 
 from models.tables.columns import array, default, document, index, serial, user_key
@@ -26,6 +26,12 @@ class Notification(SQLModel, table=True):
             where="step IS NOT NULL",
         ),
         index("notifications_in_lane", "type", "starts_at", where="step = 0 AND NOT alone"),
+        Index(
+            "notifications_by_topic",
+            "topics",
+            postgresql_using="gin",
+            postgresql_where=text("topics <> '{}'"),
+        ),
         index("notifications_by_layout", "layout_id", where="layout_id IS NOT NULL"),
     )
 
@@ -35,7 +41,7 @@ class Notification(SQLModel, table=True):
     data: dict[str, Any] = document()
     url: str | None
     actor: str | None
-    topic: str | None
+    topics: list[str] = array()
     group_key: str | None
     idempotency_key: str | None = Field(unique=True)
     fingerprint: bytes | None
@@ -75,6 +81,17 @@ class AudiencePage(SQLModel, table=True):
     user_ids: list[str] = array()
 
 
+class Exclusion(SQLModel, table=True):
+    """An id in an event's `exclude`, kept as long as its `to`."""
+
+    __tablename__ = "exclusions"
+
+    notification_id: UUID = Field(
+        primary_key=True, foreign_key="notifications.id", ondelete="CASCADE"
+    )
+    user_id: str = user_key(primary_key=True)
+
+
 class Receipt(SQLModel, table=True):
     """One event for one user. Receipts that share an `item_id` are one inbox item."""
 
@@ -109,6 +126,8 @@ class Receipt(SQLModel, table=True):
     user_id: str = user_key(primary_key=True)
     # Why the person gets the event on no channel at all.
     left_out: str | None
+    # How it came to them, as `rules.topics` numbers it. Null for an event with no topic.
+    via: int | None = Field(sa_type=SmallInteger)
     # Set for a person who went through steps ahead of their time.
     next_step: int = default("0")
     item_id: UUID | None

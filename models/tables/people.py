@@ -95,9 +95,37 @@ class Preference(SQLModel, table=True):
     origins: dict[str, Any] = default("'{}'", sa_type=JSONB)
 
 
+class GeneralPreference(SQLModel, table=True):
+    """What a user chose for all types at once."""
+
+    __tablename__ = "general_preferences"
+
+    user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
+    optional_email: bool
+    origin: dict[str, Any] = Field(sa_type=JSONB)
+
+
 class Subscription(SQLModel, table=True):
     __tablename__ = "subscriptions"
     __table_args__ = (index("subscriptions_by_user", "user_id"),)
 
     topic: str = Field(primary_key=True)
     user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
+
+
+class Mute(SQLModel, table=True):
+    """Apart from a subscription, so that neither makes or ends the other."""
+
+    __tablename__ = "mutes"
+    __table_args__ = (index("mutes_by_user", "user_id", "topic"),)
+
+    topic: str = Field(primary_key=True)
+    user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
+    origin: dict[str, Any] = Field(sa_type=JSONB)
+
+
+class TopicName(SQLModel, table=True):
+    __tablename__ = "topic_names"
+
+    topic: str = Field(primary_key=True)
+    name: str

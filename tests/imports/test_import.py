@@ -49,7 +49,7 @@ async def test_good_rows_are_imported_and_subscribed_and_bad_ones_listed(stack):
         ("ada", "ada@example.org", "Ada", None),
         ("bo", None, "Bo", "de-DE"),
     ]
-    assert await stack.items("/v1/topics/staff/users") == [{"id": "ada"}, {"id": "bo"}]
+    assert [user["id"] for user in await stack.items("/v1/topics/staff/users")] == ["ada", "bo"]
 
 
 @no_worker

@@ -33,7 +33,7 @@ async def test_every_page_is_accessible_and_fits_a_phone(forum, overfull_digest,
     )
     async with await browser.new_context(viewport={"width": 320, "height": 640}) as context:
         page = await context.new_page()
-        for link in (confirm, confirm[:-5], more, leave, settings + "&saved=1"):
+        for link in (confirm, confirm[:-5], more, leave, settings):
             await page.goto(link)
             await assert_accessible(page)
             assert await page.evaluate("document.documentElement.scrollWidth") == 320

@@ -154,3 +154,18 @@ def test_a_digests_link_fits_its_header_with_any_number_of_types():
 
     assert types_named(subject(MAX_NAMED_TYPES), set(keys)) == set(keys[:MAX_NAMED_TYPES])
     assert subject(len(keys)) == "mdaily"
+
+
+async def test_undo_brings_back_what_the_link_replaced_and_nothing_else(forum, page):
+    link = await first_link(forum)
+    for chosen in (None, "weekly"):
+        await forum.prefer(email_mode=chosen)
+        await forum.api.post(link)
+        await page.goto(link)
+        await page.get_by_role("button", name="Undo").click()
+        await expect(page.get_by_role("status")).to_contain_text("Undone")
+        assert await forum.sql("SELECT email_mode FROM preferences") == [(chosen,)]
+
+    await forum.prefer(email_mode="none")
+    said = words_in(await forum.api.post(link, data={"undo": "1"}))
+    assert ("Undo" in said, await modes(forum)) == (False, {"comment": "none"})

@@ -49,7 +49,7 @@ class Caller:
         return await self.call("PUT", f"/v1/users/{user}/preferences/{key}", choice)
 
     async def notify(self, key="comment", **event):
-        audience = {} if "topic" in event else {"to": ["ada"]}
+        audience = {} if event.keys() & {"topic", "topics"} else {"to": ["ada"]}
         event = {"type": key, "data": {"who": "Bo"}} | audience | event
         return (await self.call("POST", "/v1/notifications", event))["id"]
 

@@ -33,7 +33,12 @@ def send(
         list[str] | None,
         typer.Option(help="Addresses of people who are no users, for a transactional type."),
     ] = None,
-    topic: Annotated[str | None, typer.Option(help="Everyone who subscribes to this.")] = None,
+    topic: Annotated[
+        list[str] | None, typer.Option(help="Everyone who watches this. It can be repeated.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(help="User ids to leave out, parted by commas.")
+    ] = None,
     data: Annotated[
         list[str] | None,
         typer.Option(help="NAME=TEXT, a JSON object, or @FILE with one. It can be repeated."),
@@ -65,14 +70,14 @@ def send(
     as_json: AsJson = False,
 ) -> None:
     """Post one event, and print its id."""
-    if not (to or to_email) and topic is None:
+    if not (to or to_email or topic):
         fail("say who gets it with --to, --topic or both, or with --to-email")
     guests = [{"email": address} for address in _listed(to_email, "--to-email names no address")]
     starts = _instant(send_at, "--send-at")
     event: dict[str, Any] = {
         "type": type_key,
         "to": [*_listed(to, "--to names no user"), *guests] or None,
-        "topic": topic,
+        "topic": topic[0] if topic else None,
         "data": {name: value for part in data or [] for name, value in _data(part).items()},
         "url": url,
         "actor": actor,
@@ -81,6 +86,8 @@ def send(
         "deadline": _instant(deadline, "--deadline"),
     }
     extras = {
+        "topics": topic[1:] or None if topic else None,
+        "exclude": _listed(exclude, "--exclude names no user") or None,
         "expires_at": _expiry(expires, starts, repeatable=idempotency_key is not None),
         "reply_to": reply_to,
         "headers": _headers(header) if header else None,

@@ -1,6 +1,6 @@
 """What methods take. A key that is left out is not sent, and None is sent as null."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from datetime import datetime, time, timedelta
 from os import PathLike
 from typing import Any, Literal, NotRequired, Required, TypedDict
@@ -39,6 +39,8 @@ File = str | PathLike[str] | NewAttachment
 
 class EventDetails(TypedDict, total=False):
     topic: str | None
+    topics: Sequence[str] | None
+    exclude: Sequence[UserId] | Set[UserId] | None
     data: Mapping[str, Any]
     url: str | None
     actor: UserId | None
@@ -127,6 +129,10 @@ class Acknowledge(TypedDict, total=False):
 class TypeSpec(TypedDict, total=False):
     templates: Required[Mapping[str, Template]]
     name: Label | None
+    category: Label | None
+    description: Label | None
+    listed: bool
+    offer_mute: bool
     format: Literal["text", "markdown"]
     layout: str | None
     transactional: bool

@@ -55,6 +55,7 @@ class Notification:
     attachments: list[AttachedFile] = field(default_factory=list)
     #: If so, its data, URL, headers and files are blank.
     transactional: bool = False
+    topics: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -181,6 +182,24 @@ class Guest:
 @dataclass(frozen=True)
 class Subscriber:
     id: str
+    watching: bool = True
+    muted: bool = False
+
+
+@dataclass(frozen=True)
+class Topic:
+    id: str
+    name: str | None
+    watchers: int
+    mutes: int
+
+
+@dataclass(frozen=True)
+class UserTopic:
+    id: str
+    name: str | None
+    watching: bool
+    muted: bool
 
 
 @dataclass(frozen=True)
@@ -290,6 +309,10 @@ class NotificationType(_Tagged):
     sample: dict[str, Any] | None = None
     public_data: list[str] = field(default_factory=list)
     channels: dict[str, dict[str, Any]] = field(default_factory=dict)
+    category: Any = None
+    description: Any = None
+    listed: bool = True
+    offer_mute: bool = False
 
 
 @dataclass(frozen=True)
@@ -321,6 +344,11 @@ class Preference:
     locked: bool
     #: Whether each of the server's other channels is on, by its name.
     switches: dict[str, bool] = field(default_factory=dict)
+    category: str | None = None
+    description: str | None = None
+    listed: bool = True
+    #: While all optional email is off, the mode that turning it on brings back.
+    paused_email_mode: str | None = None
 
 
 @dataclass(frozen=True)
@@ -361,6 +389,8 @@ class InboxItem:
     archived_at: datetime | None = None
     actor: Actor | None = None
     data: dict[str, Any] = field(default_factory=dict)
+    #: The topic that it offers to mute.
+    topic: UserTopic | None = None
 
 
 @dataclass(frozen=True)

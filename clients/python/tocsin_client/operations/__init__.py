@@ -5,9 +5,10 @@ from tocsin_client.operations.email import Email
 from tocsin_client.operations.events import Events
 from tocsin_client.operations.inboxes import Inboxes
 from tocsin_client.operations.laptops import Laptops
+from tocsin_client.operations.topics import Topics
 from tocsin_client.operations.types import Types
 from tocsin_client.operations.users import Users
 
 
-class Operations(Events, Users, Types, Branding, Inboxes, Email, Laptops):
+class Operations(Events, Users, Topics, Types, Branding, Inboxes, Email, Laptops):
     pass

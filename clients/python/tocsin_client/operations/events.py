@@ -31,7 +31,7 @@ class Events:
         idempotency_key: str | None = None,
         **details: Unpack[EventDetails],
     ) -> Call[Accepted]:
-        """Posts one event to a user, several users, a `topic` or both.
+        """Posts one event to a user, several users, the watchers of `topics`, or both.
 
         Retries never make a second event. Give your own key to extend that to your own repeats.
         """

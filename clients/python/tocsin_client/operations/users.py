@@ -1,4 +1,4 @@
-"""Users, their topics, preferences and tokens."""
+"""Users, their preferences and tokens."""
 
 from collections.abc import Mapping
 from os import PathLike
@@ -9,7 +9,7 @@ from typing import Any, Literal, Unpack
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.errors import Misuse
 from tocsin_client.inputs import Choice, Profile, UserId
-from tocsin_client.results import Guest, Imported, Preference, Subscriber, User, UserToken
+from tocsin_client.results import Guest, Imported, Preference, User, UserToken
 
 _MEDIA_TYPES = {
     "csv": "text/csv",
@@ -84,22 +84,21 @@ class Users:
         """A short-lived token for the browser, which opens this user's inbox and preferences."""
         return Call("POST", path("/v1/users/{}/tokens", user), UserToken, repeatable=True)
 
-    @operation
-    def subscribe(self, topic: str, user: UserId) -> Call[None]:
-        return Call("PUT", path("/v1/topics/{}/users/{}", topic, user), NoneType)
-
-    @operation
-    def unsubscribe(self, topic: str, user: UserId) -> Call[None]:
-        return Call("DELETE", path("/v1/topics/{}/users/{}", topic, user), NoneType)
-
-    @listing
-    def subscribers(self, topic: str) -> Call[Subscriber]:
-        return Call("GET", path("/v1/topics/{}/users", topic), Subscriber, {"limit": 1000})
-
     @listing
     def preferences(self, user: UserId) -> Call[Preference]:
-        """What is in effect for each type."""
+        """What is in effect for each listed type."""
         return Call("GET", path("/v1/users/{}/preferences", user), Preference)
+
+    @operation
+    def optional_email(self, user: UserId) -> Call[bool]:
+        """The user's switch for all email that a type does not require."""
+        return Call("GET", path("/v1/users/{}/preferences", user), bool, pick="optional_email")
+
+    @operation
+    def set_optional_email(self, user: UserId, on: bool) -> Call[bool]:
+        """Each type's own choice is kept, and counts again when this is turned on."""
+        where, body = path("/v1/users/{}/preferences", user), {"optional_email": on}
+        return Call("PUT", where, bool, json=body, pick="optional_email")
 
     @operation
     def get_preference(self, user: UserId, type: str) -> Call[Preference]:
