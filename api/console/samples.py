@@ -19,7 +19,7 @@ from rules.types import TypeSpec
 SAMPLE_URL = "https://example.org/"
 
 # What every template is given, whatever the event's data.
-_BUILT_IN = {"data", "actor", "url", "group", "user"}
+_BUILT_IN = {"data", "actor", "url", "group", "user", "via"}
 _COUNT = 3
 _TAKEN_BY = {
     **dict.fromkeys(("date", "time", "datetime"), "2030-05-17T09:00:00Z"),

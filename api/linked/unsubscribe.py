@@ -74,22 +74,32 @@ async def _undoable(db: Db, visitor: Visitor, fates: Fates) -> dict[str, EmailMo
     return {
         rules.key: origin.replaced
         for rules in fates[Fate.STOPPED]
-        if (origin := origins.get(rules.key)) and origin.place is Place.UNSUBSCRIBE_LINK
+        if (origin := _by_link(origins.get(rules.key)))
     }
+
+
+def _by_link(origin: Origin | None) -> Origin | None:
+    return origin if origin and origin.place is Place.UNSUBSCRIBE_LINK else None
 
 
 async def _fates(db: Db, visitor: Visitor) -> Fates:
     user_id, subject = visitor.user.id, visitor.subject
     choices = await preferences.of_user(db, user_id)
     modes = {rules.key: rules.choice(BuiltIn.EMAIL, chosen).mode for rules, chosen in choices}
+    turned_off = await preferences.emails_turned_off(db, user_id)
     # Such a link does not say what its digest carried, so its page lists all the mail that goes on.
     if by_mode := subject.startswith(OF_MODE):
         mode = subject.removeprefix(OF_MODE)
         covered = {key for key in modes if modes[key] == mode}
+        covered.update(
+            rules.key
+            for rules, _ in choices
+            if (origin := _by_link(turned_off.get(rules.key)))
+            and rules.choice(BuiltIn.EMAIL, {BuiltIn.EMAIL: origin.replaced}).mode == mode
+        )
         covered.update(await emailed.types_in_mode(db, user_id, mode))
     else:
         covered = types_named(subject, modes.keys())
-    turned_off = await preferences.emails_turned_off(db, user_id)
 
     fates: Fates = {fate: [] for fate in Fate}
     for rules, _ in choices:

@@ -28,7 +28,7 @@ async def test_the_first_answer_stands_and_looking_changes_nothing(forum, page):
         assert (await client.head(link)).status_code == 200
         assert (await client.post(link, data={"action": "maybe"})).status_code == 422
     await expect(page.get_by_role("heading")).to_have_text("<i>Bo</i> replied")
-    await expect(page.get_by_text("Please confirm by")).to_be_visible()
+    await expect(page.get_by_text("Please respond by")).to_be_visible()
     assert await forum.timeline(event) == before
 
     await page.get_by_role("button", name="I will").click()

@@ -62,7 +62,7 @@ async def test_each_question_that_a_digest_counts_can_be_answered(forum, overful
         await (
             page.get_by_role("article")
             .filter(has_text=f"{who} replied")
-            .get_by_role("link", name="Confirm")
+            .get_by_role("link", name="Respond")
             .click()
         )
         await page.get_by_role("button", name=button).click()
@@ -72,7 +72,7 @@ async def test_each_question_that_a_digest_counts_can_be_answered(forum, overful
     await expect(page.get_by_role("article")).to_contain_text(
         ["recorded: Approve", "recorded: Reject"]
     )
-    await expect(page.get_by_role("link", name="Confirm")).to_have_count(0)
+    await expect(page.get_by_role("link", name="Respond")).to_have_count(0)
     for event, answer in zip(events, ["reject", "approve", "approve"], strict=True):
         entries = await forum.items(f"/v1/notifications/{event}/timeline", user="ada")
         assert [entry["detail"] for entry in entries if entry["event"] == "acted"] == [answer]

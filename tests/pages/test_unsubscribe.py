@@ -109,6 +109,7 @@ async def test_a_link_that_names_only_a_mode_never_claims_more_than_it_did(forum
     assert await modes(forum) == {"comment": "none", "like": "none"}
 
     await outlive_retention(forum)
+    await forum.prefer(key="like", email_mode="weekly")
     said = await press_after_switching()
     assert "nothing to turn off This link does not stop email about: comment" in said
 

@@ -51,7 +51,7 @@ async def test_each_person_gets_it_once_by_the_first_rule_that_applies(stack, mo
     await stack.settle()
 
     expected = {user: f"via {via}" for user, (*_, via) in people.items() if via}
-    mails = [(mail.to[0].partition("@")[0], mail.subject) for mail in stack.mailbox.messages]
+    mails = [(mail.to.partition("@")[0], mail.subject) for mail in stack.mailbox.messages]
     assert sorted(mails) == sorted(expected.items())
     for user, title in expected.items():
         assert [item["title"] for item in (await stack.inbox(user))["items"]] == [title]

@@ -16,7 +16,7 @@ class Topics:
         return Call("GET", "/v1/topics", Topic)
 
     @operation
-    def put_topic(self, topic: str, *, name: str | None) -> Call[None]:
+    def put_topic(self, topic: str, name: str | None) -> Call[None]:
         """Gives it the name by which people know it. None takes the name away."""
         return Call("PUT", path("/v1/topics/{}", topic), NoneType, json={"name": name})
 
