@@ -104,7 +104,7 @@ async def show_person(
             cursor=cursor,
             next=page.next,
             deliveries=await with_subjects(db, emails.items),
-            preferences=await preferences_of(app, db, user) if user else [],
+            preferences=await preferences_of(app, db, user, unlisted=True) if user else [],
             digests=await digests.waiting(db, user_id=user_id),
             laptops=await hosts.list_page(db, user_id, 0, PAGE_SIZE),
             presence=await Presence.read(db, now),

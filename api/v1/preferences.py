@@ -55,9 +55,10 @@ async def put_preference(
     origin: Chooser,
 ) -> BaseModel:
     """A new email mode applies to the events that are still waiting too."""
-    choice = choice.checked(channels.others(app))
+    others = channels.others(app)
+    choice = choice.checked(others)
     await types.get(db, type)
     await preferences.save(db, user.id, type, choice, origin)
     if not may_read:
-        return as_sent(Preference, type=type, **choice.model_dump())
+        return as_sent(Preference, type=type, **dict.fromkeys(others) | choice.model_dump())
     return await preference_of(app, db, user, type)

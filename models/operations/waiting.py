@@ -12,8 +12,9 @@ _UNBEGUN = "notifications WHERE step = 0 ORDER BY coalesce(step_due_at, starts_a
 _IS_FOR_USER = """
     n.actor IS DISTINCT FROM %(user)s
     AND (SELECT true FROM receipts WHERE notification_id = n.id AND user_id = %(user)s) IS NULL
+    AND (SELECT true FROM exclusions WHERE notification_id = n.id AND user_id = %(user)s) IS NULL
     AND %(user)s COLLATE "C" > n.after_user AND (
-        n.topic = ANY(ARRAY(SELECT topic FROM subscriptions WHERE user_id = %(user)s))
+        n.topics && ARRAY(SELECT topic::text FROM subscriptions WHERE user_id = %(user)s)
         OR (SELECT %(user)s = ANY(user_ids) FROM audience_pages
             WHERE notification_id = n.id AND last_user >= %(user)s ORDER BY last_user LIMIT 1)
     )
