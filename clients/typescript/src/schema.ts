@@ -263,6 +263,62 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/topics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List topics
+         * @description Each that has a name, a watcher or a mute, in the order of their ids.
+         *
+         *     Needs a key with `read`.
+         */
+        get: operations["list_topics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/topics/{topic}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get topic
+         * @description Its name, and how many watch it and have muted it.
+         *
+         *     Needs a key with `read`.
+         */
+        get: operations["get_topic"];
+        /**
+         * Name a topic
+         * @description Gives it the name by which people know it. A topic works without one.
+         *
+         *     Needs a key with `send`.
+         */
+        put: operations["put_topic"];
+        post?: never;
+        /**
+         * Delete topic
+         * @description Removes its name, its watchers and its mutes. Its events stay.
+         *
+         *     Needs a key with `send`.
+         */
+        delete: operations["delete_topic"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/topics/{topic}/users": {
         parameters: {
             query?: never;
@@ -272,7 +328,7 @@ export interface paths {
         };
         /**
          * List subscribers
-         * @description In the order of their ids. A topic that nobody has joined is empty.
+         * @description Its watchers, in the order of their ids. `muted=true` lists all who have muted it.
          *
          *     Needs a key with `read`.
          */
@@ -294,20 +350,45 @@ export interface paths {
         };
         get?: never;
         /**
-         * Subscribe
-         * @description A topic needs no creating, and subscribing again changes nothing.
+         * Watch, mute or unmute
+         * @description With no body, the user watches the topic, and a mute of theirs stays.
          *
-         *     Needs a key with `send`.
+         *     `muted` alone changes the mute and nothing else. That is all that a user's token may send, and
+         *     only for a topic of an event that the user got.
+         *
+         *     Needs a key with `send`, or the user's token.
          */
         put: operations["subscribe"];
         post?: never;
         /**
          * Unsubscribe
-         * @description Succeeds whether or not the user was subscribed.
+         * @description Succeeds whether or not the user was watching. A mute of theirs stays.
          *
          *     Needs a key with `send`.
          */
         delete: operations["unsubscribe"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/users/{user_id}/topics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a user's topics
+         * @description Those that the user watches or has muted. Their own token lists only the muted ones.
+         *
+         *     Needs a key with `read`, or the user's token.
+         */
+        get: operations["list_user_topics"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -594,12 +675,18 @@ export interface paths {
         };
         /**
          * List preferences
-         * @description What is in effect for each type.
+         * @description What is in effect for each listed type, and the switch for all optional email.
          *
          *     Needs a key with `read`, or the user's token.
          */
         get: operations["list_preferences"];
-        put?: never;
+        /**
+         * Switch all optional email
+         * @description Turns all optional email off, or on again. Each type's own choice is kept.
+         *
+         *     Needs a key with `send`, or the user's token.
+         */
+        put: operations["put_general_preferences"];
         post?: never;
         delete?: never;
         options?: never;
@@ -616,7 +703,7 @@ export interface paths {
         };
         /**
          * Get preference
-         * @description What is in effect for one type.
+         * @description What is in effect for one type, listed or not.
          *
          *     Needs a key with `read`, or the user's token.
          */
@@ -2770,6 +2857,15 @@ export interface components {
              */
             users_created: number;
         };
+        /** GeneralChoice */
+        GeneralChoice: {
+            /**
+             * Optional Email
+             * @description Off stops all email but that of mandatory, locked and transactional types.
+             * @example true
+             */
+            optional_email: boolean;
+        };
         /** GuestOut */
         GuestOut: {
             /**
@@ -3154,6 +3250,8 @@ export interface components {
             data: {
                 [key: string]: unknown;
             };
+            /** @description The one that its type offers to mute. */
+            topic: components["schemas"]["UserTopic"] | null;
             /**
              * Created At
              * Format: date-time
@@ -3381,6 +3479,25 @@ export interface components {
              */
             mjml: string | null;
         };
+        /**
+         * Membership
+         * @description A field that is left out keeps its value. With neither, the user watches the topic.
+         * @example {
+         *       "muted": true
+         *     }
+         */
+        Membership: {
+            /**
+             * Watching
+             * @description Whether the user gets the topic's events.
+             */
+            watching?: boolean | null;
+            /**
+             * Muted
+             * @description A mute stops every event with this topic, unless its `to` names the user.
+             */
+            muted?: boolean | null;
+        };
         /** MessageOut */
         MessageOut: {
             /**
@@ -3530,14 +3647,24 @@ export interface components {
             type: string;
             /**
              * To
-             * @description Up to 100,000 user ids, or objects with a profile and data. Give this, `topic` or both.
+             * @description Up to 100,000 user ids, or objects with a profile and data. Give this, `topics` or both.
              */
             to?: ((string | number) | components["schemas"]["InlineRecipient"])[] | null;
             /**
              * Topic
-             * @description Its subscribers get the event.
+             * @description One topic. It comes before any in `topics`.
              */
             topic?: string | null;
+            /**
+             * Topics
+             * @description Up to 20, the narrowest first. Their watchers get the event, unless they have muted one of them.
+             */
+            topics?: string[] | null;
+            /**
+             * Exclude
+             * @description Up to 100,000 user ids. They do not get it, even if `to` names them.
+             */
+            exclude?: (string | number)[] | null;
             /**
              * Data
              * @description The templates' variables, up to 64 KiB.
@@ -3736,9 +3863,14 @@ export interface components {
             actor: string | null;
             /**
              * Topic
-             * @description Its subscribers get the event.
+             * @description The first of `topics`.
              */
             topic: string | null;
+            /**
+             * Topics
+             * @description Up to 20, the narrowest first. Their watchers get the event, unless they have muted one of them.
+             */
+            topics: string[];
             /**
              * Group
              * @description Events with one key fold into one item.
@@ -3983,16 +4115,6 @@ export interface components {
              */
             next?: string | null;
         };
-        /** Page[Preference] */
-        Page_Preference_: {
-            /** Items */
-            items: components["schemas"]["Preference"][];
-            /**
-             * Next
-             * @description Pass it as `cursor` for the next page.
-             */
-            next?: string | null;
-        };
         /** Page[ProviderOut] */
         Page_ProviderOut_: {
             /** Items */
@@ -4043,6 +4165,16 @@ export interface components {
              */
             next?: string | null;
         };
+        /** Page[Topic] */
+        Page_Topic_: {
+            /** Items */
+            items: components["schemas"]["Topic"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the next page.
+             */
+            next?: string | null;
+        };
         /** Page[TypeOut] */
         Page_TypeOut_: {
             /** Items */
@@ -4057,6 +4189,16 @@ export interface components {
         Page_UserOut_: {
             /** Items */
             items: components["schemas"]["UserOut"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the next page.
+             */
+            next?: string | null;
+        };
+        /** Page[UserTopic] */
+        Page_UserTopic_: {
+            /** Items */
+            items: components["schemas"]["UserTopic"][];
             /**
              * Next
              * @description Pass it as `cursor` for the next page.
@@ -4208,7 +4350,7 @@ export interface components {
          * Preference
          * @description What is in effect: the user's choice where it counts, else the default.
          *
-         *     Every other channel that is set up has a boolean by its name, as `toast` has.
+         *     Every other channel that the type uses has a boolean by its name. `toast` is always there.
          */
         Preference: {
             /**
@@ -4224,10 +4366,30 @@ export interface components {
              */
             name: string;
             /**
+             * Category
+             * @description In the user's language.
+             * @example Discussions
+             */
+            category: string | null;
+            /**
+             * Description
+             * @description In the user's language.
+             * @example Someone replies in a thread that you watch.
+             */
+            description: string | null;
+            /**
+             * Listed
+             * @description Whether the list of preferences has it.
+             * @example true
+             */
+            listed: boolean;
+            /**
              * @description How they are emailed about this type.
              * @example daily
              */
             email_mode: components["schemas"]["EmailMode"];
+            /** @description While all optional email is off: the mode that turning it on brings back. */
+            paused_email_mode: components["schemas"]["EmailMode"] | null;
             /**
              * Inbox
              * @description Whether it goes to the inbox.
@@ -4270,11 +4432,18 @@ export interface components {
              * @example Ada
              */
             name: string | null;
+            /** Category */
+            category: string | null;
+            /** Description */
+            description: string | null;
+            /** Listed */
+            listed: boolean | null;
             /**
              * @description How they are emailed about this type.
              * @example daily
              */
             email_mode: components["schemas"]["EmailMode"] | null;
+            paused_email_mode: components["schemas"]["EmailMode"] | null;
             /**
              * Inbox
              * @description Whether it goes to the inbox.
@@ -4296,6 +4465,22 @@ export interface components {
             locked: boolean | null;
         } & {
             [key: string]: unknown;
+        };
+        /** Preferences */
+        Preferences: {
+            /** Items */
+            items: components["schemas"]["Preference"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the next page.
+             */
+            next?: string | null;
+            /**
+             * Optional Email
+             * @description Off stops all email but that of mandatory, locked and transactional types.
+             * @example true
+             */
+            optional_email: boolean;
         };
         /**
          * Prospect
@@ -4708,6 +4893,16 @@ export interface components {
              * @example 42
              */
             id: string;
+            /**
+             * Watching
+             * @description Whether the user gets the topic's events.
+             */
+            watching: boolean;
+            /**
+             * Muted
+             * @description A mute stops every event with this topic, unless its `to` names the user.
+             */
+            muted: boolean;
         };
         /** SuppressionOut */
         SuppressionOut: {
@@ -5044,6 +5239,42 @@ export interface components {
              */
             notification_id: string | null;
         };
+        /** Topic */
+        Topic: {
+            /**
+             * Id
+             * @description Your own id for the topic.
+             * @example issue-7
+             */
+            id: string;
+            /**
+             * Name
+             * @description What people see it called, in emails and among their mutes.
+             * @example Login fails on Safari
+             */
+            name: string | null;
+            /**
+             * Watchers
+             * @description How many users watch it.
+             * @example 12
+             */
+            watchers: number;
+            /**
+             * Mutes
+             * @description How many have muted it.
+             * @example 1
+             */
+            mutes: number;
+        };
+        /** TopicFields */
+        TopicFields: {
+            /**
+             * Name
+             * @description What people see it called, in emails and among their mutes.
+             * @example Login fails on Safari
+             */
+            name: string | null;
+        };
         /** Totals */
         Totals: {
             /** Acted */
@@ -5113,6 +5344,32 @@ export interface components {
             name?: (string | {
                 [key: string]: string;
             }) | null;
+            /**
+             * Category
+             * @description The heading that it stands under in preferences.
+             */
+            category?: (string | {
+                [key: string]: string;
+            }) | null;
+            /**
+             * Description
+             * @description A line under its name in preferences.
+             */
+            description?: (string | {
+                [key: string]: string;
+            }) | null;
+            /**
+             * Listed
+             * @description Off leaves it out of the list of preferences, and of the pages.
+             * @default true
+             */
+            listed?: boolean;
+            /**
+             * Offer Mute
+             * @description Its emails say why they were sent, and they and its inbox items offer to mute the event's first topic.
+             * @default false
+             */
+            offer_mute?: boolean;
             /**
              * Templates
              * @description By language.
@@ -5249,6 +5506,32 @@ export interface components {
             name?: (string | {
                 [key: string]: string;
             }) | null;
+            /**
+             * Category
+             * @description The heading that it stands under in preferences.
+             */
+            category?: (string | {
+                [key: string]: string;
+            }) | null;
+            /**
+             * Description
+             * @description A line under its name in preferences.
+             */
+            description?: (string | {
+                [key: string]: string;
+            }) | null;
+            /**
+             * Listed
+             * @description Off leaves it out of the list of preferences, and of the pages.
+             * @default true
+             */
+            listed?: boolean;
+            /**
+             * Offer Mute
+             * @description Its emails say why they were sent, and they and its inbox items offer to mute the event's first topic.
+             * @default false
+             */
+            offer_mute?: boolean;
             /**
              * Templates
              * @description By language.
@@ -5600,6 +5883,34 @@ export interface components {
             expires_at: string;
         };
         /**
+         * UserTopic
+         * @description A topic, as it stands for one user.
+         */
+        UserTopic: {
+            /**
+             * Id
+             * @description Your own id for the topic.
+             * @example issue-7
+             */
+            id: string;
+            /**
+             * Name
+             * @description What people see it called, in emails and among their mutes.
+             * @example Login fails on Safari
+             */
+            name: string | null;
+            /**
+             * Watching
+             * @description Whether the user gets the topic's events.
+             */
+            watching: boolean;
+            /**
+             * Muted
+             * @description A mute stops every event with this topic, unless its `to` names the user.
+             */
+            muted: boolean;
+        };
+        /**
          * Variant
          * @description What differs on one channel. Only email takes the last three.
          */
@@ -5866,6 +6177,9 @@ export interface operations {
                      *       "url": "https://example.org/posts/1",
                      *       "actor": "7",
                      *       "topic": null,
+                     *       "topics": [
+                     *         "text"
+                     *       ],
                      *       "group": null,
                      *       "created_at": "2027-01-05T09:12:44Z",
                      *       "send_at": "2027-01-05T09:12:44Z",
@@ -6447,7 +6761,7 @@ export interface operations {
             };
         };
     };
-    list_subscribers: {
+    list_topics: {
         parameters: {
             query?: {
                 /** @description The previous page's `next`. */
@@ -6456,9 +6770,140 @@ export interface operations {
                 limit?: number;
             };
             header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "issue-7",
+                     *           "name": "Login fails on Safari",
+                     *           "watchers": 12,
+                     *           "mutes": 1
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Page_Topic_"];
+                };
+            };
+        };
+    };
+    get_topic: {
+        parameters: {
+            query?: never;
+            header?: never;
             path: {
                 /**
-                 * @description The topic's name.
+                 * @description Your own id for the topic.
+                 * @example staff
+                 */
+                topic: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "issue-7",
+                     *       "name": "Login fails on Safari",
+                     *       "watchers": 12,
+                     *       "mutes": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Topic"];
+                };
+            };
+        };
+    };
+    put_topic: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the topic.
+                 * @example staff
+                 */
+                topic: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Login fails on Safari"
+                 *     }
+                 */
+                "application/json": components["schemas"]["TopicFields"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    delete_topic: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the topic.
+                 * @example staff
+                 */
+                topic: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    list_subscribers: {
+        parameters: {
+            query?: {
+                /** @description Only what is muted, or only what is not. */
+                muted?: boolean | null;
+                /** @description The previous page's `next`. */
+                cursor?: string | null;
+                /** @description How many items a page has. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the topic.
                  * @example staff
                  */
                 topic: string;
@@ -6477,7 +6922,9 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "id": "42"
+                     *           "id": "42",
+                     *           "watching": false,
+                     *           "muted": false
                      *         }
                      *       ],
                      *       "next": null
@@ -6494,7 +6941,45 @@ export interface operations {
             header?: never;
             path: {
                 /**
-                 * @description The topic's name.
+                 * @description Your own id for the topic.
+                 * @example staff
+                 */
+                topic: string;
+                /**
+                 * @description Your own id for the user.
+                 * @example 42
+                 */
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /**
+                 * @example {
+                 *       "muted": true
+                 *     }
+                 */
+                "application/json": components["schemas"]["Membership"] | null;
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    unsubscribe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the topic.
                  * @example staff
                  */
                 topic: string;
@@ -6517,16 +7002,18 @@ export interface operations {
             };
         };
     };
-    unsubscribe: {
+    list_user_topics: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only what is muted, or only what is not. */
+                muted?: boolean | null;
+                /** @description The previous page's `next`. */
+                cursor?: string | null;
+                /** @description How many items a page has. */
+                limit?: number;
+            };
             header?: never;
             path: {
-                /**
-                 * @description The topic's name.
-                 * @example staff
-                 */
-                topic: string;
                 /**
                  * @description Your own id for the user.
                  * @example 42
@@ -6537,12 +7024,27 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description No Content */
-            204: {
+            /** @description OK */
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "issue-7",
+                     *           "name": "Login fails on Safari",
+                     *           "watching": false,
+                     *           "muted": false
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Page_UserTopic_"];
+                };
             };
         };
     };
@@ -6750,6 +7252,7 @@ export interface operations {
                      *           "data": {
                      *             "thread": 7
                      *           },
+                     *           "topic": null,
                      *           "created_at": "2027-01-05T09:12:44Z",
                      *           "read_at": null,
                      *           "archived_at": null,
@@ -7105,7 +7608,11 @@ export interface operations {
                      *         {
                      *           "type": "comment",
                      *           "name": "Replies",
+                     *           "category": "Discussions",
+                     *           "description": "Someone replies in a thread that you watch.",
+                     *           "listed": true,
                      *           "email_mode": "daily",
+                     *           "paused_email_mode": null,
                      *           "inbox": true,
                      *           "toast": true,
                      *           "channels": [
@@ -7114,10 +7621,51 @@ export interface operations {
                      *           "locked": false
                      *         }
                      *       ],
-                     *       "next": null
+                     *       "next": null,
+                     *       "optional_email": true
                      *     }
                      */
-                    "application/json": components["schemas"]["Page_Preference_"];
+                    "application/json": components["schemas"]["Preferences"];
+                };
+            };
+        };
+    };
+    put_general_preferences: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the user.
+                 * @example 42
+                 */
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "optional_email": true
+                 *     }
+                 */
+                "application/json": components["schemas"]["GeneralChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "optional_email": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GeneralChoice"];
                 };
             };
         };
@@ -7152,7 +7700,11 @@ export interface operations {
                      * @example {
                      *       "type": "comment",
                      *       "name": "Replies",
+                     *       "category": "Discussions",
+                     *       "description": "Someone replies in a thread that you watch.",
+                     *       "listed": true,
                      *       "email_mode": "daily",
+                     *       "paused_email_mode": null,
                      *       "inbox": true,
                      *       "toast": true,
                      *       "channels": [
@@ -7207,7 +7759,11 @@ export interface operations {
                      * @example {
                      *       "type": "comment",
                      *       "name": "Replies",
+                     *       "category": "Discussions",
+                     *       "description": "Someone replies in a thread that you watch.",
+                     *       "listed": true,
                      *       "email_mode": "daily",
+                     *       "paused_email_mode": null,
                      *       "inbox": true,
                      *       "toast": true,
                      *       "channels": [
@@ -7241,6 +7797,10 @@ export interface operations {
                      *       "items": [
                      *         {
                      *           "name": "Replies",
+                     *           "category": null,
+                     *           "description": null,
+                     *           "listed": true,
+                     *           "offer_mute": false,
                      *           "templates": {
                      *             "en": {
                      *               "title": "{{ who }} replied",
@@ -7321,6 +7881,10 @@ export interface operations {
                      *       "items": [
                      *         {
                      *           "name": "Replies",
+                     *           "category": null,
+                     *           "description": null,
+                     *           "listed": true,
+                     *           "offer_mute": false,
                      *           "templates": {
                      *             "en": {
                      *               "title": "{{ who }} replied",
@@ -7389,6 +7953,10 @@ export interface operations {
                     /**
                      * @example {
                      *       "name": "Replies",
+                     *       "category": null,
+                     *       "description": null,
+                     *       "listed": true,
+                     *       "offer_mute": false,
                      *       "templates": {
                      *         "en": {
                      *           "title": "{{ who }} replied",
@@ -7472,6 +8040,10 @@ export interface operations {
                     /**
                      * @example {
                      *       "name": "Replies",
+                     *       "category": null,
+                     *       "description": null,
+                     *       "listed": true,
+                     *       "offer_mute": false,
                      *       "templates": {
                      *         "en": {
                      *           "title": "{{ who }} replied",
@@ -7857,6 +8429,10 @@ export interface operations {
                      *       "types": [
                      *         {
                      *           "name": "Replies",
+                     *           "category": null,
+                     *           "description": null,
+                     *           "listed": true,
+                     *           "offer_mute": false,
                      *           "templates": {
                      *             "en": {
                      *               "title": "{{ who }} replied",
