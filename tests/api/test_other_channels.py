@@ -60,7 +60,9 @@ async def test_a_channel_that_is_set_up_has_a_switch(relayed):
     path = f"{ADA}/preferences/comment"
 
     shown = await stack.get(path)
-    assert (shown["relay"], shown["channels"]) == (True, ["inbox", "email", "relay"])
+    assert (shown["relay"], shown["channels"]) == (True, ["inbox", "relay"])
+    await stack.add_type("plain")
+    assert {"toast", "relay"} & (await stack.get(f"{ADA}/preferences/plain")).keys() == {"toast"}
     assert (await stack.prefer(relay="false"))["relay"] is False
     assert (await stack.prefer(inbox=False))["relay"] is False
     for choice in ({"fax": True}, {"email": "none"}, {"relay": "often"}):

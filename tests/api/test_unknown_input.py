@@ -73,7 +73,7 @@ async def test_nothing_of_a_refused_request_is_applied(make_stack):
         ("DELETE", f"/v1/notifications/{event}", b"user=bo", "body"),
         ("POST", "/v1/users/ada/inbox/read-all", b'{"group": "post/1"}', "group"),
         ("POST", "/v1/users/ada/inbox/read-all", b"false", "body"),
-        ("PUT", "/v1/topics/news/users/ada", b'{"mute": true}', "mute"),
+        ("DELETE", "/v1/topics/news/users/ada", b'{"muted": true}', "muted"),
         ("PUT", "/v1/topics/news/users/ada", json.dumps(["ada"] * 50_000), "body"),
     ]:
         assert refused(await forum.api.request(method, path, content=body)) == [field]

@@ -9,6 +9,10 @@ from rules.types import TypeSpec
 
 EVERY_FIELD = {
     "name": {"en": "Comments"},
+    "category": {"en": "Threads"},
+    "description": "Someone replies.",
+    "listed": False,
+    "offer_mute": True,
     "templates": {
         "en": {"title": "{{ who }} replied", "body": "Hi"},
         "de": {"title": "A", "subject": "B", "button": "C", "channels": {"email": {"html": "D"}}},
@@ -31,6 +35,7 @@ EVERY_FIELD = {
     "max_snoozes": 2,
     "acknowledge": {"within": "P2D", "remind_every": "P1D"},
     "group_window": "PT5M",
+    "channels": {"sms": {"max_segments": 2}},
     "public_data": ["thread"],
     "sample": {"who": "Bo", "order": {"id": 7}},
 }
