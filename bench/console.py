@@ -67,6 +67,7 @@ async def _fill(tocsin: Installation, deliveries: int) -> dict[str, str]:
     await tocsin.call("PUT", "/v1/types/comment", COMMENT)
     await tocsin.add_users(deliveries // CAMPAIGNS)
     await tocsin.sql(_FILL.format(events=CAMPAIGNS + deliveries // 100, campaigns=CAMPAIGNS))
+    await tocsin.sql("UPDATE users SET name = 'Ada Maria ' || id")
     await tocsin.sql("VACUUM ANALYZE")
     event = await tocsin.sql("SELECT id FROM notifications WHERE idempotency_key = 'post-1'")
     delivery = await tocsin.sql("SELECT id FROM deliveries WHERE status = 'failed' LIMIT 1")
@@ -78,7 +79,9 @@ async def _fill(tocsin: Installation, deliveries: int) -> dict[str, str]:
         /deliveries?user=u1&status=failed /deliveries?user=u2&status=sent
         /deliveries?until={datetime.now(UTC).date()} /deliveries/EMAIL /deliveries/EMAIL/message
         /compose /compose?type=comment /types /types/comment /new-type /hosts /hosts/1
-        /suppressions /suppressions?prefix=zz /keys /audit-log
+        /suppressions /suppressions?prefix=zz /keys /audit-log /audit-log?about=u1
+        /audit-log?action=key.revoked /deliveries?status=waiting /deliveries?user=u1@example.org
+        /events/EVENT?reach=seen
     """
     return {
         name: name.replace("EVENT", str(event)).replace("EMAIL", str(delivery))

@@ -49,7 +49,9 @@ async def show_overview(
         overdue = await overview.overdue_digests(db, now - OVERDUE_AFTER)
         late_events = await overview.late_events(db, now - LATE_AFTER)
         late_deliveries = await overview.late_deliveries(db, now - OVERDUE_AFTER)
-        progress = await first_run.progress(db) if key.allows(Scope.ADMIN) else None
+        progress = await first_run.progress(db)
+        is_new = key.allows(Scope.ADMIN) and progress.posted < 2
+        trials = await first_run.trials(db) if is_new else []
         hosts = await overview.hosts_online(db)
         presence = await Presence.read(db, now)
         recent = await search.recent_events(db, None, RECENT_EVENTS)
@@ -67,6 +69,7 @@ async def show_overview(
         presence=presence,
         late_events=late_events,
         late_deliveries=late_deliveries,
-        progress=progress,
+        progress=progress if is_new else None,
+        trials=trials,
         events=await headings(app, recent),
     )

@@ -4,16 +4,24 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from models.db import Db
+from rules.recipients import GUEST_PREFIX
 
 
 @dataclass(frozen=True, slots=True)
 class Progress:
     has_people: bool
     type: str | None
-    last_test: UUID | None
-    test_arrived: bool
     # Events that came through the API, counted up to two.
     posted: int
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A test of a type: an event if it was for a user, and else one delivery."""
+
+    id: UUID
+    is_event: bool
+    went_out: bool
 
 
 async def progress(db: Db) -> Progress:
@@ -21,26 +29,7 @@ async def progress(db: Db) -> Progress:
     [found] = await db.all(
         Progress,
         """
-        WITH tests AS (
-            SELECT n.id, n.type FROM (
-                SELECT subject::uuid AS id FROM audit_log
-                WHERE action = 'type.tested' ORDER BY audit_log.id DESC LIMIT 25
-            ) latest JOIN notifications n USING (id)
-        )
-        SELECT EXISTS (SELECT FROM users) AS has_people,
-            coalesce(
-                (SELECT type FROM tests ORDER BY id DESC LIMIT 1), (SELECT min(key) FROM types)
-            ) AS type,
-            (SELECT id FROM tests ORDER BY id DESC LIMIT 1) AS last_test,
-            EXISTS (
-                SELECT FROM tests WHERE coalesce(
-                    (SELECT bool_or(d.sent_at IS NOT NULL AND d.bounced_at IS NULL)
-                     FROM email_items i LEFT JOIN deliveries d ON d.id = i.delivery_id
-                     WHERE i.notification_id = tests.id),
-                    (SELECT bool_or(coalesce(inbox_at, seen_at) IS NOT NULL)
-                     FROM receipts WHERE notification_id = tests.id)
-                )
-            ) AS test_arrived,
+        SELECT EXISTS (SELECT FROM users) AS has_people, (SELECT min(key) FROM types) AS type,
             (SELECT count(*) FROM (
                 SELECT FROM notifications n
                 WHERE (SELECT true FROM audit_log WHERE subject = n.id::text
@@ -50,3 +39,28 @@ async def progress(db: Db) -> Progress:
         """,
     )
     return found
+
+
+async def trials(db: Db, limit: int = 25) -> list[Trial]:
+    """Newest first. One that has an email has gone out only once that has."""
+    logged = "SELECT subject::uuid FROM audit_log WHERE action = '{}' ORDER BY id DESC LIMIT {}"
+    return await db.all(
+        Trial,
+        f"""
+        SELECT id, true AS is_event, coalesce(
+            (SELECT bool_or(d.sent_at IS NOT NULL AND d.bounced_at IS NULL)
+             FROM email_items i LEFT JOIN deliveries d ON d.id = i.delivery_id
+             WHERE i.notification_id = n.id),
+            (SELECT bool_or(coalesce(inbox_at, seen_at) IS NOT NULL)
+             FROM receipts WHERE notification_id = n.id),
+            false
+        ) AS went_out
+        FROM notifications n WHERE id = ANY(ARRAY({logged.format("type.tested", limit)}))
+        UNION ALL
+        SELECT id, false, sent_at IS NOT NULL AND bounced_at IS NULL FROM deliveries
+        WHERE id = ANY(ARRAY({logged.format("delivery.tested", limit)}))
+          AND starts_with(user_id, %(guest)s)
+        ORDER BY id DESC
+        """,
+        guest=GUEST_PREFIX,
+    )
