@@ -9,6 +9,7 @@ from uuid import UUID
 
 from models.db import Db
 from models.operations.keys import Key
+from models.tables.columns import same_folded
 from models.tables.console import AuditEntry
 
 # An action's first word says what kind of thing its subject is, unless it is listed here.
@@ -111,10 +112,10 @@ async def actions(db: Db) -> list[str]:
 async def subjects_called(db: Db, text: str, user_ids: list[str]) -> list[str]:
     """How the log would have stored an id, an address, a key's or a host's name, or these users."""
     return await db.values(
-        """
+        f"""
         SELECT %(text)s::text UNION SELECT md5(lower(%(text)s))
         UNION SELECT id::text FROM api_keys WHERE name = %(text)s
-        UNION SELECT id::text FROM hosts WHERE hostname = %(text)s
+        UNION SELECT id::text FROM hosts WHERE {same_folded("hostname", "%(text)s")}
         UNION SELECT unnest(ARRAY[handle::text, md5(lower(email))]) FROM users
             WHERE id = ANY(%(users)s)
         """,

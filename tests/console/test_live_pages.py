@@ -11,10 +11,10 @@ from tests.support.waiting import eventually
 
 
 async def until(page, locator):
-    """Skips the page's pauses until it shows this."""
+    """Until it shows this. A page that is looked at again refreshes without its pause."""
 
     async def shown():
-        await page.clock.fast_forward(10_000)
+        await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         return await locator.is_visible()
 
     await eventually(shown)
@@ -23,7 +23,6 @@ async def until(page, locator):
 async def test_open_pages_follow_an_outage_and_a_retry_and_act_once(forum, page):
     await forum.notify()
     await forum.wait_for_delivery(status="sent")
-    await page.clock.install()
     await page.goto(await login_link(forum))
     await page.get_by_text("Show as a table").click()
     await page.get_by_text("Email provider").select_text()
@@ -70,7 +69,6 @@ async def test_times_are_the_viewers_and_what_was_typed_outlives_the_session(for
     event = await forum.notify(expires_at=f"{day.date()}T00:00:00Z")
     async with await browser.new_context(timezone_id="Asia/Tokyo") as context:
         page = await context.new_page()
-        await page.clock.install()
         await page.goto(await login_link(forum) + f"&next=/events/{event}")
         await expect(page.get_by_text(f"{day.day} {day:%b %Y}, 09:00:00 JST")).to_be_visible()
         await expect(page.get_by_text("Times are in Asia/Tokyo.")).to_be_visible()
