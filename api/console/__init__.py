@@ -16,6 +16,7 @@ from api.console import (
     people,
     person_form,
     toasts,
+    topics,
     types,
     webhooks,
 )
@@ -26,6 +27,6 @@ def add_console(app: FastAPI) -> None:
     """Call it after the API's exception handlers are in place: it builds on them."""
     app.state.login_attempts = login.attempt_counter()
     parts = (login, overview, people, events, deliveries, compose, types, brand)
-    for part in (*parts, person_form, importing, webhooks, hosts, toasts, admin, audit_log):
+    for part in (*parts, person_form, importing, topics, webhooks, hosts, toasts, admin, audit_log):
         app.include_router(part.router, prefix="/console", include_in_schema=False)
     answer_with_pages(app)

@@ -30,6 +30,10 @@ class Topic:
     watchers: int
     mutes: int
 
+    @property
+    def exists(self) -> bool:
+        return bool(self.name or self.watchers or self.mutes)
+
 
 @dataclass(frozen=True, slots=True)
 class Subscriber:
@@ -76,7 +80,7 @@ async def load(db: Db, topics: list[str]) -> list[Topic]:
 
 async def get(db: Db, topic: str) -> Topic:
     [found] = await load(db, [topic])
-    if found.name or found.watchers or found.mutes:
+    if found.exists:
         return found
     raise _unknown()
 

@@ -9,7 +9,7 @@ OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 # axe is slow, and these are made only of parts that it checks on other pages.
 REPEATS = {"?period=month", "/events", "/people", "/hosts", "/compose", "/compose?type=restart"}
 REPEATS |= {"/layouts", "/layouts/plain"}
-REPEATS |= {"/people/new", "/webhooks", "/webhooks/new"}
+REPEATS |= {"/people/new", "/topics", "/webhooks", "/webhooks/new"}
 
 
 async def test_every_page_is_accessible_and_fits_a_phone(stack, page):

@@ -1,4 +1,4 @@
-"""Something to show on the console's pages for managing people and webhooks."""
+"""Something to show on the console's pages for managing people, topics and webhooks."""
 
 from tests.support.receiver import Receiver
 from tests.support.waiting import eventually
@@ -13,5 +13,6 @@ async def managing_pages(stack):
         await eventually(lambda: stack.items("/v1/webhooks/messages", status="delivered"))
     return [
         *("/people/new", "/person/edit?id=ada", "/people/import"),
+        *("/topics", "/topic?name=staff"),
         *("/webhooks", "/webhooks/new", hook, f"/webhooks/messages/{call['id']}"),
     ]
