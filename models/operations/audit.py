@@ -4,6 +4,7 @@ The log outlives people, so it has a user by their handle and an address by its 
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -124,13 +125,13 @@ async def subjects_called(db: Db, text: str, user_ids: list[str]) -> list[str]:
     )
 
 
-async def subjects_of(db: Db, entries: list[AuditEntry]) -> dict[int, Subject]:
+async def subjects_of(db: Db, entries: Sequence[AuditEntry]) -> dict[int, Subject]:
     """By entry. One whose subject is gone has none."""
     by_kind = defaultdict(list)
     for entry in entries:
         if entry.subject and (kind := _kind_of(entry.action)) in _EXISTING:
             by_kind[kind].append(entry)
-    found = {}
+    found: dict[int, Subject] = {}
     for kind, theirs in by_kind.items():
         rows = await db.tuples(f"SELECT {_EXISTING[kind]}", ids=[e.subject for e in theirs])
         existing = {str(stored): Subject(kind, str(id_), name) for stored, id_, name in rows}
