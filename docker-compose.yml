@@ -26,6 +26,8 @@ x-tocsin: &tocsin
     TOCSIN_EMAIL_FROM: ${TOCSIN_EMAIL_FROM:?set it in .env}
     TOCSIN_SMS_URL: ${TOCSIN_SMS_URL:-}
     TOCSIN_SMS_DAILY_CAP: ${TOCSIN_SMS_DAILY_CAP:-}
+    # Only for a browser whose push service is not one of the usual four.
+    TOCSIN_PUSH_HOSTS: ${TOCSIN_PUSH_HOSTS:-}
     # It takes no key, so it is not published. Prometheus scrapes it inside the network.
     TOCSIN_METRICS_HOST: 0.0.0.0
     TOCSIN_METRICS_PORT: "9464"

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from importlib.metadata import version
 from typing import Any
 
+import psycopg
 import structlog
 from temporalio import activity
 from temporalio.service import RPCError, RPCStatusCode
@@ -45,6 +46,7 @@ log = structlog.get_logger()
 SHUTDOWN_GRACE = timedelta(seconds=35)
 # By default it is a hash of every loaded module, which takes seconds.
 BUILD_ID = version("tocsin")
+IDLE_LOOK_SECONDS = 5
 
 Preparation = Callable[[], Awaitable[None]]
 
@@ -110,8 +112,11 @@ async def working(
     # Each channel that is set up has a queue of its own name.
     queues = dict.fromkeys(services.lanes, SENDING) | QUEUES
     shares = {queue: AccessShare(work.steps_at_once, watch) for queue, work in queues.items()}
-    workers = [
-        Worker(
+    workers: list[Worker] = []
+
+    def poll(queue: str) -> Awaitable[None]:
+        work = queues[queue]
+        worker = Worker(
             runs.client,
             task_queue=runs.task_queue(queue),
             workflows=work.workflows,
@@ -128,21 +133,47 @@ async def working(
             graceful_shutdown_timeout=SHUTDOWN_GRACE,
             **options,
         )
-        for queue, work in queues.items()
-    ]
+        workers.append(worker)
+        return worker.run()
+
+    async def poll_once_used(channel: str) -> None:
+        await asyncio.wait([uses[channel]])
+        if not is_leaving:
+            await poll(channel)
+
+    is_leaving = False
+    uses = {
+        name: asyncio.create_task(_first_use(services, name)) for name in services.channels.idle
+    }
+    polls = [poll_once_used(queue) if queue in uses else poll(queue) for queue in queues]
     reconciler = asyncio.create_task(runs.reconcile_forever())
     preparing = asyncio.create_task(_keep_trying(pending))
     watching = asyncio.create_task(watch.write_forever())
-    running = asyncio.gather(reconciler, watching, *(worker.run() for worker in workers))
+    running = asyncio.gather(reconciler, watching, *polls)
     try:
         yield running
     finally:
+        is_leaving = True
+        for use in uses.values():
+            use.cancel()
         await asyncio.gather(*(worker.shutdown() for worker in workers))
         await asyncio.gather(*(share.aclose() for share in shares.values()))
         reconciler.cancel()
         watching.cancel()
         preparing.cancel()
         await asyncio.gather(running, return_exceptions=True)
+
+
+async def _first_use(services: Services, channel: str) -> None:
+    """A channel that nobody asked for costs no poller until this worker, or another, uses it."""
+    wanted = services.lanes[channel].wanted
+    while channel in services.channels.idle:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(wanted.wait(), IDLE_LOOK_SECONDS)
+            return
+        with suppress(psycopg.Error):
+            async with services.database.connect() as db:
+                await services.channels.notice_use(db)
 
 
 async def is_settled(task: Awaitable[None]) -> bool:

@@ -1,5 +1,6 @@
 """Builds the API."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 from importlib.metadata import version
 
@@ -8,7 +9,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from activities.services import Services
-from api import element, health, metrics
+from api import channel_scripts, element, health, metrics
 from api.bodies import LimitBody
 from api.console import add_console
 from api.fleet import agent, device, osquery, results
@@ -41,6 +42,7 @@ from api.v1 import (
     notifications,
     personal_data,
     preferences,
+    subscriptions,
     suppressions,
     timeline,
     toasts,
@@ -49,6 +51,8 @@ from api.v1 import (
     users,
     webhooks,
 )
+from channels.base import Channel, has_own
+from channels.registry import SHIPPED
 
 ROUTERS = [
     # Routes are tried in order, and most requests are agents' polls.
@@ -102,7 +106,7 @@ def _shared_router() -> APIRouter:
     return shared
 
 
-def build_app(services: Services) -> FastAPI:
+def build_app(services: Services, channels: Iterable[type[Channel]] = SHIPPED) -> FastAPI:
     app = FastAPI(
         title="Tocsin",
         version=version("tocsin"),
@@ -117,6 +121,11 @@ def build_app(services: Services) -> FastAPI:
     app.state.hearing = Hearing(services)
     app.state.device_limiter = FailureLimiter()
     app.router.routes += _shared_router().routes
+    for kind in channels:
+        if has_own(kind, "clean_subscription"):
+            app.router.routes += subscriptions.router_for(kind).routes
+        if has_own(kind, "script"):
+            app.router.routes += channel_scripts.router_for(kind.name).routes
     app.mount("/static", StaticFiles(directory=STATIC))
     answer_with_problems(app)
     app.exception_handler(DeadEnd)(explain_dead_end)

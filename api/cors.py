@@ -1,14 +1,18 @@
-"""Lets the allowed sites' pages call the routes that a user token opens, and no others."""
+"""Lets the allowed sites' pages call the routes that a user token opens, and no others.
+
+The one exception is the callback of a channel whose own script runs on those sites.
+"""
 
 import re
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from config.settings import Settings
+from activities.services import Services
 
 _USER_ROUTES = re.compile(
-    rb"/v1/users/[^/]+/(inbox|preferences|topics)(/|$)|/v1/topics/[^/]+/users/[^/]+$"
+    rb"/v1/users/[^/]+/(inbox|preferences|topics|\w+-subscriptions)(/|$)"
+    rb"|/v1/topics/[^/]+/users/[^/]+$"
 )
 _LOOPBACK = r"https?://(([a-z0-9-]+\.)*localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
 
@@ -16,18 +20,22 @@ _LOOPBACK = r"https?://(([a-z0-9-]+\.)*localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+
 class AllowOrigins:
     """Goes around the whole app, so that a page can read a 500 too."""
 
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    def __init__(self, app: ASGIApp, services: Services) -> None:
+        settings = services.settings
+        scripted = (name for name, one in services.channels.set_up.items() if one.does("script"))
+        self._callbacks = {f"/v1/channels/{name}/callback".encode() for name in scripted}
         self._closed = app
         self._shared = CORSMiddleware(
             app,
             allow_origins=settings.allowed_origins,
             allow_origin_regex=_LOOPBACK if settings.env == "development" else None,
-            allow_methods=["GET", "POST", "PUT"],
+            allow_methods=["GET", "POST", "PUT", "DELETE"],
             allow_headers=["Authorization"],
             allow_private_network=True,
             max_age=7200,
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        shared = _USER_ROUTES.match(scope.get("raw_path") or b"")
+        path = scope.get("raw_path") or b""
+        shared = _USER_ROUTES.match(path) or path in self._callbacks
         await (self._shared if shared else self._closed)(scope, receive, send)

@@ -27,9 +27,9 @@ async def serving(
     services: Services, listener: socket.socket
 ) -> AsyncIterator[asyncio.Future[None]]:
     """Leaving finishes the requests that are in flight."""
-    app = build_app(services)
+    app = build_app(services, services.channels.kinds)
     config = uvicorn.Config(
-        LogRequests(AllowOrigins(app, services.settings)),
+        LogRequests(AllowOrigins(app, services)),
         log_config=None,
         # Paths hold user ids and device tokens.
         access_log=False,

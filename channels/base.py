@@ -153,6 +153,8 @@ class Channel:
     name: str
     # The environment variable that sets it up. Its value is `self.url`.
     setting: str
+    # If not, it is set up everywhere, and keeps out of sight until the installation uses it.
+    needs_setting: bool = True
     # Further variables that it reads from `setup.environment`, and whose values are secret.
     secret_settings: tuple[str, ...] = ()
     # And those whose values are not.
@@ -171,6 +173,9 @@ class Channel:
     # How soon its provider wants the answer to a callback. The recording may then end later.
     reply_seconds: float | None = None
 
+    # For the API's reference: something that `clean_subscription` takes.
+    sample_subscription: Mapping[str, Any] = {}
+
     rate: float | None = None
     idempotent: bool = False
     timeout: float = DEFAULT_TIMEOUT
@@ -182,7 +187,11 @@ class Channel:
 
     @property
     def is_set_up(self) -> bool:
-        return bool(self.url)
+        return bool(self.url) or not self.needs_setting
+
+    @property
+    def is_unasked(self) -> bool:
+        return not (self.needs_setting or self.url)
 
     def clean_address(self, text: str) -> str:
         """As it is stored. Raise ValueError, with a sentence that says what is wrong."""
@@ -240,14 +249,22 @@ class Channel:
         return f"{self.setup.settings.public_url}/v1/channels/{self.name}/callback"
 
     def does(self, method: str) -> bool:
-        """Whether it has one of the next five methods of its own. Tocsin calls no other."""
-        return getattr(type(self), method) is not getattr(Channel, method)
+        """Whether it has one of the methods below of its own. Tocsin calls no other."""
+        return has_own(type(self), method)
 
     def clean_subscription(self, given: dict[str, Any]) -> Subscription:
         """For a channel that people subscribe to, in place of having an address.
 
         Each subscription gets a message of its own. Raise ValueError, with a sentence.
         """
+        raise NotImplementedError
+
+    async def public_key(self) -> str:
+        """What a browser needs in order to subscribe. It is listed with a user's subscriptions."""
+        raise NotImplementedError
+
+    def script(self) -> str:
+        """JavaScript to serve as `/NAME.js`. The allowed sites may then call the callback."""
         raise NotImplementedError
 
     def find_address(self, email: str) -> Any:
@@ -276,3 +293,7 @@ class Channel:
         """What is taken out of logs and errors."""
         values = (environment.get(name, "") for name in (cls.setting, *cls.secret_settings))
         return tuple(secret for value in values for secret in setting_secrets(value))
+
+
+def has_own(kind: type[Channel], method: str) -> bool:
+    return getattr(kind, method) is not getattr(Channel, method)

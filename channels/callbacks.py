@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
 from channels.sending import provider_id
@@ -76,6 +77,22 @@ class OptIn:
 
 
 @dataclass(frozen=True, slots=True)
+class Unsubscribed:
+    """The subscription with this `identity` has ended, whoever's it is."""
+
+    identity: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Resubscribed:
+    """It goes on under a new identity, with the same user and id."""
+
+    identity: str = field(repr=False)
+    new_identity: str = field(repr=False)
+    details: dict[str, Any] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     """For a provider that wants an answer of its own. It is sent once all else is recorded."""
 
@@ -84,6 +101,6 @@ class Reply:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-News = Report | Press | OptOut | OptIn
+News = Report | Press | OptOut | OptIn | Unsubscribed | Resubscribed
 Heard = Sequence[News | Reply]
 Hear = Callable[[Heard], Awaitable[object]]

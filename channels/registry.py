@@ -9,18 +9,21 @@ from typing import Any
 from channels.base import Channel, Setup
 from channels.email.channel import EmailChannel
 from channels.plugins import setting_secrets
+from channels.push.channel import PushChannel
 from channels.relay.channel import RelayChannel
 from channels.sending import text_of
 from channels.shielded import Shielded
 from channels.slack.channel import SlackChannel
 from channels.sms.channel import SmsChannel
+from models.db import Db
+from models.delivery import channel_use
 from rules.errors import Invalid
 from rules.redaction import redact
 from rules.trials import check_html
 from rules.types import BUILT_IN, CHANNEL_NAME, TypeSpec
 
 GROUP = "tocsin.channels"
-SHIPPED: list[type[Channel]] = [EmailChannel, RelayChannel, SlackChannel, SmsChannel]
+SHIPPED: list[type[Channel]] = [EmailChannel, RelayChannel, SlackChannel, SmsChannel, PushChannel]
 _MAY_BE_SECRET = re.compile("URL|KEY|TOKEN|SECRET|PASSWORD")
 # A channel's name is also that of a task queue, a provider, a key's prefix, an import's column
 # and a field of a preference.
@@ -113,7 +116,10 @@ class Channels(Mapping[str, Channel]):
     """Every installed channel by its name, whether or not it is set up."""
 
     def __init__(self, setup: Setup) -> None:
-        self._by_name = {kind.name: Shielded(kind, setup) for kind in installed()}
+        self.kinds = installed()
+        self._by_name = {kind.name: Shielded(kind, setup) for kind in self.kinds}
+        # Those that are set up though nobody asked for them, and that nothing has used yet.
+        self.idle = {name for name, channel in self.set_up.items() if channel.is_unasked}
 
     def __getitem__(self, name: str) -> Channel:
         return self._by_name[name]
@@ -127,6 +133,11 @@ class Channels(Mapping[str, Channel]):
     @property
     def set_up(self) -> dict[str, Channel]:
         return {name: channel for name, channel in self.items() if channel.is_set_up}
+
+    async def notice_use(self, db: Db) -> None:
+        """Brings `idle` up to date. One that has left it stays out while the process lives."""
+        if self.idle:
+            self.idle.difference_update(await channel_use.among(db, list(self.idle)))
 
     def check_type(self, spec: TypeSpec) -> None:
         """A type may use email before that is set up, since most have no other channel."""

@@ -105,7 +105,8 @@ class SendError(Exception):
     outage: the provider is at fault (no connection, bad credentials, quota), whatever the message.
     slow_down: the provider asked for fewer sends a second or, with `outage`, fewer connections.
         Tocsin finds how many it takes. No attempt is spent.
-    retry_after: the provider asked for this many seconds of quiet. No attempt is spent.
+    retry_after: the provider asked for this many seconds of quiet. No attempt is spent. With
+        `specific`, only this message waits.
     maybe_accepted: the provider may have the message, so no other provider may be given it.
 
     Plugins pass all sorts of values. Whatever they are, the attributes have the types named here.

@@ -46,6 +46,7 @@ class Shielded(Channel):
         self.needs_address, self.gathers = bool(kind.needs_address), bool(kind.gathers)
         self.takes_attachments = bool(kind.takes_attachments)
         self._other_settings = (*kind.secret_settings, *kind.plain_settings)
+        self.needs_setting = bool(kind.needs_setting)
         super().__init__(setup)
         self._secrets = [*kind.secrets_in(setup.environment), *setup.settings.secret_values()]
         self._threads = ThreadPoolExecutor(_CALLBACK_THREADS, f"{self.name} callback")
@@ -81,6 +82,14 @@ class Shielded(Channel):
     def clean_subscription(self, given: dict[str, Any]) -> Subscription:
         with self._running("clean_subscription", refusal=ValueError):
             return self._own.clean_subscription(given)
+
+    async def public_key(self) -> str:
+        with self._running("public_key", refusal=Refusal):
+            return str(await self._own.public_key())
+
+    def script(self) -> str:
+        with self._running("script"):
+            return str(self._own.script())
 
     def clean_address(self, text: str) -> str:
         if self.does("clean_subscription"):
@@ -141,7 +150,7 @@ class Shielded(Channel):
         if isinstance(part, Reply):
             _check(part)
         elif not isinstance(part, News):
-            raise TypeError(f"a {type(part).__name__} is no Report, Press, OptOut, OptIn or Reply")
+            raise TypeError(f"a {type(part).__name__} is no Report, Press, Reply or the like")
         elif isinstance(part, Report) and part.detail:
             return replace(part, detail=_storable(redact(part.detail, self._secrets)))
         return part

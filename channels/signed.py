@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx
 from standardwebhooks import Webhook, WebhookVerificationError
+
+from channels.sending import positive_number
 
 MAX_REPLY_BYTES = 1024 * 1024
 
@@ -29,6 +32,14 @@ class Response:
     status: int
     headers: Mapping[str, str]
     body: bytes
+
+
+def pause_asked_by(response: Response) -> float | None:
+    """Its Retry-After is a number of seconds, or a date."""
+    retry_after = response.headers.get("retry-after", "")
+    with suppress(ValueError, TypeError, OverflowError):
+        return positive_number(parsedate_to_datetime(retry_after) - datetime.now(UTC))
+    return positive_number(retry_after)
 
 
 def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
@@ -58,14 +69,24 @@ async def post_signed(
     headers = {
         **(more_headers or {}),
         "content-type": "application/json",
-        "accept-encoding": "identity",
         "webhook-id": message_id,
         "webhook-timestamp": str(int(signed_at.timestamp())),
         "webhook-signature": " ".join(
             Webhook(each).sign(message_id, signed_at, body) for each in secret.split()
         ),
     }
-    reply, began = bytearray(), False
+    return await post_bounded(client, url, headers, body, seconds)
+
+
+async def post_bounded(
+    client: httpx.AsyncClient,
+    url: str,
+    headers: Mapping[str, str],
+    body: str | bytes,
+    seconds: float,
+) -> Response:
+    """Unsigned. A redirect is returned, not followed."""
+    headers, reply, began = {**headers, "accept-encoding": "identity"}, bytearray(), False
 
     async def trace(event: str, _: object) -> None:
         nonlocal began

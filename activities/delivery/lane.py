@@ -54,13 +54,18 @@ class Lane:
         # A provider limits lookups apart from messages, and far more tightly.
         self.lookups_rest_until: datetime | None = None
         self.loops = Counter[Share]()
+        self.wanted = asyncio.Event()
         self._listeners: list[asyncio.Future[None]] = []
         self._secrets = settings.secret_values()
         self._secrets += [secret for provider in providers.values() for secret in provider.secrets]
 
     @property
     def queue(self) -> str:
-        """No worker polls for a channel that is not set up, and any can skip its deliveries."""
+        """No worker polls for a channel that is not set up, and any can skip its deliveries.
+
+        Whoever asks is about to put a step there, so this worker must poll it from now on.
+        """
+        self.wanted.set()
         return self.name if self.outlets else Queue.EMAIL
 
     @property

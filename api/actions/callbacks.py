@@ -8,9 +8,10 @@ from activities.services import Services
 from api.actions import answering
 from api.actions.answering import Pressed, open_event
 from channels.base import Channel
-from channels.callbacks import News, OptIn, OptOut, Press, Report
+from channels.callbacks import News, OptIn, OptOut, Press, Report, Resubscribed, Unsubscribed
 from models.delivery import amendments, bounces, suppressions
 from models.events import receipts, snoozes
+from models.people import channel_subscriptions
 from rules.bounces import Fate
 from rules.errors import Forbidden, Invalid, NotFound
 from rules.reasons import Reason
@@ -43,7 +44,22 @@ async def record(app: Services, channel: Channel, news: News, now: datetime) -> 
         return await _report(app, channel, news, now)
     if isinstance(news, Press):
         return await _answer(app, channel, news, now)
+    if isinstance(news, Unsubscribed | Resubscribed):
+        return await _follow(app, channel, news, now)
     return await _opt(app, channel, news, now)
+
+
+async def _follow(
+    app: Services, channel: Channel, news: Unsubscribed | Resubscribed, now: datetime
+) -> Taken:
+    async with app.transaction() as db:
+        if isinstance(news, Unsubscribed):
+            await channel_subscriptions.end(db, channel.name, news.identity)
+        elif not await channel_subscriptions.replace(
+            db, channel.name, news.identity, news.new_identity, news.details, now
+        ):
+            return Taken.UNKNOWN_ADDRESS
+    return Taken.RECORDED
 
 
 async def _opt(app: Services, channel: Channel, wish: OptOut | OptIn, now: datetime) -> Taken:

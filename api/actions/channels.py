@@ -31,6 +31,11 @@ def addressed(app: Services) -> dict[str, Channel]:
     }
 
 
+def in_use(app: Services) -> list[str]:
+    """The `others` that an operator or a reader should meet, as of the last `notice_use`."""
+    return [name for name in others(app) if name not in app.channels.idle]
+
+
 async def reaching(app: Services, db: Db, user: User) -> list[str]:
     """The channels that are set up, and on which this user has an address or may be found."""
     known = {*await addresses.of_user(db, user.id)}

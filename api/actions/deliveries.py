@@ -131,7 +131,9 @@ async def retry(db: Db, delivery_id: UUID, now: datetime, audit: Auditor) -> Del
 
 
 async def list_providers(app: Services, db: Db) -> Page[ProviderOut]:
-    channel_of = {name: lane.name for lane in app.lanes.values() for name in lane.outlets}
+    await app.channels.notice_use(db)
+    lanes = (lane for lane in app.lanes.values() if lane.name not in app.channels.idle)
+    channel_of = {name: lane.name for lane in lanes for name in lane.outlets}
     health = await providers.health(db, list(channel_of))
     return Page(
         items=[ProviderOut(**asdict(health[name]), channel=on) for name, on in channel_of.items()]

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from activities.services import Services
+from api.actions import channels
 from api.actions.audit import Auditor
 from models.db import Db
 from models.people import users
@@ -25,7 +26,9 @@ async def add(
         user_id = id_from_address(profile.email)
     if await users.find(db, user_id):
         raise Conflict("someone has this as their id already: edit them, or give another id", field)
-    await users.save(db, user_id, profile.cleaned(app.channels), app.settings.language_zones, now)
+    await users.save(
+        db, user_id, profile.cleaned(channels.addressed(app)), app.settings.language_zones, now
+    )
     await audit("user.created", f"Added the user {user_id}", user_id)
     return user_id
 
@@ -34,7 +37,9 @@ async def change(
     app: Services, db: Db, user_id: str, profile: Profile, now: datetime, audit: Auditor
 ) -> None:
     await users.get(db, user_id)
-    await users.save(db, user_id, profile.cleaned(app.channels), app.settings.language_zones, now)
+    await users.save(
+        db, user_id, profile.cleaned(channels.addressed(app)), app.settings.language_zones, now
+    )
     fields = ", ".join(profile.model_dump(exclude_unset=True))
     await audit("user.changed", f"Changed the user {user_id} ({fields})", user_id)
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import APIRouter, Form, Request, Response
 
 from activities.services import Services
-from api.actions import keys, suppressions
+from api.actions import channels, keys, suppressions
 from api.actions.keys import CreatedKey, NewKey
 from api.audit import Audit
 from api.console.forms import Fields, Posted, checked
@@ -70,6 +70,7 @@ async def _suppressions(
         here=with_query("/suppressions", channel=channel, prefix=prefix, cursor=cursor),
         page=await suppressions.list_page(app, db, channel, prefix, cursor, PAGE_SIZE),
         channel=channel,
+        tabs=[name for name in channels.in_use(app) if name in channels.addressed(app)],
         fields=fields,
         prefix=prefix,
         cursor=cursor,

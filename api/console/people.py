@@ -23,7 +23,7 @@ from models.delivery import digests, suppressions
 from models.events import notifications
 from models.laptops import hosts
 from models.operations import search, waiting
-from models.people import addresses, guests, users
+from models.people import addresses, channel_subscriptions, guests, users
 from rules.errors import NotFound
 from rules.fields import Label, Name
 from rules.types import BuiltIn
@@ -88,6 +88,7 @@ async def show_person(
             for heading, story in zip(worded, page.items, strict=True)
         ]
         theirs = await addresses.of_user(db, user_id)
+        reaching = await channels.reaching(app, db, user) if user else []
         stops = await suppressions.of_user(db, user_id)
         if guest and await suppressions.among(db, BuiltIn.EMAIL, [guest.email]):
             stops.append(await suppressions.get(db, BuiltIn.EMAIL, guest.email))
@@ -109,11 +110,12 @@ async def show_person(
             laptops=await hosts.list_page(db, user_id, 0, PAGE_SIZE),
             presence=await Presence.read(db, now),
             addresses=theirs,
-            testable=[
-                name
-                for name, channel in channels.others(app).items()
-                if name in theirs or not channel.needs_address
-            ],
+            subscriptions={
+                name: await channel_subscriptions.of_user(db, user_id, name)
+                for name in channels.in_use(app)
+                if app.channels[name].does("clean_subscription")
+            },
+            testable=[name for name in reaching if name != BuiltIn.EMAIL],
             suppressions=list(map(SuppressionOut.of, stops)),
         )
 

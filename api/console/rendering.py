@@ -60,7 +60,7 @@ def show(
 ) -> Response:
     """A template also gets `link`, `can`, `here`, `operator`, `csrf`, `notice`, `now` and `zone`.
 
-    `others` has the labels of the channels that are set up beside email, and `label_of` any one's.
+    `others` has the labels of the channels that are in use beside email, and `label_of` any one's.
     """
     app = request.app.state.services
     base = f"{settings_of(request).public_path}/console"
@@ -78,7 +78,7 @@ def show(
         "now": datetime.now(UTC),
         "zone": viewer_zone(request),
         "posted": request.method == "POST",
-        "others": channels.labels(app),
+        "others": {name: channels.label_of(app, name) for name in channels.in_use(app)},
         "label_of": partial(channels.label_of, app),
     }
     page = f"console/{template}.html"

@@ -81,6 +81,7 @@ class ConsoleGuard:
         cookie = request.cookies.get(SESSION_COOKIE, "")
         async with services.database.connect() as db:
             key = await console_sessions.key_of(db, cookie)
+            await services.channels.notice_use(db)
         if key is None:
             await _keep_form(request)
             raise Unauthorized("log in to the console")

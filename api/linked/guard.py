@@ -33,7 +33,7 @@ class DeadEnd(Exception):
 async def explain_dead_end(request: Request, error: DeadEnd) -> HTMLResponse:
     advice = f"{error.cause}_help"
     # With other channels, the link may not have come in an email.
-    if channels.others(request.app.state.services) and f"{advice}_any" in phrases("en", "settings"):
+    if channels.in_use(request.app.state.services) and f"{advice}_any" in phrases("en", "settings"):
         advice += "_any"
     return linked_page(
         request, "dead_end", error.language, status=error.status, cause=error.cause, advice=advice

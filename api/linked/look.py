@@ -22,6 +22,7 @@ async def read_brand(request: Request, db: Db) -> None:
     """It is kept past the request, for the page that explains an outage."""
     state = request.app.state
     state.brand = await brands.in_effect(db, state.services.settings)
+    await state.services.channels.notice_use(db)
 
 
 def linked_page(

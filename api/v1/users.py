@@ -6,6 +6,7 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from api.actions import channels
 from api.actions import users as actions
 from api.actions.users import UserOut
 from api.as_sent import as_sent, or_as_sent
@@ -53,7 +54,7 @@ async def put_user(
     """Creates or changes a user. A new zone moves their waiting digests."""
     if profile.id not in (None, user_id):
         raise Invalid("it is not the id in the path, and a user's id cannot be changed", "id")
-    profile = profile.cleaned(app.channels)
+    profile = profile.cleaned(channels.addressed(app))
     user = await users.save(db, user_id, profile, app.settings.language_zones, now)
     if may_read:
         return await actions.shown(db, user)

@@ -2,13 +2,11 @@
 
 import json
 from contextlib import suppress
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 
-from channels.sending import SendError, positive_number, provider_id
-from channels.signed import Response
+from channels.sending import SendError, provider_id
+from channels.signed import Response, pause_asked_by
 
 # A rule's statuses, the words for them and the flags of its SendError. The first match counts.
 _VERDICTS: list[tuple[range | tuple[int, ...], str, dict[str, Any]]] = [
@@ -31,7 +29,7 @@ def accepted_id(response: Response) -> str | None:
         return provider_id(said.get("id"))
     answered = f"The relay answered {status}."
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        pause = _seconds(response.headers.get("retry-after", ""))
+        pause = pause_asked_by(response)
         raise SendError(answered, retry_after=pause, slow_down=pause is None)
     # No status alone says this, since a proxy or a framework could give it for everyone.
     if 400 <= status < 500 and said.get("unreachable") is True:
@@ -45,10 +43,3 @@ def _fields(body: bytes) -> dict[str, Any]:
         if isinstance(said := json.loads(body), dict):
             return said
     return {}
-
-
-def _seconds(retry_after: str) -> float | None:
-    """It is a number of seconds, or a date."""
-    with suppress(ValueError, TypeError, OverflowError):
-        return positive_number(parsedate_to_datetime(retry_after) - datetime.now(UTC))
-    return positive_number(retry_after)

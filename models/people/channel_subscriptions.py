@@ -52,7 +52,7 @@ async def save(
         RETURNING id, label, created_at
         """,
         id=new_id(),
-        digest=sha256(f"{channel} {identity}".encode()).digest(),
+        digest=_digest(channel, identity),
         label=label,
         details=vault_of(db).seal(as_json(details)),
         now=now,
@@ -96,3 +96,31 @@ async def details(db: Db, ids: list[UUID]) -> dict[UUID, dict[str, Any]]:
 async def remove(db: Db, user_id: str, channel: str, only: UUID | None = None) -> None:
     query = f"DELETE FROM {_THEIRS} AND id = coalesce(%(only)s, id)"
     await db.run(query, user=user_id, channel=channel, only=only)
+
+
+async def end(db: Db, channel: str, identity: str) -> None:
+    query = "DELETE FROM channel_subscriptions WHERE digest = %(digest)s"
+    await db.run(query, digest=_digest(channel, identity))
+
+
+async def replace(
+    db: Db, channel: str, was: str, identity: str, details: dict[str, Any], now: datetime
+) -> bool:
+    """Whether the new identity is subscribed now. What waited for the old one goes to it."""
+    digests = {"old": _digest(channel, was), "new": _digest(channel, identity)}
+    await db.run(
+        """
+        UPDATE channel_subscriptions
+        SET digest = %(new)s, details = %(details)s, renewed_at = %(now)s
+        WHERE digest = %(old)s
+          AND NOT EXISTS (SELECT FROM channel_subscriptions WHERE digest = %(new)s)
+        """,
+        details=vault_of(db).seal(as_json(details)),
+        now=now,
+        **digests,
+    )
+    return bool(await db.run("SELECT FROM channel_subscriptions WHERE digest = %(new)s", **digests))
+
+
+def _digest(channel: str, identity: str) -> bytes:
+    return sha256(f"{channel} {identity}".encode()).digest()

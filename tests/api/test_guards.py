@@ -32,6 +32,7 @@ PUBLIC = {
     "/": "it leads to /docs",
     "/static": "styles and scripts",
     "/inbox.js": "any page may load the element, which then needs a user token",
+    "/push.js": "any service worker may load it, and it holds no secret",
     "/api/fleet/orbit/ping": "an agent asks whether the server is there",
     "/api/fleet/device/ping": "an agent asks whether the server is there",
     "/console/login": "it is how a session starts",

@@ -104,7 +104,7 @@ async def test_records_name_their_channel_until_the_user_is_erased(relayed, rela
     assert (await refusal(stack, "GET", "/v1/deliveries", channel="fax"))[0] == "channel"
     providers = [(p["name"], p["channel"]) for p in await stack.items("/v1/providers")]
     assert providers == [("primary", "email"), ("relay", "relay")]
-    assert [one["name"] for one in await stack.items("/v1/channels")] == ["email", "relay"]
+    assert [one["name"] for one in await stack.items("/v1/channels")] == ["email", "relay", "push"]
 
     path = f"/v1/notifications/{event}/coverage"
     coverage = await stack.get(path)

@@ -7,6 +7,7 @@ import pytest
 from tocsin_client import AsyncTocsin
 
 from api.app import build_app
+from channels.push.subscriptions import SAMPLE
 from tests.api.test_guards import SOME_ID, routes_of
 from tests.support.console import new_key
 from tests.support.laptop import Laptop
@@ -27,6 +28,7 @@ WRITES = {
         {"imported", "created", "updated", "failed", "columns", "keyed_by", "dry_run"},
     ),
     "PUT /v1/users/{user_id}/preferences/{type}": ({}, {"type"}),
+    "POST /v1/users/{user_id}/push-subscriptions": (SAMPLE, {"id", "label"}),
     "PATCH /v1/hosts/{host_id}": ({}, {"id"}),
     "POST /v1/hosts/{host_id}/notifications": ({"kind": "message", "payload": TOAST}, NEW),
     "POST /v1/end-user-notifications/{uuid}/redispatch": ({}, {"uuid", "workflow_url"}),

@@ -15,6 +15,8 @@ BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", GUIDE, re.DOTALL))
 ENTRIES = tomllib.loads(BLOCKS["toml"])["project"]["entry-points"][GROUP]
 # From the registry, so that a channel with no driver fails.
 NAMES = [*(kind.name for kind in SHIPPED), *ENTRIES]
+# No setting turns these off.
+ALWAYS_THERE = [kind.name for kind in SHIPPED if not kind.needs_setting]
 
 
 @pytest.fixture
@@ -73,6 +75,9 @@ def stack_on(drivers, make_stack, tmp_path):
                 own = driver.profile(driver.address(user))
                 profile |= own | {"addresses": profile["addresses"] | own.get("addresses", {})}
             await stack.change_user(user, **profile)
+            for driver in (drivers.get(step["channel"]) for step in steps):
+                if hasattr(driver, "subscribe"):
+                    await driver.subscribe(stack, user)
         return stack
 
     return make

@@ -5,6 +5,7 @@ import json
 from collections import deque
 from contextlib import asynccontextmanager
 
+from tests.channels.push_driver import PushDriver
 from tests.channels.slack_driver import SlackDriver
 from tests.channels.sms_driver import SmsDriver
 from tests.support.mailbox import Mailbox
@@ -148,5 +149,5 @@ class PagerDriver(HttpDriver):
 
 DRIVERS = {
     driver.name: driver
-    for driver in (EmailDriver, RelayDriver, SlackDriver, SmsDriver, PagerDriver)
+    for driver in (EmailDriver, RelayDriver, SlackDriver, SmsDriver, PushDriver, PagerDriver)
 }

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from rules.providers import HOLD_AFTER
-from tests.channels.conftest import NAMES
+from tests.channels.conftest import ALWAYS_THERE, NAMES
 from tests.channels.drivers import DRIVERS, KEY
 from tests.ops.test_retention import sizes, sweep
 from tests.support.access import AccessCheck
@@ -14,6 +14,9 @@ from tests.support.dump import dump_of
 from tests.support.waiting import eventually
 
 RETRY = timedelta(seconds=11)
+# One that has several services behind it only tries again, and is not held.
+WHEN_DOWN = {name: getattr(DRIVERS[name], "when_down", "provider_down") for name in NAMES}
+HELD = [name for name in NAMES if WHEN_DOWN[name] == "provider_down"]
 
 
 def addresses(driver):
@@ -46,11 +49,12 @@ async def test_a_refusal_and_a_lost_reply_are_retried_with_the_same_bytes(stack_
     assert b"Hi ada" in first[1]
     assert [entry[1:] for entry in await stack.timeline(event) if entry[0] == driver.name][1:] == [
         ("attempt_failed", "temporary_refusal"),
-        ("attempt_failed", "provider_down"),
+        ("attempt_failed", WHEN_DOWN[driver.name]),
         ("sent", "accepted"),
     ]
 
 
+@pytest.mark.parametrize("driver", HELD, indirect=True)
 async def test_an_outage_is_held_and_probed_and_then_everything_goes_once(stack_on, driver):
     users = [f"u{n}" for n in range(HOLD_AFTER + 5)]
     stack = await stack_on(driver.name, users=users)
@@ -85,7 +89,8 @@ async def test_a_request_to_slow_down_spends_no_attempt(stack_on, driver):
     driver.throttle(times=2)
     event = await stack.notify()
 
-    await stack.wait_for_decision(event, driver.name, "waiting", "throttled")
+    reason = getattr(driver, "when_throttled", "throttled")
+    await stack.wait_for_decision(event, driver.name, "waiting", reason)
     for _ in range(2):
         await stack.skip(timedelta(seconds=31))
 
@@ -109,7 +114,11 @@ async def test_a_change_between_attempts_stops_the_message(stack_on, driver):
         "no_address": lambda user: stack.change_user(user, **driver.profile(None)),
         "address_changed": lambda u: stack.change_user(u, **driver.profile(driver.address("new"))),
     }
-    stack = await stack_on(users=changes)
+    stack = await stack_on(driver.name, users=changes)
+    if hasattr(driver, "subscribe"):
+        subscriptions = f"/v1/users/no_address/{driver.name}-subscriptions"
+        changes["no_address"] = lambda _: stack.call("DELETE", subscriptions)
+        del changes["address_changed"]
     if not stack.services.channels[driver.name].needs_address:
         del changes["no_address"], changes["address_changed"]
     async with AccessCheck(stack.services.signing_secret) as access:
@@ -222,7 +231,8 @@ async def test_erasure_and_retention_leave_nothing_on_any_channel(stack_on, driv
 @pytest.mark.parametrize("waits_for", ["its retry", "a held provider", "a worker"])
 async def test_what_waits_for_a_channel_that_is_unset_is_skipped(stack_on, drivers, waits_for):
     users = [f"u{n}" for n in range(HOLD_AFTER + 2 if waits_for == "a held provider" else 1)]
-    first = await stack_on(*NAMES, users=users, worker=waits_for != "a worker")
+    drivers = {name: driver for name, driver in drivers.items() if name not in ALWAYS_THERE}
+    first = await stack_on(*drivers, users=users, worker=waits_for != "a worker")
     for driver in drivers.values():
         await driver.server.stop()
     await first.notify(to=users)

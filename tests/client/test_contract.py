@@ -39,6 +39,7 @@ APART = {
     results.Coverage: {"items", "next", "totals", "answers", "snoozed"},
     results.Preference: {"switches"},
     results.Problem: {"type"},
+    results.PushSubscriptions: {"next"},
     **{tagged: {"etag"} for tagged in (results.NotificationType, results.Brand, results.Layout)},
 }
 
@@ -78,7 +79,8 @@ def test_method_makes_a_documented_call_and_types_its_answer(name, document):
         if (method, re.sub(r"{\w+}", "ID", path)) == (call.method, call.path)
     ]
     assert call.query.keys() <= {parameter["name"] for parameter in found.get("parameters", [])}
-    if call.json is not None:
+    # Some bodies are passed on as they were given.
+    if isinstance(call.json, dict):
         body = found["requestBody"]["content"]["application/json"]["schema"]
         body = resolved(body.get("anyOf", [body])[0], schemas)
         assert call.json.keys() <= body["properties"].keys()

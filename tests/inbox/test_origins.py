@@ -40,7 +40,11 @@ async def test_a_site_may_call_exactly_the_routes_that_a_user_token_opens(forum)
                     shared.add((method, template))
 
     assert opened == shared
-    assert {path.split("/")[4] for _, path in opened} == {"inbox", "preferences"}
+    assert {path.split("/")[4] for _, path in opened} == {
+        "inbox",
+        "preferences",
+        "push-subscriptions",
+    }
 
 
 @pytest.mark.settings(worker=False, allowed_origins=SITE)

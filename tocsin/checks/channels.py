@@ -20,7 +20,7 @@ from tocsin.checks.findings import Finding
 async def check_channels(
     settings: Settings, environment: Mapping[str, str], *, try_them: bool = False
 ) -> tuple[list[Finding], dict[str, Finding]]:
-    """The faults of their settings, and a finding on each that is set up. Email has its own."""
+    """The faults of their settings, and a finding on each that was set up. Email has its own."""
     try:
         kinds = [kind for kind in installed() if kind.name not in BUILT_IN]
     except Invalid as error:
@@ -32,7 +32,7 @@ async def check_channels(
         setup = Setup(environment, http, new_secret(), settings, links)
         for kind in kinds:
             try:
-                if (channel := Shielded(kind, setup)).is_set_up:
+                if (channel := Shielded(kind, setup)).is_set_up and not channel.is_unasked:
                     finding = await _finding(channel, try_them)
                     # This makes its providers, which may refuse the settings too.
                     await channel.close()

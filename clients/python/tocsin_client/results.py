@@ -446,6 +446,19 @@ class Channel:
 
 
 @dataclass(frozen=True)
+class PushSubscription:
+    id: str
+    label: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class PushSubscriptions:
+    items: list[PushSubscription]
+    public_key: str | None
+
+
+@dataclass(frozen=True)
 class Provider:
     name: str
     channel: str

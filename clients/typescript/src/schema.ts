@@ -1778,6 +1778,64 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/users/{user_id}/push-subscriptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List push subscriptions
+         * @description Newest first. Their endpoints and keys are never shown.
+         *
+         *     Needs a key with `read`, or the user's token.
+         */
+        get: operations["list_push_subscriptions"];
+        put?: never;
+        /**
+         * Add push subscription
+         * @description A repeat adds nothing. One that another user had is taken from them.
+         *
+         *     A user has 20 at most, and one more takes the place of the one that was added longest ago.
+         *
+         *     Needs a key with `send`, or the user's token.
+         */
+        post: operations["add_push_subscription"];
+        /**
+         * Remove push subscriptions
+         * @description All of this user's, as when they sign out everywhere.
+         *
+         *     Needs a key with `send`, or the user's token.
+         */
+        delete: operations["remove_push_subscriptions"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/users/{user_id}/push-subscriptions/{subscription_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove push subscription
+         * @description What waits for it is skipped. One that is gone already is no error.
+         *
+         *     Needs a key with `send`, or the user's token.
+         */
+        delete: operations["remove_push_subscription"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -4903,6 +4961,62 @@ export interface components {
              * @description A mute stops every event with this topic, unless its `to` names the user.
              */
             muted: boolean;
+        };
+        /**
+         * SubscriptionAsSent
+         * @description For a key without `read`. What it did not send is null, empty, or 1970-01-01.
+         */
+        SubscriptionAsSent: {
+            /** Id */
+            id: string | null;
+            /**
+             * Label
+             * @description The button's text.
+             * @example Got it
+             */
+            label: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             * @description When it was made.
+             * @default 1970-01-01T00:00:00Z
+             */
+            created_at: string;
+        };
+        /** SubscriptionOut */
+        SubscriptionOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Label
+             * @description What a list of them shows.
+             * @example Firefox
+             */
+            label: string;
+            /**
+             * Created At
+             * Format: date-time
+             * @description When it was made.
+             */
+            created_at: string;
+        };
+        /** Subscriptions */
+        Subscriptions: {
+            /** Items */
+            items: components["schemas"]["SubscriptionOut"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the next page.
+             */
+            next?: string | null;
+            /**
+             * Public Key
+             * @description What to subscribe with, if the channel has one.
+             */
+            public_key: string | null;
         };
         /** SuppressionOut */
         SuppressionOut: {
@@ -10475,6 +10589,146 @@ export interface operations {
                      */
                     "application/json": components["schemas"]["MessageOut"];
                 };
+            };
+        };
+    };
+    list_push_subscriptions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the user.
+                 * @example 42
+                 */
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
+                     *           "label": "Firefox",
+                     *           "created_at": "2027-01-05T09:12:44Z"
+                     *         }
+                     *       ],
+                     *       "next": null,
+                     *       "public_key": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Subscriptions"];
+                };
+            };
+        };
+    };
+    add_push_subscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the user.
+                 * @example 42
+                 */
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "endpoint": "https://updates.push.services.mozilla.com/wpush/v2/sample",
+                 *       "keys": {
+                 *         "p256dh": "BKIStuyvqdeEZBNPfPHApSy9chLeSYwx9Fc22dCVWxqkuLzWqMmbxWGCOVX0ZU4BhVKveb3TkKyx3oC3KVblPcQ",
+                 *         "auth": "2nN_glRBbumuLKveLf22nw"
+                 *       }
+                 *     }
+                 */
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
+                     *       "label": "Firefox",
+                     *       "created_at": "2027-01-05T09:12:44Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SubscriptionOut"] | components["schemas"]["SubscriptionAsSent"];
+                };
+            };
+        };
+    };
+    remove_push_subscriptions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the user.
+                 * @example 42
+                 */
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    remove_push_subscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The subscription's id.
+                 * @example 019b76da-a800-7c3e-9f41-5d2c8e0b7a16
+                 */
+                subscription_id: string;
+                /**
+                 * @description Your own id for the user.
+                 * @example 42
+                 */
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

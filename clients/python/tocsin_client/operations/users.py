@@ -8,8 +8,16 @@ from typing import Any, Literal, Unpack
 
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.errors import Misuse
-from tocsin_client.inputs import Choice, Profile, UserId
-from tocsin_client.results import Guest, Imported, Preference, User, UserToken
+from tocsin_client.inputs import Choice, Id, Profile, UserId
+from tocsin_client.results import (
+    Guest,
+    Imported,
+    Preference,
+    PushSubscription,
+    PushSubscriptions,
+    User,
+    UserToken,
+)
 
 _MEDIA_TYPES = {
     "csv": "text/csv",
@@ -119,3 +127,25 @@ class Users:
         """
         where = path("/v1/users/{}/preferences/{}", user, type)
         return Call("PUT", where, Preference, json={**(switches or {}), **choice})
+
+    @operation
+    def push_subscriptions(self, user: UserId) -> Call[PushSubscriptions]:
+        """The browsers in which the user has turned push on, and the key to subscribe with."""
+        return Call("GET", path("/v1/users/{}/push-subscriptions", user), PushSubscriptions)
+
+    @operation
+    def add_push_subscription(
+        self, user: UserId, subscription: Mapping[str, Any]
+    ) -> Call[PushSubscription]:
+        """Takes what the browser's `PushSubscription.toJSON()` gave, and an optional `label`."""
+        where = path("/v1/users/{}/push-subscriptions", user)
+        return Call("POST", where, PushSubscription, json=subscription, repeatable=True)
+
+    @operation
+    def remove_push_subscription(self, user: UserId, id: Id) -> Call[None]:
+        return Call("DELETE", path("/v1/users/{}/push-subscriptions/{}", user, id), NoneType)
+
+    @operation
+    def remove_push_subscriptions(self, user: UserId) -> Call[None]:
+        """All of this user's, as when they sign out everywhere."""
+        return Call("DELETE", path("/v1/users/{}/push-subscriptions", user), NoneType)
