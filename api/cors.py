@@ -4,6 +4,7 @@ The one exception is the callback of a channel whose own script runs on those si
 """
 
 import re
+from functools import partial
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -11,9 +12,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from activities.services import Services
 
 _USER_ROUTES = re.compile(
-    rb"/v1/users/[^/]+/(inbox|preferences|topics|\w+-subscriptions)(/|$)"
-    rb"|/v1/topics/[^/]+/users/[^/]+$"
+    rb"/v1/users/[^/]+/(inbox|preferences|topics)(/|$)|/v1/topics/[^/]+/users/[^/]+$"
 )
+# The only ones at which a user token deletes.
+_SUBSCRIPTIONS = re.compile(rb"/v1/users/[^/]+/\w+-subscriptions(/|$)")
 _LOOPBACK = r"https?://(([a-z0-9-]+\.)*localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
 
 
@@ -25,17 +27,21 @@ class AllowOrigins:
         scripted = (name for name, one in services.channels.set_up.items() if one.does("script"))
         self._callbacks = {f"/v1/channels/{name}/callback".encode() for name in scripted}
         self._closed = app
-        self._shared = CORSMiddleware(
+        shared = partial(
+            CORSMiddleware,
             app,
             allow_origins=settings.allowed_origins,
             allow_origin_regex=_LOOPBACK if settings.env == "development" else None,
-            allow_methods=["GET", "POST", "PUT", "DELETE"],
             allow_headers=["Authorization"],
             allow_private_network=True,
             max_age=7200,
         )
+        self._shared = shared(allow_methods=["GET", "POST", "PUT"])
+        self._subscriptions = shared(allow_methods=["GET", "POST", "DELETE"])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("raw_path") or b""
+        if _SUBSCRIPTIONS.match(path):
+            return await self._subscriptions(scope, receive, send)
         shared = _USER_ROUTES.match(path) or path in self._callbacks
-        await (self._shared if shared else self._closed)(scope, receive, send)
+        return await (self._shared if shared else self._closed)(scope, receive, send)

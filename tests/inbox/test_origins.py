@@ -44,6 +44,8 @@ async def test_a_site_may_call_exactly_the_routes_that_a_user_token_opens(forum)
         "inbox",
         "preferences",
         "push-subscriptions",
+        "topics",
+        "users",
     }
 
 
