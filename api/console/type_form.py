@@ -169,7 +169,7 @@ def _places(fields: Fields, name: str) -> list[int]:
 def _as_document(form: Document, fields: Fields) -> tuple[Document | None, dict[str, str]]:
     """With the control for each path in it, since rows may have moved up."""
     asking = form.pop("acknowledge", None) or {}
-    document = form | {"acknowledge": asking if form[_ASKS] else None}
+    document: Document = form | {"acknowledge": asking if form[_ASKS] else None}
     del document[_ASKS]
     rows: dict[str, str] = {}
     for name in ROWS:

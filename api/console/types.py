@@ -19,8 +19,8 @@ from api.console.preview import Dress, Pane, Preview, pane_names, panes_used
 from api.console.rendering import go_to, show
 from api.console.samples import sample_event, sample_reader, stand_ins
 from api.console.session import LOOK, MANAGE, Looker
+from api.console.trials import Sent, Trial
 from api.console.type_form import document_of, type_from, values_of
-from api.console.type_test import Sent, Trial
 from api.deps import App, Now, PathKey, Read, Write
 from models.content import layouts
 from models.db import Db

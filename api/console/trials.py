@@ -63,8 +63,7 @@ class Trial:
         event = self.event
         # From `once`, so that a second click makes the same event.
         deadline = sample_deadline(event.spec, made_at(once))
-        new = NewEvent(
-            type=event.type, to=[user], data=event.data, url=event.url, deadline=deadline
-        )
+        given = {"type": event.type, "to": [user], "data": event.data, "url": event.url}
+        new = NewEvent.model_validate(given | {"deadline": deadline})
         sent = await send_sample(self.app, db, new, once, now, audit)
         return Sent(user, True, with_query(f"/events/{sent}/timeline", user=user))
