@@ -3,6 +3,10 @@ import asyncio
 import pytest
 from tocsin_client import AsyncTocsin, Conflict
 
+from models.events import types
+from rules.types import TypeSpec
+from tests.support.waiting import eventually
+
 pytestmark = pytest.mark.settings(worker=False)
 
 BOTH = "{{ content }}{{ footer }}"
@@ -33,6 +37,22 @@ async def test_a_save_with_an_old_etag_is_refused_and_changes_nothing(stack, pat
     assert (await put(f"Rival {n}", first)).is_success, "a repeat, after its answer was lost"
     assert (await put("Through a proxy", f'"0", W/{won.headers["etag"]}')).is_success
     assert (await put("Whatever it is", "*")).is_success
+
+
+async def test_a_change_that_is_being_committed_is_waited_for_and_not_erased(forum):
+    read = await forum.api.get("/v1/types/comment")
+    mine, headers = read.json() | {"name": "Mine"}, {"If-Match": read.headers["etag"]}
+
+    async def is_waiting():
+        query = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+        return await forum.sql(f"{query} AND wait_event_type = 'Lock'")
+
+    async with forum.services.database.transaction() as db:
+        await types.save(db, "comment", TypeSpec(templates=mine["templates"], name="Theirs"))
+        put = asyncio.create_task(forum.api.put("/v1/types/comment", json=mine, headers=headers))
+        await eventually(is_waiting)
+
+    assert (await put).status_code == 412
 
 
 async def test_the_client_gives_the_etag_and_no_route_ignores_one(forum):
