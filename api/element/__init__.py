@@ -12,7 +12,7 @@ from fastapi import APIRouter, Request, Response
 
 from api.actions import channels
 from api.deps import App
-from channels.wording import LANGUAGES, phrases
+from channels.wording import LANGUAGES, Phrase, phrases
 from rules.languages import is_right_to_left
 
 router = APIRouter(include_in_schema=False)
@@ -32,6 +32,14 @@ _PARTS = (
 )
 # The first three are modules with types, since clients/typescript is built from them too.
 _FOR_THE_PACKAGE = re.compile(r"^import .*\n|^export |^ */\*\*(?s:.*?)\*/ ?\n?", re.MULTILINE)
+# What it says in the words of the preferences page and of an email.
+_BORROWED = {
+    "settings": (
+        *("optional_email", "optional_email_help", "email_is_off", "other_types"),
+        *("mutes", "mute_help", "more_mutes", "unmute"),
+    ),
+    "email": ("mute",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +49,17 @@ class _Script:
     digest: str
 
 
+def _wording(language: str) -> dict[str, Phrase]:
+    borrowed = {n: phrases(language, area)[n] for area, names in _BORROWED.items() for n in names}
+    return phrases(language, "inbox") | borrowed
+
+
 @cache
 def _script(public_url: str, labels: str) -> _Script:
     folder = files(__name__)
     constants = {
         "PUBLIC_URL": public_url,
-        "WORDING": {language: phrases(language, "inbox") for language in LANGUAGES},
+        "WORDING": {language: _wording(language) for language in LANGUAGES},
         "RIGHT_TO_LEFT": list(filter(is_right_to_left, LANGUAGES)),
         "LABELS": json.loads(labels),
         "STYLE": (folder / "style.css").read_text("utf-8"),

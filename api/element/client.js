@@ -61,7 +61,7 @@ export class Client {
 
   /**
    * @param {string} method
-   * @param {string} path Under the user's own.
+   * @param {string} path What follows `/v1/users/me/`, unless it starts with a slash.
    * @param {object} [body]
    * @returns {Promise<any>}
    */
@@ -109,8 +109,9 @@ export class Client {
    * @param {RequestInit} options
    */
   async #fetch(path, options) {
+    const url = this.#url + (path.startsWith("/") ? path : `/v1/users/me/${path}`);
     const send = (/** @type {string} */ token) =>
-      fetch(`${this.#url}/v1/users/me/${path}`, {
+      fetch(url, {
         ...options,
         headers: { ...options.headers, Authorization: `Bearer ${token}` },
         credentials: "omit",

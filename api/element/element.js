@@ -233,9 +233,9 @@ class TocsinInbox extends HTMLElement {
       if (shown) this.#store.loadPreferences();
       else this.#render();
     },
-    prefer: async (type, choice) => {
+    save: async (saving) => {
       this.#announcement = "";
-      if (await this.#store.prefer(type, choice)) this.#announcement = this.#words.say("saved");
+      if (await saving) this.#announcement = this.#words.say("saved");
       this.#render();
     },
     more: async () => {
@@ -268,7 +268,7 @@ class TocsinInbox extends HTMLElement {
 
 // After the first click of two, another item's button may have moved under the pointer.
 function ignoreSecondClick(event) {
-  if (event.detail < 2 || !event.target.closest(".item, .undo, .more")) return;
+  if (event.detail < 2 || !event.target.closest(".item, .undo, .more, .mutes")) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -30,6 +30,7 @@ function itemView(ui, item) {
       { class: "meta" },
       item.actor?.name && [h("bdi", { part: "actor", dir: words.directionOf(item.actor.name) }, item.actor.name), " · "],
       h("time", { part: "time", datetime: item.created_at, title: words.moment(item.created_at) }, words.ago(item.created_at)),
+      item.topic && [" · ", muteView(ui, item.topic, about)],
     ),
     h("div", { class: "tools" }, toolsView(ui, item, about)),
   );
@@ -49,6 +50,10 @@ function avatarView({ name, avatar_url: src }) {
     name?.match(/[\p{L}\p{N}]/u)?.[0],
     src && h("img", { key: src, referrerpolicy: "no-referrer", loading: "lazy", alt: "", onerror, src }),
   );
+}
+
+function muteView({ store, words, save }, { id, muted }, about) {
+  return h("button", { part: "mute", class: "mute", onclick: () => save(store.mute(id, !muted)), ...about }, words.say(muted ? "unmute" : "mute"));
 }
 
 function toolsView(ui, item, about) {

@@ -5,7 +5,7 @@ import { Client, NoToken, Refused, SignedOut } from "./client.js";
 import { Connection } from "./connection.js";
 
 /** @import { Access } from "./client.js" */
-/** @import { Choice, Inbox, InboxItem, Preference } from "../../clients/typescript/src/types.js" */
+/** @import { Choice, Inbox, InboxItem, Preference, UserTopic } from "../../clients/typescript/src/types.js" */
 
 /**
  * With `type`, the list, the count and the marks keep to the types with these keys.
@@ -26,6 +26,9 @@ import { Connection } from "./connection.js";
  * @property {string | null} timeZone The zone in which the user's emails give times.
  * @property {InboxItem | null} justArchived What an Undo button would give to `unarchive`.
  * @property {readonly Preference[] | null} preferences Null until `loadPreferences` has them.
+ * @property {boolean} optionalEmail The switch for all optional email. It comes with the preferences.
+ * @property {readonly UserTopic[]} mutes The topics that the user has muted. They come with them too.
+ * @property {boolean} hasMoreMutes Whether more are muted than those.
  * @property {boolean} saving Whether a preference is on its way to the server.
  * @property {Trouble | null} trouble Why it is out of touch.
  * @property {Failure | null} failure Why the last change was not made.
@@ -36,7 +39,7 @@ const LARGEST_PAGE = 200;
 const RELOAD_MS = 3000;
 // Why an answer was not recorded, by the refusal's status.
 const UNANSWERED = /** @type {const} */ ({ 403: "answer_denied", 404: "answer_gone", 409: "answer_overruled", 422: "no_snooze", 503: "answer_unchecked" });
-const NOBODYS = { items: null, hasMore: false, unread: 0, justArchived: null, preferences: null };
+const NOBODYS = { items: null, hasMore: false, unread: 0, justArchived: null, preferences: null, optionalEmail: true, mutes: [], hasMoreMutes: false };
 
 export class InboxStore {
   /** @type {Readonly<InboxState>} */
@@ -147,24 +150,24 @@ export class InboxStore {
 
   /** @param {InboxItem} item */
   markRead({ id, notification_id }) {
-    return this.#post(`inbox/${id}/read?up_to=${notification_id}`);
+    return this.#write("POST", `inbox/${id}/read?up_to=${notification_id}`);
   }
 
   /** @param {InboxItem} item */
   markUnread({ id }) {
-    return this.#post(`inbox/${id}/unread`);
+    return this.#write("POST", `inbox/${id}/unread`);
   }
 
   /** @param {InboxItem} item */
   async archive(item) {
-    const done = await this.#post(`inbox/${item.id}/archive?up_to=${item.notification_id}`);
+    const done = await this.#write("POST", `inbox/${item.id}/archive?up_to=${item.notification_id}`);
     if (done) this.#set({ justArchived: item });
     return done;
   }
 
   /** @param {InboxItem} item */
   async unarchive({ id }) {
-    const done = await this.#post(`inbox/${id}/unarchive`);
+    const done = await this.#write("POST", `inbox/${id}/unarchive`);
     if (done && this.#state.justArchived?.id === id) this.#set({ justArchived: null });
     return done;
   }
@@ -172,7 +175,7 @@ export class InboxStore {
   /** Marks the newest item that is listed, and all that are older. */
   async readAll() {
     const newest = this.#state.items?.[0];
-    return newest ? this.#post(this.#among("inbox/read-all", { up_to: newest.notification_id })) : false;
+    return newest ? this.#write("POST", this.#among("inbox/read-all", { up_to: newest.notification_id })) : false;
   }
 
   /**
@@ -180,7 +183,7 @@ export class InboxStore {
    * @param {string} group
    */
   readGroup(group) {
-    return this.#post(this.#among("inbox/read-all"), { group: group ?? null });
+    return this.#write("POST", this.#among("inbox/read-all"), { group: group ?? null });
   }
 
   /**
@@ -188,7 +191,7 @@ export class InboxStore {
    * @param {string} action The id of one of its `actions` that has no `url`.
    */
   answer({ id, notification_id }, action) {
-    return this.#post(`inbox/${id}/actions`, { action, notification_id }, UNANSWERED);
+    return this.#write("POST", `inbox/${id}/actions`, { action, notification_id }, UNANSWERED);
   }
 
   async loadPreferences() {
@@ -201,20 +204,27 @@ export class InboxStore {
    * @param {string} type
    * @param {Choice} choice
    */
-  async prefer(type, choice) {
-    this.#unsaved++;
-    this.#set({ saving: true });
-    /** @type {Preference | null} */
-    const saved = await this.#write("PUT", `preferences/${encodeURIComponent(type)}`, choice);
-    const preferences = this.#state.preferences?.map((each) => (saved && each.type === type ? saved : each));
-    this.#set({ preferences: preferences ?? null, saving: --this.#unsaved > 0 });
-    return saved !== null;
+  prefer(type, choice) {
+    return this.#choose(`preferences/${encodeURIComponent(type)}`, choice);
+  }
+
+  /** @param {boolean} on */
+  setOptionalEmail(on) {
+    return this.#choose("preferences", { optional_email: on });
+  }
+
+  /**
+   * @param {string} topic The id of an item's `topic`, or of one of `mutes`.
+   * @param {boolean} muted
+   */
+  mute(topic, muted) {
+    return this.#choose(`/v1/topics/${encodeURIComponent(topic)}/users/me`, { muted });
   }
 
   /**
    * Any other route that the user's token opens. It throws if the call fails.
    * @param {string} method
-   * @param {string} path What follows `/v1/users/me/`.
+   * @param {string} path What follows `/v1/users/me/`, unless it starts with a slash.
    * @param {object} [body]
    */
   call(method, path, body) {
@@ -303,13 +313,32 @@ export class InboxStore {
     });
   }
 
+  /**
+   * One choice can change what is in effect for other types, so all are loaded again.
+   * @param {string} path
+   * @param {object} body
+   */
+  async #choose(path, body) {
+    this.#unsaved++;
+    this.#set({ saving: true });
+    const saved = await this.#write("PUT", path, body);
+    if (saved && this.#wantsPreferences) await this.#fetchPreferences();
+    this.#set({ saving: --this.#unsaved > 0 });
+    return saved;
+  }
+
   #fetchPreferences() {
     this.#preferencesStale = false;
     return this.#inTurn(async () => {
       try {
-        /** @type {{items: Preference[]}} */
-        const { items } = await this.#client.call("GET", "preferences");
-        this.#set({ preferences: items.filter((preference) => preference.channels.length) });
+        /** @type {[{items: Preference[], optional_email: boolean}, {items: UserTopic[], next: string | null}]} */
+        const [chosen, muted] = await Promise.all([this.call("GET", "preferences"), this.call("GET", "topics?muted=true")]);
+        this.#set({
+          preferences: chosen.items.filter((preference) => preference.channels.length),
+          optionalEmail: chosen.optional_email,
+          mutes: muted.items,
+          hasMoreMutes: muted.next !== null,
+        });
       } catch (error) {
         this.#preferencesStale = true;
         this.#fail(error);
@@ -318,16 +347,6 @@ export class InboxStore {
   }
 
   /**
-   * @param {string} path
-   * @param {object} [body]
-   * @param {Record<number, Failure>} [failures]
-   */
-  async #post(path, body, failures) {
-    return (await this.#write("POST", path, body, failures)) !== null;
-  }
-
-  /**
-   * The server's answer, or null if it failed.
    * @param {string} method
    * @param {string} path
    * @param {object} [body]
@@ -336,13 +355,13 @@ export class InboxStore {
   #write(method, path, body, failures = {}) {
     return this.#inTurn(async () => {
       try {
-        const answer = await this.#client.call(method, path, body);
+        await this.#client.call(method, path, body);
         this.#set({ failure: null });
-        return answer;
+        return true;
       } catch (error) {
         const known = error instanceof Refused ? failures[error.status] : null;
         this.#set({ failure: error instanceof SignedOut ? "signed_out" : (known ?? "not_saved") });
-        return null;
+        return false;
       } finally {
         this.refresh();
       }

@@ -12,7 +12,7 @@ from babel.numbers import format_decimal
 
 from rules.languages import best_language
 
-__all__ = ["LANGUAGES", "phrases", "say", "wording_language"]
+__all__ = ["LANGUAGES", "Phrase", "phrases", "say", "wording_language"]
 
 LANGUAGES = ("en", "de", "es", "fr", "pl", "ja", "ar", "he")
 

@@ -44,7 +44,7 @@ async def test_the_script_is_small_compressed_and_cached(stack):
     again = await stack.api.get("/inbox.js", headers={"If-None-Match": script.headers["ETag"]})
 
     assert script.headers["Content-Encoding"] == "gzip"
-    assert script.num_bytes_downloaded < 25_000 < plain.num_bytes_downloaded
+    assert script.num_bytes_downloaded < 32_000 < plain.num_bytes_downloaded
     assert (script.text, again.status_code) == (plain.text, 304)
 
 

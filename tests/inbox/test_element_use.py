@@ -175,3 +175,35 @@ async def test_an_item_shows_its_actor_its_links_its_deadline_and_no_more_than_f
     await expect(item).to_contain_text("Your answer: Confirm")
     await page.get_by_role("link", name="Changes").click()
     await page.wait_for_url(f"{site.url}/1/files")
+
+
+async def test_many_types_fold_by_category_and_email_and_threads_can_be_silenced(forum, site):
+    await forum.add_type(category="Forum", description="In threads you watch", offer_mute=True)
+    await forum.add_type("hidden", listed=False)
+    for number in range(12):
+        await forum.add_type(f"t{number}", category="Billing" if number % 2 else None, email=False)
+    await forum.call("PUT", "/v1/topics/thread-7", {"name": "Tomatoes"})
+    await forum.call("PUT", "/v1/topics/thread-7/users/ada")
+    await forum.notify(topic="thread-7")
+    page = await site.open()
+    await bell(page).click()
+    await button(page, "Mute this thread").click()
+    await expect(button(page, "Unmute")).to_be_focused()
+
+    await button(page, "Preferences").click()
+    await expect(page.locator("summary")).to_have_text(["Billing", "Forum", "Other"])
+    await expect(page.locator("fieldset")).to_have_count(13)
+    await expect(page.locator("fieldset:visible")).to_have_count(0)
+    await page.locator("summary").nth(1).click()
+    await page.get_by_label("Send me optional email").click()
+    await expect(page.get_by_text("Optional email is off")).to_be_visible()
+    replies = page.get_by_role("group", name="comment")
+    await expect(replies).to_contain_text("In threads you watch")
+    await expect(replies.get_by_role("combobox")).to_have_value("immediate")
+    assert (await forum.get("/v1/users/ada/preferences/comment"))["email_mode"] == "none"
+    await assert_accessible(page)
+
+    await expect(page.locator("[part=mutes]")).to_contain_text("Tomatoes")
+    await button(page, "Unmute").click()
+    await expect(page.locator("[part=mutes]")).to_have_count(0)
+    assert await forum.items("/v1/users/ada/topics", muted=True) == []

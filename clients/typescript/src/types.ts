@@ -14,4 +14,5 @@ export type UserToken = Schemas["UserToken"];
 export type Inbox = Schemas["Inbox"];
 export type InboxItem = Schemas["InboxItem"];
 export type Preference = Schemas["Preference"];
+export type UserTopic = Schemas["UserTopic"];
 export type Choice = Schemas["Choice"];
