@@ -1,20 +1,18 @@
 """A message that was sent follows its event."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
 
 from activities.retention import schedule_id
-from tests.slack.workspace import ACTIONS, ANSWERED, answer_in_inbox, answers, ask, shows
+from models.delivery import amendments
+from tests.slack.workspace import ACTIONS, ANSWERED, answer_in_inbox, answers, ask, press, shows
 from tests.support.dump import dump_of
 from tests.support.slack_fake import DELETE, UPDATE
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import eventually
 from tocsin.reconcile import reconcile
 
 LATER = {"id": "later", "label": "Later", "snooze": "PT1H"}
 MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
-
-
-async def press(slack, message, button):
-    assert await slack.deliver(slack.payload(message, button), PATIENCE)
 
 
 async def test_a_snooze_a_reminder_and_an_answer_elsewhere_reach_every_message(stack_on, slack):
@@ -127,6 +125,9 @@ async def test_changes_outlast_an_outage_and_a_lost_workflow_but_not_an_erasure(
     slack.refuse_next("invalid_auth", times=2, method=DELETE)
     await stack.withdraw(event)
     await stack.settle()
+    async with stack.services.transaction() as db:
+        # As an answer does that had read the event just before it was withdrawn.
+        await amendments.ask(db, UUID(event), "ada", datetime.now(UTC))
     await stack.sql("UPDATE amendments SET asked_at = asked_at - interval '1 day'")
     await stack.skip(MINUTE, "amendments:")
     assert (await stack.timeline(event))[-1] == ("slack", "not_removed", None)

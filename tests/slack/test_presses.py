@@ -10,18 +10,13 @@ from api import hearing
 from channels.callbacks import Callback
 from channels.slack import socket_mode
 from channels.wording import say
-from tests.slack.workspace import ACTIONS, ADA, ANSWERED, BO, answers, ask, shows
+from tests.slack.workspace import ACTIONS, ADA, ANSWERED, BO, answers, ask, press, shows
 from tests.support.access import AccessCheck
 from tests.support.receiver import Receiver
 from tests.support.slack_fake import OPEN
 from tests.support.waiting import PATIENCE, eventually
 
 FILES = {"id": "files", "label": "Files", "url": "https://example.org/files"}
-
-
-async def press(slack, message, button, **changes):
-    """With time to spare, since the machine may be busy."""
-    assert await slack.deliver(slack.payload(message, button) | changes, PATIENCE)
 
 
 @pytest.mark.parametrize("presses", ["request", "socket"])

@@ -1,6 +1,6 @@
 """A stack whose type `comment` asks Ada and Bo in Slack."""
 
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE, eventually
 
 ADA, BO = "U0ADA", "U0BO"
 ACTIONS = [{"id": "yes", "label": "Yes"}, {"id": "no", "label": "No", "style": "secondary"}]
@@ -25,6 +25,11 @@ async def ask(stack, slack, **event):
         id_, "slack", "sent", "accepted", user=event.get("to", ["ada"])[0]
     )
     return id_, slack.messages[before]
+
+
+async def press(slack, message, button, **changes):
+    """With time to spare, since the machine may be busy."""
+    assert await slack.deliver(slack.payload(message, button) | changes, PATIENCE)
 
 
 async def answer_in_inbox(stack, action="yes", user="ada"):
