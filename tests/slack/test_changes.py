@@ -19,7 +19,7 @@ async def test_a_snooze_a_reminder_and_an_answer_elsewhere_reach_every_message(s
     acknowledge = {"within": "PT3H", "remind_every": "PT2H"}
     stack = await stack_on(actions=[*ACTIONS, LATER], acknowledge=acknowledge)
     _, first = await ask(stack, slack)
-    assert first.lines[-1].startswith("Please confirm by")
+    assert first.lines[-1].startswith("Please respond by")
 
     await press(slack, first, "Later")
     await shows(first, "Snoozed until")
@@ -46,7 +46,8 @@ async def test_a_resolve_and_a_withdrawal_change_only_what_they_concern(stack_on
     await stack.settle()
     assert (ada.lines[-1], ada.buttons) == ("This no longer needs an answer.", {})
     assert (len(bo.buttons), slack.calls[UPDATE]) == (2, 1)
-    assert ("slack", "not_updated", None) not in await stack.timeline(code)
+    assert await stack.sql("SELECT FROM amendments") == []
+    assert (await stack.timeline(code))[-1] == ("api", "acted", "resolved")
 
     bo.by = "another app"
     slack.accept_then_drop(DELETE)
