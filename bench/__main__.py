@@ -27,6 +27,7 @@ BENCHMARKS = [
     "neighbours",
     "digests",
     "routed",
+    "topics",
     "polls",
     "fleet",
     "console",

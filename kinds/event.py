@@ -117,4 +117,4 @@ class EventStep(Kind):
             if person is None:
                 raise NotFound("there is no notification with this uuid")
             event = await notifications.event(db, person.notification_id, person.user_id)
-            return person, event, await types.get(db, event.type)
+            return person, event, await types.of_event(db, event)

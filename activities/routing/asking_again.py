@@ -26,7 +26,7 @@ async def ask_again(services: Services, event_id: UUID, now: datetime) -> None:
         due = {snooze.user_id: snooze for snooze in await snoozes.due(db, event_id, now, PAGE)}
         people = [person for person in people if person.user_id in due]
         event = await notifications.event(db, event_id)
-        rules, steps = await types.get(db, event.type), steps_of(event)
+        rules, steps = await types.of_event(db, event), steps_of(event)
         stage = [
             PlannedStep(len(steps), channel, now, Unless.ACTED, reminder=True)
             for channel in dict.fromkeys(step.channel for step in steps)

@@ -36,7 +36,7 @@ async def rehearse(
     starts = {step.at: step.index for step in reversed(steps) if not step.reminder}
     stages = [stage_from(steps, index) for index in sorted(starts.values())]
     async with services.database.connect() as db:
-        rules = await types.get(db, event.type)
+        rules = await types.of_event(db, event)
 
     def decider(stage: list[PlannedStep]) -> Decider:
         return Decider(services, event, rules, steps, stage, stage[0].at, large=False)

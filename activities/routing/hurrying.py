@@ -44,7 +44,7 @@ async def hurry_past_toast(services: Services, db: Db, toast: Row, now: datetime
 async def _hurry(
     services: Services, db: Db, event: Event, index: int, user_ids: list[str], now: datetime
 ) -> None:
-    rules, steps = await types.get(db, event.type), steps_of(event)
+    rules, steps = await types.of_event(db, event), steps_of(event)
     # The message that ends a snooze is no step of the route, and none follows it.
     if index >= len(steps):
         return

@@ -39,7 +39,7 @@ async def open_event(services: Services, event_id: UUID, user_id: str) -> tuple[
         if standing is None or standing.withdrawn:
             raise NotFound("this user has no such notification, or it was withdrawn")
         event = await notifications.event(db, event_id, user_id)
-        rules = await types.get(db, event.type)
+        rules = await types.of_event(db, event)
     access = await check_access(services, [(rules.spec.access_url, pair)], ACCESS_SECONDS)
     if access.unanswered:
         raise Unavailable("the access check did not answer, so nothing was changed: try again")

@@ -55,7 +55,7 @@ async def save(app: Services, db: Db, given: ContentIn, audit: Auditor) -> Saved
     """In this order, since a layout is tried with the brand, and a type names its layout."""
     of_brand = await _replace_brand(app, db, given.brand, audit) if given.brand else None
     of_layouts = await _save_layouts(app, db, given.layouts, audit)
-    before = {key: TypeOut.of(rules) for key, rules in (await types.load(db, given.types)).items()}
+    before = {r.key: TypeOut.of(r) for r in await types.list_all(db) if r.key in given.types}
     with within("types"):
         saved = await type_actions.save_all(app, db, given.types, audit)
     of_types = {after.key: _change(before.get(after.key), after) for after in saved}

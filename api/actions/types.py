@@ -1,4 +1,4 @@
-"""Saving a type, or the installation's policy for it."""
+"""Saving or deleting a type, and the installation's policy for it."""
 
 from collections.abc import Mapping
 from typing import Self
@@ -71,7 +71,7 @@ async def save(app: Services, db: Db, key: str, spec: TypeSpec, audit: Auditor) 
     app.channels.check_type(spec)
     if spec.layout not in (None, DEFAULT_LAYOUT) and not await layouts.find(db, spec.layout):
         raise Invalid(f"there is no layout {spec.layout!r}: create it first", "layout")
-    before = (await types.load(db, [key])).get(key)
+    before = await types.find(db, key)
     was_transactional = before and before.spec.transactional and not spec.transactional
     if was_transactional and (count := await hidden.unwiped_of_type(db, key)):
         cause = f"it must stay on until its events are sent or withdrawn, and {count:,} are not"
@@ -81,6 +81,11 @@ async def save(app: Services, db: Db, key: str, spec: TypeSpec, audit: Auditor) 
     elif changed := [name for name, value in spec if value != getattr(before.spec, name)]:
         await audit("type.changed", f"Changed the type {key} ({', '.join(changed)})", key)
     return TypeOut.of(await types.save(db, key, spec))
+
+
+async def delete(db: Db, key: str, audit: Auditor) -> None:
+    await types.delete(db, key)
+    await audit("type.deleted", f"Deleted the type {key}", key)
 
 
 async def save_policy(db: Db, key: str, policy: Policy, audit: Auditor) -> Policy:

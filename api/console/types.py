@@ -70,7 +70,7 @@ async def create_type(
     if fields.get("do") == "save":
         key = fields.get("key").strip()
         with fields.checking():
-            if await types.load(db, [checked("key", Key, key)]):
+            if await types.find(db, checked("key", Key, key)):
                 raise Invalid("a type has this key already: choose another", "key")
         if (given := type_from(editing, app.channels)) and not fields.errors:
             with fields.checking():

@@ -1,4 +1,4 @@
-"""Events: post one, follow it, withdraw it."""
+"""Events: post one, list them, follow one, withdraw it."""
 
 from datetime import datetime
 from typing import Any
@@ -11,12 +11,16 @@ from api.actions import answering
 from api.actions import notifications as actions
 from api.auth import READ, SEND
 from api.deps import App, Now, PathName, Read, Write
+from api.paging import Limit, Page, split_page
 from api.parameters import IdempotencyKey
 from api.problems import refusals
 from models.content import attachments
 from models.content.attachments import AttachedFile
-from models.events import notifications
+from models.events import listing, notifications
+from models.events.listing import EventState, Filter
+from models.tables.events import Notification
 from rules.events import NewEvent
+from rules.fields import Instant, Key, Name
 from rules.runs import notification_workflow_id
 
 router = APIRouter(tags=["Notifications"])
@@ -31,7 +35,7 @@ class Accepted(_Posted):
     warnings: list[str]
 
 
-class NotificationOut(_Posted):
+class EventSummary(_Posted):
     type: str
     data: dict[str, Any]
     url: str | None
@@ -43,11 +47,15 @@ class NotificationOut(_Posted):
     send_at: datetime
     deadline: datetime | None
     expires_at: datetime | None
+    transactional: bool = Field(description="If so, its data, URL, headers and files are blank.")
+    withdrawn_at: datetime | None
+    state: EventState
+
+
+class NotificationOut(EventSummary):
     reply_to: str | None
     headers: dict[str, str] | None
     attachments: list[AttachedFile]
-    transactional: bool = Field(description="If so, its data, URL, headers and files are blank.")
-    withdrawn_at: datetime | None
     routing: bool = Field(description="Whether any step of its route is still to be taken.")
     counts: dict[str, dict[str, int]] = Field(
         description="By channel and status.",
@@ -71,24 +79,55 @@ async def post_notification(
     return Accepted(id=id_, workflow_url=url, warnings=warnings)
 
 
+@router.get("/v1/notifications", dependencies=[READ])
+async def list_notifications(
+    app: App,
+    db: Read,
+    now: Now,
+    type: Key | None = None,
+    topic: Name | None = None,
+    user: Name | None = None,
+    actor: Name | None = None,
+    group: Name | None = None,
+    since: Instant | None = None,
+    until: Instant | None = None,
+    state: EventState | None = None,
+    cursor: UUID | None = None,
+    limit: Limit = 100,
+) -> Page[EventSummary]:
+    """Newest first. An event must match every filter that is given."""
+    only = Filter(type, topic, user, actor, group, since, until, state)
+    found = await listing.page(db, only, cursor, limit + 1, now)
+    rows, next_ = split_page(found, limit, lambda row: row.id)
+    hidden = await notifications.transactional_among(db, rows)
+    items = [EventSummary(**_fields(app, row, hidden, now)) for row in rows]
+    return Page(items=items, next=next_)
+
+
 @router.get("/v1/notifications/{notification_id}", dependencies=[READ])
-async def get_notification(notification_id: UUID, app: App, db: Read) -> NotificationOut:
+async def get_notification(notification_id: UUID, app: App, db: Read, now: Now) -> NotificationOut:
     """The event as it was posted, with its counts by channel and status."""
     row = await notifications.get(db, notification_id)
-    hidden = (await notifications.event(db, row.id)).hidden
+    hidden = await notifications.transactional_among(db, [row])
+    shows_files = row.attached_bytes and not hidden
     return NotificationOut(
-        **row.model_dump(),
-        attachments=await attachments.listed(db, row.id)
-        if row.attached_bytes and not hidden
-        else [],
-        transactional=hidden,
-        workflow_url=app.runs.url_of(notification_workflow_id(row.id)),
-        topic=next(iter(row.topics), None),
-        group=row.group_key,
-        send_at=row.starts_at,
+        **_fields(app, row, hidden, now),
+        attachments=await attachments.listed(db, row.id) if shows_files else [],
         routing=row.step is not None,
         counts=await notifications.counts(db, row.id),
     )
+
+
+def _fields(app: App, row: Notification, hidden: set[UUID], now: datetime) -> dict[str, Any]:
+    """A transactional event's row holds none of its content."""
+    return row.model_dump() | {
+        "transactional": row.id in hidden,
+        "workflow_url": app.runs.url_of(notification_workflow_id(row.id)),
+        "topic": next(iter(row.topics), None),
+        "group": row.group_key,
+        "send_at": row.starts_at,
+        "state": EventState.of(row, now),
+    }
 
 
 @router.delete("/v1/notifications/{notification_id}", status_code=204, dependencies=[SEND])

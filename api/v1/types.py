@@ -55,6 +55,17 @@ async def get_type(key: PathKey, db: Read, response: Response) -> TypeOut:
     return tagged(response, TypeOut.of(await types.get(db, key)))
 
 
+@router.delete(
+    "/v1/types/{key}",
+    status_code=204,
+    dependencies=[ADMIN],
+    responses=refusals({409: "Events of it still wait. The answer names them."}),
+)
+async def delete_type(key: PathKey, db: Write, audit: Audit) -> None:
+    """Its old events and inbox items stay, and people's choices count again if the key returns."""
+    await actions.delete(db, key, audit)
+
+
 @router.put("/v1/types/{key}/policy", dependencies=[ADMIN])
 async def put_policy(key: PathKey, policy: Policy, db: Write, audit: Audit) -> Policy:
     """Applies to whatever is still unsent too. A field that is left out keeps its value."""

@@ -67,7 +67,7 @@ async def types_naming(db: Db, key: str) -> list[str]:
     return await db.values(
         """
         SELECT key FROM types JOIN type_versions v ON v.id = version_id
-        WHERE v.spec->>'layout' = %(key)s ORDER BY key
+        WHERE v.spec->>'layout' = %(key)s AND NOT deleted ORDER BY key
         """,
         key=key,
     )

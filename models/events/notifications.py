@@ -1,6 +1,6 @@
 """Events that are stored: reading, withdrawing and expiring them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -59,6 +59,15 @@ async def event(db: Db, notification_id: UUID, reader: str | None = None) -> Eve
     if found := (await events(db, [notification_id], reader)).get(notification_id):
         return found
     raise NotFound("there is no notification with this id")
+
+
+async def transactional_among(db: Db, rows: Sequence[Notification]) -> set[UUID]:
+    """By each one's type as it was when it was posted."""
+    versions = await db.values(
+        "SELECT id FROM type_versions WHERE id = ANY(%(ids)s) AND spec->>'transactional' = 'true'",
+        ids=list({row.version_id for row in rows}),
+    )
+    return {row.id for row in rows if row.version_id in versions}
 
 
 async def withdraw(db: Db, notification_id: UUID, now: datetime) -> None:

@@ -37,7 +37,8 @@ async def draft(db: Db, new: NewEvent, defaults: Defaults, now: datetime) -> Dra
     found = await db.tuples(
         f"""
         SELECT v.id, v.spec::text, {layouts.version_for("v.spec->>'layout'")}
-        FROM types t JOIN type_versions v ON v.id = t.version_id WHERE t.key = %(key)s
+        FROM types t JOIN type_versions v ON v.id = t.version_id
+        WHERE t.key = %(key)s AND NOT t.deleted FOR KEY SHARE OF t
         """,
         key=new.type,
     )

@@ -7,8 +7,10 @@ from pydantic_core import from_json
 
 from models.db import Db, as_json
 from models.delivery import digests
+from models.events import unfinished
 from models.sealed import ACCESS_URL, vault_of
-from rules.errors import NotFound
+from rules.errors import Conflict, NotFound
+from rules.events import Event
 from rules.ids import new_id
 from rules.preferences import TypeRules
 from rules.stored_types import restore_spec
@@ -34,12 +36,22 @@ def _rules(db: Db, key: str, stored: str, policy: str) -> TypeRules:
 
 
 async def load(db: Db, keys: Iterable[str]) -> dict[str, TypeRules]:
+    """The types of stored events, which may have been deleted since."""
     rows = await db.tuples(f"{_SELECT} WHERE t.key = ANY(%(keys)s)", keys=list(keys))
     return {row[0]: _rules(db, *row) for row in rows}
 
 
+async def of_event(db: Db, event: Event) -> TypeRules:
+    return (await load(db, [event.type]))[event.type]
+
+
+async def find(db: Db, key: str) -> TypeRules | None:
+    rows = await db.tuples(f"{_SELECT} WHERE t.key = %(key)s AND NOT t.deleted", key=key)
+    return _rules(db, *rows[0]) if rows else None
+
+
 async def get(db: Db, key: str) -> TypeRules:
-    if rules := (await load(db, [key])).get(key):
+    if rules := await find(db, key):
         return rules
     raise NotFound(f"there is no type {key!r}", "type")
 
@@ -47,22 +59,24 @@ async def get(db: Db, key: str) -> TypeRules:
 async def hold(db: Db, key: str) -> TypeRules | None:
     """Nobody else changes it until the transaction ends."""
     await db.run("SELECT FROM types WHERE key = %(key)s FOR NO KEY UPDATE", key=key)
-    return (await load(db, [key])).get(key)
+    return await find(db, key)
 
 
 async def list_all(db: Db) -> list[TypeRules]:
-    return [_rules(db, *row) for row in await db.tuples(f"{_SELECT} ORDER BY t.key")]
+    rows = await db.tuples(f"{_SELECT} WHERE NOT t.deleted ORDER BY t.key")
+    return [_rules(db, *row) for row in rows]
 
 
 async def save(db: Db, key: str, spec: TypeSpec) -> TypeRules:
-    before = (await load(db, [key])).get(key)
+    before = await find(db, key)
     if before and before.spec == spec:
         return before
     await db.run(
         """
         WITH version AS (INSERT INTO type_versions (id, spec) VALUES (%(version)s, %(spec)s))
         INSERT INTO types (key, version_id, policy) VALUES (%(key)s, %(version)s, '{}')
-        ON CONFLICT (key) DO UPDATE SET version_id = excluded.version_id
+        ON CONFLICT (key) DO UPDATE SET version_id = excluded.version_id, deleted = false,
+            policy = CASE WHEN types.deleted THEN excluded.policy ELSE types.policy END
         """,
         key=key,
         version=new_id(),
@@ -75,11 +89,33 @@ async def save_policy(db: Db, key: str, policy: Policy) -> TypeRules:
     """Changes only the fields that it was given, so that none enables a type by accident."""
     before = await get(db, key)
     await db.run(
-        "UPDATE types SET policy = policy::jsonb || %(given)s::jsonb WHERE key = %(key)s",
+        "UPDATE types SET policy = policy::jsonb || %(given)s::jsonb"
+        " WHERE key = %(key)s AND NOT deleted",
         key=key,
         given=policy.model_dump_json(exclude_unset=True),
     )
     return await _after_change(db, key, before)
+
+
+async def delete(db: Db, key: str) -> None:
+    """In a transaction. Its events stay, and so do people's choices, in case the key returns."""
+    # A post holds the row from its first read to its commit. So it is counted below, or refused.
+    await db.run("SELECT FROM types WHERE key = %(key)s FOR UPDATE", key=key)
+    await get(db, key)
+    if waits := await unfinished.of_type(db, key):
+        named = "; ".join(
+            f"{wait.events:,} for {wait.what} ({', '.join(map(str, wait.oldest))}"
+            f"{', …' if wait.events > len(wait.oldest) else ''})"
+            for wait in waits
+        )
+        raise Conflict(f"events of it still wait: {named}. Withdraw them, or let them end", "key")
+    # Disabled, so that a retry by hand or a late snooze sends nothing.
+    await db.run(
+        "UPDATE types SET deleted = true, policy = %(policy)s WHERE key = %(key)s",
+        key=key,
+        policy=Policy(enabled=False).model_dump_json(),
+    )
+    await db.run("DELETE FROM access_failures WHERE type = %(key)s", key=key)
 
 
 async def _after_change(db: Db, key: str, before: TypeRules | None) -> TypeRules:

@@ -31,7 +31,7 @@ _EXISTING = {
     "toast": """uuid, host_id, hostname FROM end_user_notifications JOIN hosts h ON h.id = host_id
         WHERE uuid = ANY(%(ids)s::uuid[])""",
     "topic": "topic, topic, topic FROM unnest(%(ids)s::text[]) topic",
-    "type": "key, key, key FROM types WHERE key = ANY(%(ids)s)",
+    "type": "key, key, key FROM types WHERE key = ANY(%(ids)s) AND NOT deleted",
     "user": "handle, id, coalesce(name, id) FROM users WHERE handle = ANY(%(ids)s::uuid[])",
     "webhook": "id, id, '' FROM webhook_endpoints WHERE id = ANY(%(ids)s::uuid[])",
 }

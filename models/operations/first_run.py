@@ -29,7 +29,8 @@ async def progress(db: Db) -> Progress:
     [found] = await db.all(
         Progress,
         """
-        SELECT EXISTS (SELECT FROM users) AS has_people, (SELECT min(key) FROM types) AS type,
+        SELECT EXISTS (SELECT FROM users) AS has_people,
+            (SELECT min(key) FROM types WHERE NOT deleted) AS type,
             (SELECT count(*) FROM (
                 SELECT FROM notifications n
                 WHERE (SELECT true FROM audit_log WHERE subject = n.id::text

@@ -117,7 +117,7 @@ async def _blank_in_audit_log(db: Db, user_id: str, shared: list[str]) -> int:
         """
         UPDATE audit_log SET summary = regexp_replace(summary, %(name)s, '[erased]', 'g')
         WHERE summary ~ %(name)s
-          AND action !~ '^(key|policy|webhook|brand|layout)[.]|^type[.](created|changed)'
+          AND action !~ '^(key|policy|webhook|brand|layout)[.]|^type[.](created|changed|deleted)'
         RETURNING id
         """,
         name=rf"(?<=[ :(]){re.escape(user_id)}(?=$|[ :,)])",

@@ -19,7 +19,9 @@ class Notification(SQLModel, table=True):
     __table_args__ = (
         index("notifications_by_version", "version_id"),
         index("notifications_by_type", "type", "id"),
-        index("notifications_by_group", "group_key", where="group_key IS NOT NULL"),
+        index("notifications_by_group", "group_key", "id", where="group_key IS NOT NULL"),
+        index("notifications_by_actor", "actor", "id", where="actor IS NOT NULL"),
+        index("notifications_withdrawn", "id", where="withdrawn_at IS NOT NULL"),
         index(
             "notifications_unrouted",
             text("coalesce(step_due_at, starts_at)"),

@@ -77,6 +77,8 @@ class NotificationType(SQLModel, table=True):
     key: str = Field(primary_key=True)
     version_id: UUID = Field(foreign_key="type_versions.id")
     policy: dict[str, Any] = document()
+    # The row stays, disabled: old inbox items need its access check, and choices refer to it.
+    deleted: bool = default("false")
 
 
 class Preference(SQLModel, table=True):

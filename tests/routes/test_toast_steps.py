@@ -242,3 +242,13 @@ async def test_deleting_the_laptop_is_on_the_timeline(stack, mac):
     await mac.next_script()
     await stack.call("DELETE", f"/v1/hosts/{mac.id}")
     assert (await decisions(stack, event))[-1] == ("skipped", "host_deleted")
+
+
+async def test_a_mute_takes_back_a_toast_that_waits(stack, mac):
+    await stack.call("PUT", "/v1/topics/project/users/ada")
+    event = await stack.notify(topics=["issue", "project"])
+    await stack.wait_for_decision(event, "toast", "planned", "immediate")
+
+    await stack.call("PUT", "/v1/topics/issue/users/ada", {"muted": True})
+
+    await stack.wait_for_decision(event, "toast", "skipped", "muted")

@@ -56,6 +56,27 @@ class Notification:
     #: If so, its data, URL, headers and files are blank.
     transactional: bool = False
     topics: list[str] = field(default_factory=list)
+    state: str = ""
+
+
+@dataclass(frozen=True)
+class EventSummary:
+    id: str
+    workflow_url: str
+    type: str
+    data: dict[str, Any]
+    url: str | None
+    actor: str | None
+    topic: str | None
+    topics: list[str]
+    group: str | None
+    created_at: datetime
+    send_at: datetime
+    deadline: datetime | None
+    expires_at: datetime | None
+    transactional: bool
+    withdrawn_at: datetime | None
+    state: str
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Events: post one, follow it, withdraw it."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from datetime import datetime
 from types import NoneType
 from typing import Literal, Unpack
 
@@ -12,6 +13,7 @@ from tocsin_client.results import (
     Coverage,
     Decision,
     DryRun,
+    EventSummary,
     Notification,
     Recipient,
     Story,
@@ -49,6 +51,24 @@ class Events:
         return Call(
             "POST", "/v1/notifications/dry-run", DryRun, json=event, repeatable=True, slow=True
         )
+
+    @listing
+    def notifications(
+        self,
+        *,
+        type: str | None = None,
+        topic: str | None = None,
+        user: UserId | None = None,
+        actor: UserId | None = None,
+        group: str | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        state: Literal["scheduled", "routing", "routed", "withdrawn"] | None = None,
+    ) -> Call[EventSummary]:
+        """The events that match every filter, newest first."""
+        about = {"type": type, "topic": topic, "user": user, "actor": actor, "group": group}
+        query = {**about, "since": since, "until": until, "state": state}
+        return Call("GET", "/v1/notifications", EventSummary, query)
 
     @operation
     def get_notification(self, id: Id) -> Call[Notification]:

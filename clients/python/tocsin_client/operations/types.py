@@ -1,5 +1,6 @@
 """Notification types, their policies, and the secret that their access checks are signed with."""
 
+from types import NoneType
 from typing import Unpack
 
 from tocsin_client import inputs
@@ -19,6 +20,11 @@ class Types:
     @operation
     def get_type(self, key: str) -> Call[NotificationType]:
         return Call("GET", path("/v1/types/{}", key), NotificationType)
+
+    @operation
+    def delete_type(self, key: str) -> Call[None]:
+        """It is refused while any of its events waits. Its old events and inbox items stay."""
+        return Call("DELETE", path("/v1/types/{}", key), NoneType)
 
     @listing
     def types(self) -> Call[NotificationType]:
