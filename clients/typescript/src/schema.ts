@@ -8,7 +8,13 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * List events
+         * @description Newest first. An event must match every filter that is given.
+         *
+         *     Needs a key with `read`.
+         */
+        get: operations["list_notifications"];
         put?: never;
         /**
          * Post an event
@@ -772,7 +778,13 @@ export interface paths {
          */
         put: operations["put_type"];
         post?: never;
-        delete?: never;
+        /**
+         * Delete type
+         * @description Its old events and inbox items stay, and people's choices count again if the key returns.
+         *
+         *     Needs a key with `admin`.
+         */
+        delete: operations["delete_type"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2845,6 +2857,103 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /**
+         * EventState
+         * @enum {string}
+         */
+        EventState: "scheduled" | "routing" | "routed" | "withdrawn";
+        /** EventSummary */
+        EventSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Workflow Url
+             * @description Its run in Temporal's UI.
+             * @example https://temporal.example.org/…
+             */
+            workflow_url: string;
+            /**
+             * Type
+             * @description The type's key.
+             * @example comment
+             */
+            type: string;
+            /**
+             * Data
+             * @description The templates' variables, up to 64 KiB.
+             * @example {
+             *       "who": "Bo",
+             *       "text": "Looks good."
+             *     }
+             */
+            data: {
+                [key: string]: unknown;
+            };
+            /**
+             * Url
+             * @description Where the message leads.
+             * @example https://example.org/posts/1
+             */
+            url: string | null;
+            /**
+             * Actor
+             * @description The user who caused it, and so does not get it.
+             * @example 7
+             */
+            actor: string | null;
+            /**
+             * Topic
+             * @description The first of `topics`.
+             */
+            topic: string | null;
+            /**
+             * Topics
+             * @description Up to 20, the narrowest first. Their watchers get the event, unless they have muted one of them.
+             */
+            topics: string[];
+            /**
+             * Group
+             * @description Events with one key fold into one item.
+             */
+            group: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             * @description When it was made.
+             */
+            created_at: string;
+            /**
+             * Send At
+             * Format: date-time
+             * @description When it starts to go out.
+             */
+            send_at: string;
+            /**
+             * Deadline
+             * @description When reminders to answer stop.
+             */
+            deadline: string | null;
+            /**
+             * Expires At
+             * @description When to stop trying to deliver it.
+             */
+            expires_at: string | null;
+            /**
+             * Transactional
+             * @description If so, its data, URL, headers and files are blank.
+             */
+            transactional: boolean;
+            /**
+             * Withdrawn At
+             * @description When it was withdrawn.
+             */
+            withdrawn_at: string | null;
+            /** @description How far it is along its route. A `routed` event's messages may still wait. */
+            state: components["schemas"]["EventState"];
+        };
         /** FailingHost */
         FailingHost: {
             /**
@@ -3957,6 +4066,18 @@ export interface components {
              */
             expires_at: string | null;
             /**
+             * Transactional
+             * @description If so, its data, URL, headers and files are blank.
+             */
+            transactional: boolean;
+            /**
+             * Withdrawn At
+             * @description When it was withdrawn.
+             */
+            withdrawn_at: string | null;
+            /** @description How far it is along its route. A `routed` event's messages may still wait. */
+            state: components["schemas"]["EventState"];
+            /**
              * Reply To
              * @description Where replies to its emails go, in place of the brand's `reply_to`.
              */
@@ -3973,16 +4094,6 @@ export interface components {
              * @description Files for its emails: up to 20, of 10 MiB in all.
              */
             attachments: components["schemas"]["AttachedFile"][];
-            /**
-             * Transactional
-             * @description If so, its data, URL, headers and files are blank.
-             */
-            transactional: boolean;
-            /**
-             * Withdrawn At
-             * @description When it was withdrawn.
-             */
-            withdrawn_at: string | null;
             /**
              * Routing
              * @description Whether any step of its route is still to be taken.
@@ -4117,6 +4228,16 @@ export interface components {
         Page_EndpointOut_: {
             /** Items */
             items: components["schemas"]["EndpointOut"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the next page.
+             */
+            next?: string | null;
+        };
+        /** Page[EventSummary] */
+        Page_EventSummary_: {
+            /** Items */
+            items: components["schemas"]["EventSummary"][];
             /**
              * Next
              * @description Pass it as `cursor` for the next page.
@@ -6211,6 +6332,77 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_notifications: {
+        parameters: {
+            query?: {
+                /** @description Only those of this type. */
+                type?: string | null;
+                /** @description Only those that have this topic. */
+                topic?: string | null;
+                /** @description Only those that have come to this user, even if they were left out. */
+                user?: string | null;
+                /** @description Only those that this user caused. */
+                actor?: string | null;
+                /** @description Only those of this group. */
+                group?: string | null;
+                /** @description Only those that were posted at or after this time. */
+                since?: string | null;
+                /** @description Only those that were posted before this time. */
+                until?: string | null;
+                /** @description Only those in this state. */
+                state?: components["schemas"]["EventState"] | null;
+                /** @description The previous page's `next`. */
+                cursor?: string | null;
+                /** @description How many items a page has. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
+                     *           "workflow_url": "https://temporal.example.org/…",
+                     *           "type": "comment",
+                     *           "data": {
+                     *             "who": "Bo",
+                     *             "text": "Looks good."
+                     *           },
+                     *           "url": "https://example.org/posts/1",
+                     *           "actor": "7",
+                     *           "topic": null,
+                     *           "topics": [
+                     *             "text"
+                     *           ],
+                     *           "group": null,
+                     *           "created_at": "2027-01-05T09:12:44Z",
+                     *           "send_at": "2027-01-05T09:12:44Z",
+                     *           "deadline": null,
+                     *           "expires_at": null,
+                     *           "transactional": false,
+                     *           "withdrawn_at": null,
+                     *           "state": "scheduled"
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Page_EventSummary_"];
+                };
+            };
+        };
+    };
     post_notification: {
         parameters: {
             query?: never;
@@ -6299,6 +6491,9 @@ export interface operations {
                      *       "send_at": "2027-01-05T09:12:44Z",
                      *       "deadline": null,
                      *       "expires_at": null,
+                     *       "transactional": false,
+                     *       "withdrawn_at": null,
+                     *       "state": "scheduled",
                      *       "reply_to": null,
                      *       "headers": null,
                      *       "attachments": [
@@ -6308,8 +6503,6 @@ export interface operations {
                      *           "size": 48213
                      *         }
                      *       ],
-                     *       "transactional": false,
-                     *       "withdrawn_at": null,
                      *       "routing": false,
                      *       "counts": {
                      *         "email": {
@@ -8194,6 +8387,30 @@ export interface operations {
                      */
                     "application/json": components["schemas"]["TypeOut"];
                 };
+            };
+        };
+    };
+    delete_type: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The type's key.
+                 * @example comment
+                 */
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
