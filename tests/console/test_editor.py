@@ -229,7 +229,7 @@ async def test_an_old_tab_shows_what_has_changed_and_then_saves_both_changes(for
     assert (await forum.get("/v1/layouts/plain"))["html"] == BOTH * 2
 
 
-async def test_a_channel_that_bills_shows_what_a_message_and_a_notice_cost(relayed, monkeypatch):
+async def test_a_channel_that_bills_shows_its_costs_and_takes_options(relayed, monkeypatch):
     channel = relayed.services.channels["relay"]
     write = channel.write
     monkeypatch.setattr(channel, "unit", "segment")
@@ -243,3 +243,12 @@ async def test_a_channel_that_bills_shows_what_a_message_and_a_notice_cost(relay
         assert "Email" not in words_in(await console.get("/types")), "its route has no email step"
         notice = {"type": "comment", "to": "ada\nbo", "data.who": "Cy"}
         assert "4 segments in 2 messages" in words_in(await console.submit("/compose", notice))
+
+        form, option = form_in(await console.get("/types/comment")), "channels.relay.max_segments"
+        assert (
+            await console.submit("/types/comment/save", form | {option: "3"})
+        ).status_code == 422
+        monkeypatch.setattr(channel, "check_options", lambda options: None)
+        for typed, stored in [("3", {"relay": {"max_segments": 3}}), ("", None)]:
+            form = form_in(await console.submit("/types/comment/save", form | {option: typed}))
+            assert (await relayed.get("/v1/types/comment")).get("channels") == stored
