@@ -1,5 +1,6 @@
 """Who chose a preference, where and when, in a sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -8,14 +9,16 @@ from api.console.times import moment
 from models.db import Db
 from models.events import types
 from models.people import origins
-from rules.origins import Place
+from rules.origins import Origin, Place
 from rules.preferences import TypeRules
 from rules.reasons import Reason
 from rules.types import BuiltIn
 
 _OFF = (Reason.EMAIL_OFF, Reason.INBOX_OFF, Reason.TOAST_OFF, Reason.CHANNEL_OFF)
+_CHANGED = "That has changed since."
 _WHERE = {
     Place.UNSUBSCRIBE_LINK: "by an email's unsubscribe link",
+    Place.MUTE_LINK: "by an email's link",
     Place.SETTINGS_PAGE: "on their settings page",
     Place.USER_TOKEN: "in the application",
     Place.API_KEY: "through the API",
@@ -28,12 +31,24 @@ class Choices:
 
     types: dict[str, TypeRules]
     made: origins.Made
+    all_email_off: dict[str, Origin]
+    mutes: dict[tuple[str, str], Origin]
     zone: ZoneInfo
 
     @classmethod
-    async def of(cls, db: Db, user_ids: list[str], zone: ZoneInfo) -> Self:
+    async def of(cls, db: Db, user_ids: list[str], topics: list[str], zone: ZoneInfo) -> Self:
         by_key = {rules.key: rules for rules in await types.list_all(db)}
-        return cls(by_key, await origins.of_users(db, user_ids), zone)
+        return cls(
+            by_key,
+            await origins.of_users(db, user_ids),
+            await origins.of_all_email_off(db, user_ids),
+            await origins.of_mutes(db, user_ids, topics),
+            zone,
+        )
+
+    def _told(self, origin: Origin, did: str) -> str:
+        who = f"The key “{origin.key_name}”" if origin.key_name else "They"
+        return f"{who} {did} {_WHERE[origin.place]} on {moment(origin.at, self.zone)}."
 
     def who_chose(self, user_id: str, type_key: str, channel: str) -> str:
         """Empty where nobody has."""
@@ -44,17 +59,29 @@ class Choices:
         did = did or f"chose {value}"
         if (origin := by_channel.get(channel)) is None:
             return f"They or the application {did}, before Tocsin kept who and when."
-        who = f"The key “{origin.key_name}”" if origin.key_name else "They"
-        return f"{who} {did} {_WHERE[origin.place]} on {moment(origin.at, self.zone)}."
+        return self._told(origin, did)
 
-    def why_off(self, user_id: str, type_key: str, channel: str, reason: str | None) -> str:
+    def why_off(
+        self,
+        user_id: str,
+        type_key: str,
+        channel: str,
+        reason: str | None,
+        topics: Sequence[str] = (),
+    ) -> str:
         """What to add to the reason why something was not sent, if that is a preference."""
+        if reason == Reason.ALL_EMAIL_OFF:
+            origin = self.all_email_off.get(user_id)
+            return self._told(origin, "turned all optional email off") if origin else _CHANGED
+        if reason == Reason.MUTED:
+            muted = [(t, self.mutes[user_id, t]) for t in topics if (user_id, t) in self.mutes]
+            return " ".join(self._told(by, f"muted {topic}") for topic, by in muted) or _CHANGED
         if reason not in _OFF or (rules := self.types.get(type_key)) is None:
             return ""
         chosen, _ = self.made.get((user_id, type_key), (None, None))
         own = "" if rules.imposed else self.who_chose(user_id, type_key, channel)
         if rules.choice(channel, chosen).on:
-            return f"That has changed since. {own}".strip()
+            return f"{_CHANGED} {own}".strip()
         if own or channel != BuiltIn.EMAIL:
             return own
         whose = "type's" if rules.policy.default_mode is None else "installation's"

@@ -101,7 +101,9 @@ async def show_person(
             stories=stories,
             awaited=awaited,
             looked_at=waiting.MOST_EVENTS if await waiting.are_too_many(db) else None,
-            choices=await Choices.of(db, [user_id], viewer_zone(request)),
+            choices=await Choices.of(
+                db, [user_id], [topic for row in rows for topic in row.topics], viewer_zone(request)
+            ),
             cursor=cursor,
             next=page.next,
             deliveries=await with_subjects(db, emails.items),

@@ -16,3 +16,16 @@ async def of_users(db: Db, user_ids: list[str]) -> Made:
         (user_id, type_key): (chosen, {on: Origin(**origin) for on, origin in origins.items()})
         for user_id, type_key, chosen, origins in rows
     }
+
+
+async def of_all_email_off(db: Db, user_ids: list[str]) -> dict[str, Origin]:
+    query = "SELECT user_id, origin FROM general_preferences WHERE NOT optional_email"
+    rows = await db.tuples(f"{query} AND user_id = ANY(%(users)s)", users=user_ids)
+    return {user_id: Origin(**origin) for user_id, origin in rows}
+
+
+async def of_mutes(db: Db, user_ids: list[str], topics: list[str]) -> dict[tuple[str, str], Origin]:
+    """By user and topic."""
+    query = "SELECT user_id, topic, origin FROM mutes WHERE topic = ANY(%(topics)s)"
+    rows = await db.tuples(f"{query} AND user_id = ANY(%(users)s)", users=user_ids, topics=topics)
+    return {(user_id, topic): Origin(**origin) for user_id, topic, origin in rows}

@@ -105,6 +105,16 @@ async def test_a_closed_channel_says_who_chose_that_and_an_answer_has_its_label(
         assert said in coverage
         assert said in await read(console, f"/events/{event}/timeline", user=user)
         assert said in (await read(console, "/person", id=user)).partition("Preferences in")[2]
+    await forum.call("PUT", "/v1/topics/staff/users/cy")
+    await forum.call("PUT", "/v1/topics/staff/users/cy", {"muted": True})
+    await forum.prefer("di", email_mode="immediate")
+    await forum.call("PUT", "/v1/users/di/preferences", {"optional_email": False})
+    later = await forum.notify(topic="staff", to=["di"])
+    await forum.settle()
+    coverage = await read(console, f"/events/{later}")
+    for path in ("/person?id=cy", f"/events/{later}/timeline?user=cy"):
+        assert "The key “tests” muted staff through the API on " in await read(console, path)
+    assert "The key “tests” turned all optional email off through the API on " in coverage
     await forum.prefer("bo", email_mode="daily")
     assert "changed since. The key “tests” chose daily" in await read(console, f"/events/{event}")
 
