@@ -149,6 +149,12 @@ async def test_type(
     return await _editor(request, app, db, editing, rules, now, sent)
 
 
+@router.post("/types/{key}/delete", dependencies=[MANAGE])
+async def delete_type(request: Request, key: PathKey, db: Write, audit: Audit) -> Response:
+    await actions.delete(db, key, audit)
+    return go_to(request, "/types", f"The type {key} is deleted.")
+
+
 def _document(of: TypeRules | TypeIn) -> Document:
     return document_of(of.spec if isinstance(of, TypeRules) else of, of.policy or Policy())
 

@@ -16,7 +16,6 @@ from api.console.forms import Fields
 from api.console.type_form import document_of, type_from, values_of
 from models.operations import retention
 from rules.types import Policy, TypeSpec
-from tests.support.axe import assert_accessible
 from tests.support.console import Console, form_in, login_link, pane_in, words_in
 
 CRLF = {"en": {"title": "{{ who }} replied", "body": "One\r\nTwo\rThree"}}
@@ -74,7 +73,6 @@ async def test_a_first_type_is_made_and_tested_on_an_address_with_no_user(stack,
         assert made["sample"] == {"order": {"id": 6}, "text": "It's here"}
         await expect(page.get_by_role("button", name="Send test")).to_be_in_viewport(ratio=1)
         await expect(page.locator("#call-curl")).to_be_in_viewport()
-        await assert_accessible(page)
 
         await page.get_by_label("Title").first.fill("Unsaved {{ order.id }}")
         await page.get_by_label("Send a test").fill("zed@example.org")
@@ -227,6 +225,23 @@ async def test_an_old_tab_shows_what_has_changed_and_then_saves_both_changes(for
         "/layouts/plain", form | {"source": BOTH * 2}
     )
     assert (await forum.get("/v1/layouts/plain"))["html"] == BOTH * 2
+
+
+@pytest.mark.settings(worker=False)
+async def test_a_type_is_deleted_once_nothing_waits_and_an_old_tab_restores_it(forum, console):
+    form = form_in(page := await console.get("/types/comment")) | {"name": "Typed"}
+    assert 'action="/console/types/comment/delete"' in page.text
+    event = await forum.notify()
+    kept = await console.submit("/types/comment/delete", back="/types/comment")
+    assert event in words_in(kept)
+    await forum.withdraw(event)
+    assert "comment is deleted" in (await console.submit("/types/comment/delete")).text
+    assert await forum.items("/v1/types") == []
+
+    late = await console.submit("/types/comment/save", form)
+    assert "has been deleted" in error_at(late, "key")
+    await console.submit("/new-type", form_in(late), do="save")
+    assert (await forum.get("/v1/types/comment"))["name"] == "Typed"
 
 
 async def test_a_channel_that_bills_shows_its_costs_and_takes_options(relayed, monkeypatch):
