@@ -12,6 +12,7 @@ from fastapi import Request, params
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from pydantic import BeforeValidator
 from starlette.datastructures import QueryParams
 from starlette.requests import ClientDisconnect
 
@@ -60,11 +61,25 @@ def _is_list(annotation: object) -> bool:
     return get_origin(annotation) is list or any(map(_is_list, get_args(annotation)))
 
 
-def _body_faults(body: bytes) -> list[Fault]:
-    said: object = body
+def _said_in(body: bytes) -> object:
     if len(body) <= _READ_FOR_NAMES:
         with suppress(ValueError, RecursionError):
-            said = json.loads(body.strip() or b"null")
+            return json.loads(body.strip() or b"null")
+    return body
+
+
+def _unless_nothing(body: object) -> object:
+    """A body arrives as bytes if its Content-Type is not JSON."""
+    said = _said_in(body) if isinstance(body, bytes) else body
+    return None if said in _SAYS_NOTHING else body
+
+
+# For a body that may be left out. One that says nothing is taken for none, as on every route.
+MAY_SAY_NOTHING = BeforeValidator(_unless_nothing)
+
+
+def _body_faults(body: bytes) -> list[Fault]:
+    said = _said_in(body)
     if said in _SAYS_NOTHING:
         return []
     if isinstance(said, dict):

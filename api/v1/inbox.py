@@ -13,6 +13,7 @@ from api.as_sent import as_sent, or_as_sent
 from api.auth import MayRead, ReadUser, WriteUser
 from api.deps import App, Now, Read, Write
 from api.problems import refusals
+from api.unknown_input import MAY_SAY_NOTHING
 from models.db import Db
 from models.people import inbox
 from models.people.inbox import Among, Filter
@@ -95,7 +96,7 @@ async def read_all(
     db: Write,
     now: Now,
     among: AmongThese,
-    only: ReadAll | None = None,
+    only: Annotated[ReadAll | None, MAY_SAY_NOTHING] = None,
     up_to: UpTo = None,
 ) -> BaseModel:
     """Marks every item as read, or those of one group, and stops their unsent email."""

@@ -1,11 +1,14 @@
 """Topics: their names, who watches each, and who has muted it."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
 
 from api.actions import topics as actions
 from api.auth import READ, SEND, Chooser, ReadUser, WriteUser
 from api.deps import ChangeUser, PathName, Read, Write
 from api.paging import Limit, Page
+from api.unknown_input import MAY_SAY_NOTHING
 from models.people import topics
 from models.people.topics import Subscriber, Topic, UserTopic
 from rules.errors import Forbidden
@@ -58,7 +61,7 @@ async def subscribe(
     user: WriteUser,
     db: ChangeUser,
     origin: Chooser,
-    given: Membership | None = None,
+    given: Annotated[Membership | None, MAY_SAY_NOTHING] = None,
 ) -> None:
     """With no body, the user watches the topic, and a mute of theirs stays.
 

@@ -56,7 +56,7 @@ async def test_every_route_names_what_it_does_not_know_once_the_caller_is_known(
                 name, schema = parameter["name"], parameter["schema"]
                 if parameter["in"] == "query":
                     reply = await forum.api.request(method, f"{url}?{name}=1&{name}=2")
-                    assert ("more than once" in reply.text) == ("items" not in schema), route
+                    assert ("more than once" in reply.text) == ("'items'" not in str(schema)), route
                     assert "no such parameter" not in reply.text, route
 
 
@@ -71,7 +71,7 @@ async def test_nothing_of_a_refused_request_is_applied(make_stack):
         ("DELETE", f"/v1/notifications/{event}?user=bo", b"", "user"),
         ("DELETE", f"/v1/notifications/{event}", b'{"user": "bo"}', "user"),
         ("DELETE", f"/v1/notifications/{event}", b"user=bo", "body"),
-        ("POST", "/v1/users/ada/inbox/read-all", b'{"group": "post/1"}', "group"),
+        ("POST", "/v1/users/ada/inbox/read-all", b'{"group": "post/1"}', "body"),
         ("POST", "/v1/users/ada/inbox/read-all", b"false", "body"),
         ("DELETE", "/v1/topics/news/users/ada", b'{"muted": true}', "muted"),
         ("PUT", "/v1/topics/news/users/ada", json.dumps(["ada"] * 50_000), "body"),
@@ -88,7 +88,8 @@ async def test_a_body_that_says_nothing_is_taken_and_a_user_token_is_held_to_the
 
     for body in (b"", b"{}", b" { }\n", b"null", b"[]"):
         assert (await forum.api.post(path, content=body, headers=headers)).json() == {"unread": 0}
-    assert refused(await forum.api.post(f"{path}?type=comment", headers=headers)) == ["type"]
+        assert (await forum.api.put("/v1/topics/news/users/ada", content=body)).status_code == 204
+    assert refused(await forum.api.post(f"{path}?colour=red", headers=headers)) == ["colour"]
 
 
 async def test_a_page_on_another_site_can_read_the_refusal(forum):

@@ -30,6 +30,8 @@ async def test_send_then_why_then_withdraw(tocsin, forum):
 
     await tocsin.out(f"withdraw {event}")
     assert (await forum.inbox())["items"] == []
+    await tocsin.out("types delete comment")
+    assert await forum.items("/v1/types") == []
 
 
 @pytest.mark.settings(worker=False)
@@ -37,13 +39,14 @@ async def test_each_option_of_send_reaches_the_event(tocsin, forum):
     await forum.add_type(acknowledge=True)
     day = (datetime.now(UTC) + timedelta(days=2)).date()
     sent = await tocsin.json(
-        "send comment --topic t --url https://example.org/1 --actor ada --group g"
+        "send comment --topic t --topic u --exclude bo"
+        " --url https://example.org/1 --actor ada --group g"
         f" --send-at {day}T09:00+02:00 --deadline '{day} 17:00Z'"
         """ --data '{"n": 1}' --data @- --data sum=1+1=2""",
         stdin='{"who": "Bo"}',
     )
     assert (await forum.get(f"/v1/notifications/{sent['id']}")).items() >= {
-        "topic": "t",
+        "topics": ["t", "u"],
         "url": "https://example.org/1",
         "actor": "ada",
         "group": "g",
@@ -63,7 +66,7 @@ async def test_send_points_out_a_topic_that_nobody_has_joined(tocsin, forum):
     for topic, key, is_noted in (
         ("stafff", forum.key, True),
         ("staff", forum.key, False),
-        ("stafff", send_only, False),
+        ("stafff", send_only, True),
     ):
         result = await tocsin.run(f"send comment --topic {topic} --data who=Bo", TOCSIN_API_KEY=key)
         assert (result.exit_code, "Nobody subscribes" in result.stderr) == (0, is_noted)

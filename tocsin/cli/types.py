@@ -1,4 +1,4 @@
-"""`tocsin types apply`."""
+"""`tocsin types apply` and `tocsin types delete`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tocsin.cli.client import connect
+from tocsin.cli.client import connect, segment
 from tocsin.cli.content_files import Content
 from tocsin.cli.output import AsJson, counted, note, say, show_json
 
@@ -45,6 +45,14 @@ def apply(
         keys = saved["changes"]["types"]
         say(f"Applied {counted(len(keys), 'type')}: {', '.join(keys)}")
     return None
+
+
+@commands.command()
+def delete(key: Annotated[str, typer.Argument(metavar="TYPE")], as_json: AsJson = False) -> None:
+    """Delete a type that nothing waits on. Its old events and inbox items stay."""
+    with connect() as api:
+        api.call("DELETE", f"/v1/types/{segment(key)}")
+    return show_json({"key": key, "deleted": True}) if as_json else say(f"Deleted the type {key}.")
 
 
 def _lines(changes: dict[str, Any]) -> Iterator[str]:
