@@ -28,6 +28,7 @@ _PARTS = (
     "views.js",
     "item.js",
     "preferences.js",
+    "push.js",
     "element.js",
 )
 # The first three are modules with types, since clients/typescript is built from them too.

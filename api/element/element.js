@@ -12,12 +12,13 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(STYLE);
 
 class TocsinInbox extends HTMLElement {
-  static observedAttributes = ["token", "token-url", "type", "read-group"];
+  static observedAttributes = ["token", "token-url", "type", "read-group", "service-worker"];
 
   #root = this.attachShadow({ mode: "open" });
   #token = null;
   #getToken = null;
   #store = null;
+  #push = null;
   #presence = null;
   #words = null;
   #language = null;
@@ -45,6 +46,7 @@ class TocsinInbox extends HTMLElement {
   set token(token) {
     if ((token || null) === this.#token) return;
     this.#token = token || null;
+    if (!token && !this.#canAsk) this.#push?.end();
     this.#reset();
   }
 
@@ -111,6 +113,10 @@ class TocsinInbox extends HTMLElement {
     this.#store.watch(false);
   }
 
+  get #canAsk() {
+    return Boolean(this.#getToken || this.tokenUrl);
+  }
+
   get #panel() {
     return this.#root.getElementById("panel");
   }
@@ -128,7 +134,11 @@ class TocsinInbox extends HTMLElement {
       tokenUrl: this.tokenUrl,
       getToken: this.#getToken && (() => this.#getToken()),
       type: this.getAttribute("type")?.match(/[^\s,]+/g),
+      onToken: () => push?.check(),
     }));
+    const push = (this.#push = BrowserPush.of(this.getAttribute("service-worker"), store, () => this.#render()));
+    // Where there is nobody to ask, a token that has expired does not say that its user has left.
+    if (this.#canAsk) push?.endAtSignOut();
     store.subscribe(() => store === this.#store && this.#render());
     this.#inPreferences = false;
     if (this.#presence) this.#start();
@@ -136,6 +146,7 @@ class TocsinInbox extends HTMLElement {
 
   #start() {
     this.#store.start();
+    if (this.#token) this.#push?.check();
     this.#store.watch(this.#isOpen);
     this.#readGroupOnce();
   }
@@ -194,7 +205,7 @@ class TocsinInbox extends HTMLElement {
       this.#announcement = words.say("unread_count", { count: state.unread });
     }
     const shown = { inPreferences: this.#inPreferences, tall: this.#tall, unfolded: this.#unfolded };
-    const ui = { store: this.#store, state, words, ...shown, ...this.#acts };
+    const ui = { store: this.#store, push: this.#push, state, words, ...shown, ...this.#acts };
     const status = h("span", { class: "unseen", role: "status", lang: words.locale }, this.#announcement);
     this.#keepingFocus(() => patch(this.#root, [bellView(ui), panelView(ui), status], state.saving));
     this.#measure();

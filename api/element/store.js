@@ -9,7 +9,8 @@ import { Connection } from "./connection.js";
 
 /**
  * With `type`, the list, the count and the marks keep to the types with these keys.
- * @typedef {Access & {type?: string | readonly string[] | null}} InboxOptions
+ * `onToken` is told of each new token, which may be another user's.
+ * @typedef {Access & {type?: string | readonly string[] | null, onToken?: () => void}} InboxOptions
  */
 
 /** @typedef {{readonly unread?: boolean, readonly archived?: boolean}} InboxFilter */
@@ -65,8 +66,11 @@ export class InboxStore {
   #reload;
 
   /** @param {InboxOptions} options */
-  constructor({ type, ...access }) {
-    this.#client = new Client(access, () => this.#tokenRenewed());
+  constructor({ type, onToken, ...access }) {
+    this.#client = new Client(access, () => {
+      this.#tokenRenewed();
+      onToken?.();
+    });
     this.#types = [type ?? []].flat();
     this.#connection = new Connection(this.#client, {
       changed: (unread) => {

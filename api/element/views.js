@@ -63,6 +63,7 @@ function panelView(ui) {
       "div",
       // With nothing in it that takes focus, a keyboard could not scroll it.
       { key: inPreferences ? "preferences" : filterOf(state), class: "scroll", tabindex: inPreferences && "0" },
+      inPreferences && content && pushView(ui),
       content
         ? (inPreferences ? preferencesView : listView)(ui)
         : !problem && h("p", { class: "state", role: "status" }, words.say("loading")),

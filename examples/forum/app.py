@@ -1,4 +1,4 @@
-"""The forum's pages, and the two routes that exist for Tocsin."""
+"""The forum's pages, and the three routes that exist for Tocsin."""
 
 import secrets
 from collections.abc import AsyncIterator
@@ -142,6 +142,13 @@ async def give_token(user: User, notices: Notifier) -> Response:
     """The bell fetches this at first, and again whenever its token has expired."""
     token = await notices.token_for(user)
     return JSONResponse({"token": token}, headers={"Cache-Control": "no-store"})
+
+
+@router.get("/sw.js")
+async def give_service_worker(request: Request) -> Response:
+    """It must come from the forum's own origin. It shows notices while no tab is open."""
+    line = f'importScripts("{request.app.state.tocsin_url}/push.js");\n'
+    return Response(line, media_type="text/javascript")
 
 
 @router.post("/tocsin/access")

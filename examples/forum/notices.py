@@ -27,6 +27,7 @@ class Notices:
             name="Replies in threads that I follow",
             templates={"en": {"title": TITLE, "body": "{{ text }}"}},
             email=True,
+            route=[{"channel": "push"}, {"channel": "email", "unless": "seen"}],
             group_window=timedelta(seconds=30),
             access_url=f"{self._site}/tocsin/access",
         )

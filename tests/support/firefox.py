@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+import subprocess
 from base64 import b64decode
 from contextlib import asynccontextmanager
 from itertools import count
@@ -52,6 +53,7 @@ Components.manager.QueryInterface(Ci.nsIComponentRegistrar).registerFactory(
   { createInstance: (id) => centre.QueryInterface(id) },
 );
 """
+_PROMPT = "PopupNotifications.getNotification('web-notifications')"
 
 
 class Firefox:
@@ -87,11 +89,12 @@ class Firefox:
 
     async def texts(self, selector):
         """Of what is visible, in the page or in its inbox element."""
-        return await self._each(selector, "found.map((each) => each.textContent.trim())")
+        seen = "each.textContent.replace(each.querySelector('.unseen')?.textContent ?? '', '')"
+        return await self._each(selector, f"found.map((each) => {seen}.trim())")
 
     async def wait_for_texts(self, selector, expected):
         async def look():
-            assert await self.texts(selector) == expected
+            assert (found := await self.texts(selector)) == expected, found
             return True
 
         await eventually(look)
@@ -130,20 +133,32 @@ class Firefox:
 
     async def wait_for_notices(self, *expected):
         async def look():
-            assert sorted(await self.notices()) == sorted(expected)
+            assert (found := sorted(await self.notices())) == sorted(expected), found
             return True
 
         await eventually(look)
 
-    async def click_notice(self, title, button=None):
+    async def click_notice(self, button=None):
+        """The only one, or its button with this label."""
         script = """
-            const [title, button] = arguments;
-            const shown = [...window.desktop.values()];
-            const { alert, listener } = shown.find((each) => each.alert.title === title);
-            const action = alert.actions.find((each) => each.title === button) ?? null;
+            const [{ alert, listener }] = window.desktop.values();
+            const action = alert.actions.find((each) => each.title === arguments[0]) ?? null;
             listener.observe(action, "alertclickcallback", alert.cookie);
         """
-        await self.run_as_firefox(script, title, button)
+        await self.run_as_firefox(script, button)
+
+    async def asks_permission(self):
+        return await self.run_as_firefox(f"return Boolean({_PROMPT})")
+
+    async def allow(self):
+        await self.run_as_firefox(
+            f"const it = {_PROMPT}; it.mainAction.callback({{}}); it.remove()"
+        )
+
+    async def close_other_tabs(self):
+        await self.run_as_firefox(
+            "gBrowser.tabs.slice(1).forEach((tab) => gBrowser.removeTab(tab))"
+        )
 
     async def tabs(self):
         return await self.run_as_firefox("return gBrowser.browsers.map((b) => b.currentURI.spec)")
@@ -155,9 +170,9 @@ async def running_firefox(profile, push_service):
     lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in preferences.items())
     (profile / "user.js").write_text("\n".join(lines))
     with (profile / "output.log").open("w") as log:
-        process = await asyncio.create_subprocess_exec(
-            *(PROGRAM, "--headless", "--marionette", "--remote-allow-system-access"),
-            *("--no-remote", "--profile", profile),
+        flags = ["--headless", "--marionette", "--remote-allow-system-access", "--no-remote"]
+        process = subprocess.Popen(
+            [PROGRAM, *flags, "--profile", profile],
             env={"HOME": str(profile), "PATH": "/usr/bin:/bin"},
             stdout=log,
             stderr=log,
@@ -176,4 +191,4 @@ async def running_firefox(profile, push_service):
         writer.close()
     finally:
         process.kill()
-        await process.wait()
+        process.wait()

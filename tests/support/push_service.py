@@ -119,6 +119,7 @@ class PushService:
         self.refusals = deque()
         self.requests = self.hanging = 0
         self._open, self._socket, self._unacknowledged = asyncio.Event(), None, {}
+        self._agent_id = None
         self._open.set()
 
     async def __aenter__(self):
@@ -209,9 +210,11 @@ class PushService:
             "messageType": "notification",
             "channelID": pushed.browser.channel_id,
             "version": version,
-            "data": _text(pushed.body),
-            "headers": {"encoding": "aes128gcm"},
-        }
+        } | (
+            {"data": _text(pushed.body), "headers": {"encoding": "aes128gcm"}}
+            if pushed.body
+            else {}
+        )
         if self._socket is not None and not self._socket.closed:
             await self._socket.send_json(self._unacknowledged[version])
 
@@ -221,8 +224,6 @@ class PushService:
             browser.status = 410
         self._agent_id = None
         await self._socket.close()
-
-    _agent_id = None
 
     async def _talk_to_firefox(self, request):
         socket = self._socket = web.WebSocketResponse(protocols=["push-notification"])
