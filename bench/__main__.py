@@ -21,6 +21,7 @@ BENCHMARKS = [
     "resend",
     "streams",
     "slow_sink",
+    "channels",
     "scale",
     "hung",
     "urgent",

@@ -124,8 +124,8 @@ CHECKS: list[Callable[[Record], Iterator[str]]] = [
 
 
 def violations(record: Record) -> dict[str, list[str]]:
-    relay = record.of_relay()
+    parts = {"": record} | {f"by {name}: ": record.of_channel(name) for name in record.elsewhere}
     return {
-        check.__name__: [*check(record), *(f"by relay: {found}" for found in check(relay))]
+        check.__name__: [by + found for by, part in parts.items() for found in check(part)]
         for check in CHECKS
     }

@@ -28,7 +28,9 @@ class SabotagedWorker(LocalWorker):
 
 
 class Cluster:
-    def __init__(self, folder: Path, email_url: str, relay_url: str, sabotage: str | None) -> None:
+    def __init__(
+        self, folder: Path, email_url: str, of_channels: dict[str, str], sabotage: str | None
+    ) -> None:
         self.folder, self._sabotage = folder, sabotage
         self.secret, self.enroll_secret = secrets.token_urlsafe(32), secrets.token_urlsafe(32)
         self.signing_secret = derive_signing_secret(self.secret)
@@ -44,7 +46,7 @@ class Cluster:
             "TOCSIN_ENROLL_SECRET": self.enroll_secret,
             "TOCSIN_PUBLIC_URL": "https://tocsin.example.org",
             "TOCSIN_EMAIL_URL": email_url,
-            "TOCSIN_RELAY_URL": relay_url,
+            **of_channels,
             "TOCSIN_EMAIL_FROM": "Tocsin <tocsin@example.org>",
         }
         if email_url.startswith("resend:"):

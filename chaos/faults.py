@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import cycle
 from random import Random
 from typing import TypeVar
 
@@ -11,8 +12,8 @@ import httpx
 from chaos.cluster import Cluster
 from chaos.receivers import TIMEOUT_SECONDS, Provider
 from chaos.record import Event, Kill, Record
-from chaos.relay import Relay
-from chaos.traffic import BURST, CROWD, Traffic
+from chaos.traffic import BURST, CROWD, TYPE_BY, Traffic
+from chaos.ways import Way
 from tests.support.access import AccessCheck
 from tests.support.outage import paused
 from tocsin.local.server import Server
@@ -30,13 +31,13 @@ class Faults:
         self,
         cluster: Cluster,
         provider: Provider,
-        relay: Relay,
+        ways: Sequence[Way],
         access: AccessCheck,
         traffic: Traffic,
         record: Record,
     ) -> None:
         self._cluster, self._provider, self._access = cluster, provider, access
-        self._relay, self._traffic, self._record = relay, traffic, record
+        self._ways, self._traffic, self._record = ways, traffic, record
         # A part is not killed again until it is back.
         self._up = {part: asyncio.Lock() for part in cluster.parts}
         self._healing = asyncio.TaskGroup()
@@ -50,17 +51,19 @@ class Faults:
         kills += [self.kill_api, self.kill_worker, self.kill_worker, self.kill_a_store_in_a_burst]
         others = [self.throttle, self.refuse_everyone, self.drop_line, self.greylist, self.hang]
         others += [self.refuse, self.accept_in_silence, self.stop_listening]
-        others += [self.stall_access_check, self.relay_refuses, self.relay_drops_line]
+        others += [self.stall_access_check, self.others_refuse, self.others_drop_lines]
         deck: list[Fault] = []
         while len(deck) < count:
             deck += [fault for two in zip(kills, others, strict=True) for fault in two]
             random.shuffle(kills)
             random.shuffle(others)
+        # An odd number of them, so that each comes to meet kills and other faults alike.
+        types = cycle([*reversed(TYPE_BY.values()), "comment"])
         async with self._healing:
             for n, fault in enumerate(deck[:count], 1):
                 own = Random(random.random())
                 event = await self._traffic.post(
-                    "comment", own.sample(CROWD, own.randint(100, 200))
+                    next(types), own.sample(CROWD, own.randint(100, 200))
                 )
                 hit = await self._aim(own)
                 name = fault.__name__.replace("_", " ")
@@ -69,7 +72,8 @@ class Faults:
                 self._record.counts["faults with a send in flight"] += hit
                 await fault(own, event)
         self._provider.heal()
-        self._relay.heal()
+        for way in self._ways:
+            way.heal()
 
     async def _aim(self, random: Random) -> bool:
         await asyncio.sleep(random.uniform(0.3, 1.2))
@@ -175,14 +179,17 @@ class Faults:
         await asyncio.sleep(random.uniform(0.2, 2))
         await self._provider.start()
 
-    async def relay_refuses(self, random: Random, _: Event) -> None:
-        self._relay.refusal = random.choice([401, 429, 503])
-        await self._traffic.post("comment", random.sample(CROWD, 30))
+    async def others_refuse(self, random: Random, _: Event) -> None:
+        for way in self._ways:
+            way.refusal = random.choice(way.refusal_statuses)
+            await self._traffic.post(TYPE_BY[way.name], random.sample(CROWD, 30))
         await asyncio.sleep(random.uniform(1, 4))
-        self._relay.refusal = None
+        for way in self._ways:
+            way.refusal = None
 
-    async def relay_drops_line(self, random: Random, _: Event) -> None:
-        self._relay.drops += random.randint(2, 8)
+    async def others_drop_lines(self, random: Random, _: Event) -> None:
+        for way in self._ways:
+            way.drops += random.randint(2, 8)
 
     async def stall_access_check(self, random: Random, event: Event) -> None:
         self._access.open.clear()

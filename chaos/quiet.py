@@ -19,6 +19,7 @@ _MESSAGES = """
     UNION ALL SELECT 'route', id::text FROM notifications WHERE step IS NOT NULL
     UNION ALL SELECT 'delivery', concat_ws(' ', key, status, reason, runner)
               FROM deliveries WHERE runner IS NOT NULL
+    UNION ALL SELECT 'amendment', delivery_id::text FROM amendments
     UNION ALL SELECT 'digest', key FROM digests WHERE claimed_at IS NULL
 """
 _TOASTS = """

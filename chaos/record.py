@@ -22,7 +22,8 @@ class Event:
     # No recheck of its email can be earlier.
     email_from: float
     toasts: bool = False
-    relayed: bool = False
+    # The channel that it goes by beside email.
+    also_by: str | None = None
     in_inbox: bool = True
 
 
@@ -79,7 +80,8 @@ class Record:
     bans: dict[Pair, Ban] = field(default_factory=dict)
     kills: list[Kill] = field(default_factory=list)
     mail: list[Mail] = field(default_factory=list)
-    relayed: list[Mail] = field(default_factory=list)
+    # What each other channel's provider took, by the channel's name.
+    elsewhere: dict[str, list[Mail]] = field(default_factory=dict)
     scripts: list[Script] = field(default_factory=list)
     inbox: Counter[Pair] = field(default_factory=Counter)
     # Users whose laptops stayed offline until all email had gone.
@@ -93,17 +95,17 @@ class Record:
     def pairs(self) -> list[tuple[Event, Pair]]:
         return [(event, (event.mark, user)) for event in self.events for user in event.users]
 
-    def of_relay(self) -> "Record":
-        """The same run with the relay's messages in the place of email, for the same checks."""
-        events = [event for event in self.events if event.relayed]
+    def of_channel(self, name: str) -> "Record":
+        """The same run with that channel's messages in the place of email, for the same checks."""
+        events = [event for event in self.events if event.also_by == name]
         marks = {event.mark for event in events}
         return replace(
             self,
-            # It is the service that drops a repeat, and so it sees them.
+            # Where a repeat is dropped, that is behind the provider, which sees them all.
             idempotent=False,
             events=events,
             bans={pair: ban for pair, ban in self.bans.items() if not ban.email_only},
-            mail=self.relayed,
+            mail=self.elsewhere[name],
             scripts=[],
             inbox=Counter({pair: n for pair, n in self.inbox.items() if pair[0] in marks}),
             skipped_with_digest=set(),

@@ -20,11 +20,12 @@ def report(name: str, record: Record) -> bool:
         "emails": len(emails),
         "emails with several events": sum(len(first.marks) > 1 for first, *_ in emails.values()),
         "repeats": len(record.mail) - len(emails),
-        "relayed messages": (relayed := len(record.of_relay().emails())),
-        "relayed repeats": len(record.relayed) - relayed,
         "scripts": len(record.scripts),
         "toasts displayed": sum(script.displayed for script in record.scripts),
     }
+    for channel, copies in record.elsewhere.items():
+        counts[f"messages by {channel}"] = distinct = len(record.of_channel(channel).emails())
+        counts[f"repeats by {channel}"] = len(copies) - distinct
     print(f"\n{name}")
     for what, count in counts.items():
         print(f"{count:8,}  {what}")

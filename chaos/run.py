@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import httpx
@@ -16,8 +17,8 @@ from chaos.logs import troubles_in
 from chaos.quiet import Quiet
 from chaos.receivers import PROVIDERS
 from chaos.record import MARK, Record
-from chaos.relay import Relay
-from chaos.traffic import OWNERS, USERS, Traffic
+from chaos.traffic import CROWD, OWNERS, USERS, Traffic
+from chaos.ways import Push, Relay, Slack, Sms, Way
 from tests.support.access import AccessCheck
 
 
@@ -29,10 +30,14 @@ async def run(name: str, folder: Path, seed: int, faults: int, sabotage: str | N
 
     provider = PROVIDERS[name]()
     record = Record(provider.idempotent, away={OWNERS[0]})
+    ways = relay, slack, push, sms = Relay(), Slack(), Push(), Sms()
     async with (
         provider,
-        Relay() as relay,
-        Cluster(folder, provider.email_url, relay.url, sabotage) as cluster,
+        relay,
+        slack,
+        push,
+        sms,
+        Cluster(folder, provider.email_url, _settings_of(ways), sabotage) as cluster,
         AccessCheck(cluster.signing_secret) as access,
         httpx.AsyncClient(timeout=30, trust_env=False) as http,
         asyncio.TaskGroup() as tasks,
@@ -40,6 +45,7 @@ async def run(name: str, folder: Path, seed: int, faults: int, sabotage: str | N
         client = Client(http, [api.url for api in cluster.apis], cluster.api_key, record)
         traffic = Traffic(client, access, record, f"{seed} {name} traffic")
         await traffic.set_up()
+        await asyncio.gather(*(w.admit(client, u, n) for w in ways for n, u in enumerate(CROWD)))
         laptops = [Laptop(client, owner, f"{seed} {name}") for owner in OWNERS]
         for laptop in laptops:
             await laptop.enrol(cluster.enroll_secret)
@@ -49,7 +55,7 @@ async def run(name: str, folder: Path, seed: int, faults: int, sabotage: str | N
 
         healed = asyncio.Event()
         mix = tasks.create_task(traffic.run(healed))
-        disturb = Faults(cluster, provider, relay, access, traffic, record)
+        disturb = Faults(cluster, provider, ways, access, traffic, record)
         await disturb.run(faults, f"{seed} {name} faults", say)
         healed.set()
         await mix
@@ -69,11 +75,16 @@ async def run(name: str, folder: Path, seed: int, faults: int, sabotage: str | N
         await _read_inboxes(client, record)
         await _read_scripts(cluster, laptops, record)
         await _read_skips(cluster, record)
-        await _inspect_parts(cluster, laptops, record)
+        await _check_removals(cluster, slack, record)
+        await _inspect_parts(cluster, laptops, ways, record)
     record.mail = await asyncio.to_thread(provider.received)
     record.counts["requests with a batch"] = provider.batches
-    record.relayed = relay.received
+    record.elsewhere = {way.name: way.received for way in ways}
     return record
+
+
+def _settings_of(ways: Sequence[Way]) -> dict[str, str]:
+    return {name: value for way in ways for name, value in way.settings.items()}
 
 
 async def _read_inboxes(client: Client, record: Record) -> None:
@@ -110,7 +121,23 @@ async def _read_skips(cluster: Cluster, record: Record) -> None:
             record.skipped_with_digest |= pairs - record.bans.keys()
 
 
-async def _inspect_parts(cluster: Cluster, laptops: list[Laptop], record: Record) -> None:
+async def _check_removals(cluster: Cluster, slack: Slack, record: Record) -> None:
+    """Of each message, the copy that Tocsin knows. It cannot remove one whose reply was lost."""
+    for id_, is_withdrawn in await cluster.sql(
+        """
+        SELECT provider_id, withdrawn_at IS NOT NULL FROM deliveries d
+        JOIN notifications n ON n.id = d.notification_id WHERE channel = 'slack' AND status = 'sent'
+        """
+    ):
+        record.counts["messages removed from Slack"] += slack.is_removed(id_)
+        if slack.is_removed(id_) != is_withdrawn:
+            wrong = "is left after its withdrawal" if is_withdrawn else "was removed unasked"
+            record.troubles.append(f"Slack's message {id_} {wrong}")
+
+
+async def _inspect_parts(
+    cluster: Cluster, laptops: list[Laptop], ways: Sequence[Way], record: Record
+) -> None:
     for part in cluster.parts:
         if not (part.process.running and await asyncio.to_thread(part.answers)):
             record.troubles.append(f"{part.process.name} does not answer after the faults")
@@ -127,6 +154,7 @@ async def _inspect_parts(cluster: Cluster, laptops: list[Laptop], record: Record
     secrets = [cluster.secret, cluster.enroll_secret, cluster.signing_secret, cluster.api_key]
     secrets.append(httpx.URL(cluster.postgres.url).password)
     secrets += [secret for laptop in laptops for secret in (laptop.token, laptop.node_key)]
+    secrets += [secret for way in ways for secret in way.secrets]
     for part in (*cluster.apis, *cluster.workers):
         log = part.process.log
         for trouble, times in Counter(troubles_in(log.read_text(), secrets)).items():

@@ -22,10 +22,14 @@ HOARDER = "hoarder"
 USERS = [*CROWD, *READERS, *TRAVELLERS, *OWNERS, HOARDER]
 
 ROUTE_WAIT = 3
+NEWER_WAYS = ("slack", "push", "sms")
+# The types that go by email and by one other channel, by that channel's name.
+TYPE_BY = {"relay": "comment", **{name: f"by_{name}" for name in NEWER_WAYS}}
 TYPES: dict[str, dict[str, Any]] = {
     "comment": {"route": [{"channel": "email"}, {"channel": "relay"}]},
     # With no access check, these share a lane, in which one event's step works for the others.
     "ping": {"access_url": None, "route": [{"channel": "email"}, {"channel": "relay"}]},
+    **{f"by_{name}": {"route": [{"channel": "email"}, {"channel": name}]} for name in NEWER_WAYS},
     "code": {"access_url": None, "urgent": True},
     # Its mark is each recipient's own data, and it has a file.
     "receipt": {"access_url": None, "transactional": True, "format": "markdown"},
@@ -73,6 +77,7 @@ class Traffic:
             *[self._comment, self._news, self._alert] * 2,
             self._receipt,
             self._ban_scheduled,
+            self._ban_what_has_gone,
             self._ban_in_digest,
             self._ban_on_route,
             self._change_mode,
@@ -106,7 +111,8 @@ class Traffic:
         accepted = await self._client.call("POST", "/v1/notifications", body, key=mark)
         routed = type_ == "alert"
         event = Event(mark, accepted["id"], type_, users, starts + routed * ROUTE_WAIT, routed)
-        event.relayed = type_ in ("comment", "ping")
+        route = TYPES[type_].get("route", [])
+        event.also_by = next((s["channel"] for s in route if s["channel"] in TYPE_BY), None)
         event.in_inbox = type_ != "receipt"
         self._record.events.append(event)
         return event
@@ -165,6 +171,11 @@ class Traffic:
 
     async def _ban_scheduled(self, random: Random) -> None:
         await self.ban(await self.post("comment", random.sample(CROWD, 4), delay=3), random)
+
+    async def _ban_what_has_gone(self, random: Random) -> None:
+        event = await self.post(TYPE_BY[random.choice(NEWER_WAYS)], random.sample(CROWD, 4))
+        await asyncio.sleep(random.uniform(0, 2))
+        await self.ban(event, random)
 
     async def _ban_in_digest(self, random: Random) -> None:
         event = await self._news(random)

@@ -127,8 +127,8 @@ def test_a_dropped_line_accounts_for_one_repeat_over_smtp_with_the_same_bytes(re
     ],
 )
 def test_the_relay_is_held_to_the_same_checks(record, copies, ban, check):
-    record.events[0].relayed = True
-    record.relayed = [Mail("relayed", "ada", ["mark1"], "c", 150, 150)] * copies
+    record.events[0].also_by = "relay"
+    record.elsewhere["relay"] = [Mail("relayed", "ada", ["mark1"], "c", 150, 150)] * copies
     record.bans = {("mark1", "ada"): ban} if ban else {}
     assert failed(record) == [check] * bool(check)
 
