@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from channels.base import Channel, Letter, Notice, Person, Setup, Subscription
-    from channels.callbacks import Callback, OptIn, OptOut, Press, Reply, Report
+    from channels.callbacks import (
+        Callback,
+        OptIn,
+        OptOut,
+        Press,
+        Reply,
+        Report,
+        Resubscribed,
+        Unsubscribed,
+    )
     from channels.email.message import Email
     from channels.sending import Attachment, Change, Content, DoesNotFit, Message, SendError
     from kinds.base import Drop, Hold, Kind, Outcome, Toast
@@ -36,11 +45,13 @@ __all__ = [
     "Press",
     "Reply",
     "Report",
+    "Resubscribed",
     "SendError",
     "Setup",
     "Subscription",
     "Toast",
     "Unauthorized",
+    "Unsubscribed",
     "View",
 ]
 
