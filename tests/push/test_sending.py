@@ -80,7 +80,8 @@ async def test_each_browser_gets_it_and_the_next_step_waits_until_none_is_left(p
     desk, phone, old = [await subscribe(stack, service, name=n) for n in ("desk", "phone", "old")]
     old.status = 404
 
-    await stack.notify(group="7", expires_at=(datetime.now(UTC) + timedelta(hours=1)).isoformat())
+    in_an_hour = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    event = await stack.notify(group="7", expires_at=in_an_hour)
     await stack.settle()
 
     assert sorted(pushed.browser.name for pushed in service.accepted) == ["desk", "phone"]
@@ -89,6 +90,19 @@ async def test_each_browser_gets_it_and_the_next_step_waits_until_none_is_left(p
     assert (headers["topic"], headers["urgency"]) == (notice["tag"], "high")
     assert 3000 < int(headers["ttl"]) <= 3600
     assert (await labels(stack), stack.mailbox.messages) == (["phone", "desk"], [])
+
+    [person] = await stack.items(f"/v1/notifications/{event}/coverage")
+    assert person["status"] == "sent"
+
+    async with Console(stack.url) as console:
+        await console.log_in(stack.key)
+        page = (await console.get("/person?id=ada")).text
+        assert all(text in page for text in ("desk", "phone", "Send a test by Browser"))
+        await console.post(
+            "/person/test", data={"csrf": console.csrf, "user": "ada", "channel": "push"}
+        )
+    await stack.wait_for_delivery(mode="test", status="sent")
+    assert service.accepted[-1].browser is phone
 
     desk.status, phone.key = 410, "another"
     event = await stack.notify()
@@ -143,7 +157,8 @@ async def test_a_service_that_fails_keeps_back_only_its_own_messages(
         many = [await subscribe(stack, bad, "u1") for _ in range(HOLD_AFTER + 2)]
 
         async def others_still_go(reason):
-            event = await stack.notify(to=["u1"])
+            soon = (datetime.now(UTC) + timedelta(minutes=30)).isoformat()
+            event = await stack.notify(to=["u1"], expires_at=soon)
             await stack.settle()
             monkeypatch.undo()
             found = await stack.deliveries(notification_id=event)
@@ -157,6 +172,7 @@ async def test_a_service_that_fails_keeps_back_only_its_own_messages(
         for refusal, reason in [
             ((503, {}), "temporary_refusal"),
             ((429, {"Retry-After": "600"}), "recipient_throttled"),
+            ((429, {"Retry-After": "3600"}), "permanent_refusal"),
             ((307, {"Location": elsewhere.url}), "permanent_refusal"),
         ]:
             bad.refusals = deque([refusal] * 10 * len(many))
