@@ -1,7 +1,6 @@
 """A user's browsers or phones, on each channel that people subscribe to."""
 
 from datetime import datetime
-from functools import cache
 from typing import Annotated
 from uuid import UUID
 
@@ -29,8 +28,17 @@ class Subscriptions(Page[SubscriptionOut]):
     public_key: str | None = Field(description="What to subscribe with, if the channel has one.")
 
 
-@cache
+_routers: dict[type[Channel], APIRouter] = {}
+
+
 def router_for(kind: type[Channel]) -> APIRouter:
+    """FastAPI is slow to prepare a route, so a process does it once."""
+    if kind not in _routers:
+        _routers[kind] = _router(kind)
+    return _routers[kind]
+
+
+def _router(kind: type[Channel]) -> APIRouter:
     name = kind.name
     router = APIRouter(
         prefix=f"/v1/users/{{user_id}}/{name}-subscriptions",
