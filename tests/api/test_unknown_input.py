@@ -16,6 +16,7 @@ RESEND, RESEND_SECRET = "/v1/webhooks/resend", "whsec_" + "a" * 32
 FLEET_WEBHOOK = "/v1/fleet/failing-policies"
 # Their bodies are not ours to define: files, and Resend's and Fleet's events.
 OPEN_BODIES = {"/v1/users/import", "/v1/hosts/owners", FLEET_WEBHOOK, RESEND}
+OPEN_BODIES |= {"/v1/users/{user_id}/push-subscriptions"}
 
 pytestmark = pytest.mark.settings(worker=False, resend_webhook_secret=RESEND_SECRET)
 

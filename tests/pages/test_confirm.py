@@ -72,3 +72,13 @@ async def test_a_notice_that_may_not_be_seen_is_neither_shown_nor_answered(forum
     assert (await page.goto(link)).status == 200
     await forum.withdraw(event)
     await assert_closed(410, "withdrawn")
+
+
+async def test_an_email_says_confirm_only_where_that_is_the_answer(forum):
+    choice = [{"id": "approve", "label": "Approve"}, {"id": "reject", "label": "Reject"}]
+    for count, (actions, word) in enumerate([([], "Confirm"), (choice, "Respond")], 1):
+        await forum.add_type(actions=actions, acknowledge={"within": "P1D"})
+        await forum.notify()
+        mail = (await forum.wait_for_mail(count))[-1]
+        assert f"Please {word.lower()} by" in mail.text
+        assert f">{word}</a>" in mail.html
