@@ -77,7 +77,7 @@ def _router(kind: type[Channel]) -> APIRouter:
         try:
             new = channel_of(app).clean_subscription(subscription)
         except Invalid as error:
-            raise Invalid(error.detail, "body") from None
+            raise Invalid(error.detail, error.field or "body") from None
         saved = await channel_subscriptions.save(
             db, user.id, name, new.identity, new.label, new.details, now
         )

@@ -22,8 +22,9 @@ SAMPLE = {
 
 
 def cleaned(given: dict[str, Any], hosts: Hosts) -> Subscription:
-    if given.keys() - set(_FIELDS):
-        raise Invalid(f"a subscription has no fields but {', '.join(_FIELDS)}")
+    if unknown := [name for name in given if name not in _FIELDS]:
+        field = unknown[0][:40].encode(errors="replace").decode()
+        raise Invalid(f"a subscription has no fields but {', '.join(_FIELDS)}", field)
     endpoint, keys, label = given.get("endpoint"), given.get("keys"), given.get("label")
     if not (isinstance(endpoint, str) and isinstance(keys, dict)):
         raise Invalid("it needs `endpoint` and `keys`, as the browser's `toJSON()` gives them")
