@@ -19,7 +19,7 @@ from urllib.parse import quote
 import httpx
 from codehost.events import all_events, for_the_digest
 from demo_commits import NoCommits, commit_events, sample_events
-from demo_laptop import enrol, pages_url, start_agent, why_no_agent
+from demo_laptop import enrol, pages_of, pages_url, press, start_agent, why_no_agent
 from demo_site import serving
 
 from tocsin.cli.output import counted, say
@@ -32,6 +32,8 @@ from tocsin.local.stack import LocalStack
 
 EXAMPLES = Path(__file__).resolve().parent
 PATIENCE_SECONDS = 90
+# Numbers that are kept for fiction.
+ON_CALL = {"ada": "+447700900101", "bo": "+447700900102", "cela": "+447700900103"}
 
 
 class Tour:
@@ -40,6 +42,8 @@ class Tour:
         self.http = cleanup.enter_context(httpx.Client(trust_env=False, timeout=30))
         self.agent = Process("agent", self.folder)
         cleanup.callback(self.agent.stop)
+        # What Ada's toast pages start with, if no agent shows them.
+        self.pages: str | None = None
         self.site = cleanup.enter_context(serving(EXAMPLES / "codehost" / "static"))
 
     def run(self, commits: list[dict[str, Any]]) -> None:
@@ -52,6 +56,7 @@ class Tour:
         self.show_retry(commits[0]["data"]["repository"])
         self.show_code_host()
         campaign = self.show_campaign()
+        self.show_escalation()
         self.show_where_to_go(newest, campaign)
 
     def set_up(self) -> None:
@@ -155,15 +160,62 @@ class Tour:
                 obstacle = f"the agent could not show it (see {self.agent.log})"
         if obstacle:
             say(f"  As {obstacle}, here is its page, for an hour. Its button works.")
-            link("The toast", f"{pages_url(self.info, self.folder)}/{toast['uuid']}")
+            self.pages = pages_url(self.info, self.folder)
+            link("The toast", f"{self.pages}/{toast['uuid']}")
         link("Its run", toast["workflow_url"])
+
+    def show_escalation(self) -> None:
+        heading(
+            "An incident goes by toast, after 4 s by Slack and after 8 s by SMS, until answered"
+        )
+        say("  The mailbox stands in for Slack and Twilio, so nothing leaves this machine.")
+        self.tocsin("types", "apply", "examples/escalation.yaml")
+        for user, number in ON_CALL.items():
+            self.api("PUT", f"/v1/users/{user}", {"addresses": {"sms": number}})
+        pages = {user: self.give_laptop(user) for user in ("bo", "cela")}
+        event = {"type": "incident", "to": [*ON_CALL], "data": {"service": "Checkout"}}
+        incident = self.api("POST", "/v1/notifications", event)["id"]
+
+        press(f"{pages['bo']}/{self.newest_toast('bo', incident)}", "on_it")
+        celas = self.once_sent("cela", "slack", "cela@example.org")
+        self.http.post(f"{celas['url']}/press", data={"action": "cannot"})
+        acted = f"/v1/notifications/{incident}/coverage?status=acted"
+        wait_for("both answers", lambda: len(self.items(acted)) >= 2)
+        say("  The demo has answered for Bo on his toast, and for Cela in Slack. Ada is left.")
+        slack = self.once_sent("ada", "slack", "ada@example.org")
+        text = self.once_sent("ada", "sms", ON_CALL["ada"])
+        self.tocsin("why", "ada", incident)
+        self.tocsin("coverage", incident)
+        say("  Answer for her on any of the three, and her Slack message shows it.")
+        if self.pages:
+            link("Her toast", f"{self.pages}/{self.newest_toast('ada', incident)}")
+        link("Her Slack", slack["url"])
+        link("Her SMS", text["url"])
+        link("Cela's Slack", celas["url"])
+
+    def give_laptop(self, user: str) -> str:
+        """One with no agent. Returns what its toast pages start with."""
+        name = f"{user}-laptop"
+        pages = pages_of(self.info, enrol(self.info, name))
+        [host] = [host for host in self.hosts() if host["hostname"] == name]
+        self.api("PATCH", f"/v1/hosts/{host['id']}", {"owner": user})
+        return pages
+
+    def newest_toast(self, user: str, event: str) -> str:
+        [host] = [host for host in self.hosts() if host["owner"] == user]
+
+        def toasts() -> list[str]:
+            listed = self.items(f"/v1/hosts/{host['id']}/notifications")
+            return [toast["uuid"] for toast in listed if toast["notification_id"] == event]
+
+        return str(wait_for(f"the toast of {user}", toasts)[0])
 
     def show_where_to_go(self, newest: dict[str, Any], campaign: str) -> None:
         heading("Look around")
         digest = self.newest_mail("ada", "Your daily digest")
         settings = re.search(r"http\S+/settings/notifications\S+", digest["text"])
         link("The console", self.info["console_url"])
-        link("All emails", str(self.info["mailbox_url"]))
+        link("All messages", str(self.info["mailbox_url"]))
         link("Ada's settings", settings[0] if settings else "see the foot of her email")
         link("A commit's run", newest["workflow_url"])
         link("All runs", newest["workflow_url"].partition("/workflows/")[0] + "/workflows")
@@ -207,9 +259,17 @@ class Tour:
 
     def mail(self, user: str, subject: str = "") -> list[Any]:
         """Newest first, of those that have these words in their subject."""
-        url = f"{self.info['mailbox_url']}/api/messages"
-        found = self.http.get(url, params={"to": f"{user}@example.org"}).json()["items"]
+        found = self.caught("email", f"{user}@example.org")
         return [message for message in found if subject in message["subject"]]
+
+    def once_sent(self, user: str, channel: str, address: str) -> Any:
+        sent = f"/v1/deliveries?user={user}&channel={channel}&status=sent"
+        wait_for(f"a message by {channel} to {user}", lambda: self.items(sent))
+        return self.caught(channel, address)[0]
+
+    def caught(self, channel: str, to: str) -> list[Any]:
+        url = f"{self.info['mailbox_url']}/api/messages"
+        return list(self.http.get(url, params={"channel": channel, "to": to}).json()["items"])
 
     def tocsin(self, *arguments: str) -> None:
         say(f"  $ tocsin {' '.join(arguments)}")
@@ -266,13 +326,14 @@ def main() -> None:
         options.port = 0
     for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop_signal, signal.default_int_handler)
-    # None of your own settings apply, so no email can leave this machine.
+    # None of your own settings apply, so no message can leave this machine.
     settings = {name: "" for name in os.environ if name.startswith("TOCSIN_")}
     say("Starting PostgreSQL, Temporal, the worker, the API and a mailbox...")
     try:
         with ExitStack() as cleanup:
             folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="tocsin-demo-")))
-            stack = cleanup.enter_context(LocalStack(folder, options.port, settings))
+            stack = LocalStack(folder, options.port, settings, stand_ins=True)
+            cleanup.enter_context(stack)
             if find_stack() is None:
                 remember_stack(folder)
             Tour(stack, cleanup).run(commits)
@@ -281,7 +342,7 @@ def main() -> None:
     except (StackError, httpx.HTTPError) as error:
         sys.exit(f"The demo stopped: {error}")
     except KeyboardInterrupt:
-        heading("Stopped. `tocsin dev` runs the same stack, and keeps its data.")
+        heading("Stopped. `tocsin dev --stand-ins` runs the same stack, and keeps its data.")
 
 
 if __name__ == "__main__":

@@ -30,9 +30,9 @@ def start_agent(agent: Process, folder: Path, info: StackInfo) -> None:
     agent.spawn([str(_installed_agent()), *options], environment)
 
 
-def enrol(info: StackInfo) -> str:
+def enrol(info: StackInfo, name: str = "demo-laptop") -> str:
     """Enrols as an agent would, and returns the node key."""
-    names = {"hardware_uuid": "demo-laptop", "hostname": "demo-laptop"}
+    names = {"hardware_uuid": name, "hostname": name}
     enrolled = _orbit(info, "enroll", names | {"enroll_secret": info["enroll_secret"]})
     return str(enrolled["orbit_node_key"])
 
@@ -41,9 +41,19 @@ def pages_url(info: StackInfo, folder: Path) -> str:
     """What the laptop's toast pages start with. If the agent ran, its key is used."""
     state = folder / "agent" / "state.json"
     node_key = json.loads(state.read_bytes())["node_key"] if state.exists() else enrol(info)
+    return pages_of(info, node_key)
+
+
+def pages_of(info: StackInfo, node_key: str) -> str:
     token = secrets.token_urlsafe()
     _orbit(info, "device_token", {"orbit_node_key": node_key, "device_auth_token": token})
     return f"{info['api_url']}/device/{token}/notifications"
+
+
+def press(page: str, action: str) -> None:
+    """As the button on a toast's page does."""
+    url = page.replace("/device/", "/api/latest/fleet/device/") + "/actions"
+    httpx.post(url, json={"action": action}, trust_env=False).raise_for_status()
 
 
 def _orbit(info: StackInfo, route: str, body: dict[str, str]) -> Any:

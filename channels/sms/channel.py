@@ -11,6 +11,7 @@ import structlog
 from channels.base import Channel, Letter, Setup
 from channels.callbacks import Callback, Heard
 from channels.sending import Content, Message, SendError, provider_id
+from channels.signed import trusted_certificates
 from channels.sms import callback, writing
 from channels.sms.account import read_account
 from channels.sms.errors import BAD_CALLBACK, code_of, fields_of, refusal
@@ -41,8 +42,16 @@ class SmsChannel(Channel):
         if not (cap.isdecimal() and len(cap) < 10):
             raise Invalid("it must be a whole number of segments, such as 1000", CAP_SETTING)
         self.daily_cap = int(cap)
+        is_stand_in = _is_local(self._account.api_url)
         # Twilio refuses a message whose callback URL it could never call.
-        self._wants_reports = _is_local(self._account.api_url) or not _is_local(self.callback_url)
+        self._wants_reports = is_stand_in or not _is_local(self.callback_url)
+        self._http = httpx.AsyncClient(
+            timeout=_REPLY_SECONDS,
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+            verify=trusted_certificates(),
+            # A proxy cannot reach loopback, and would be sent the token in the clear.
+            trust_env=not is_stand_in,
+        )
 
     def clean_address(self, text: str) -> str:
         return clean_number(text)
@@ -96,9 +105,10 @@ class SmsChannel(Channel):
     ) -> httpx.Response:
         account = self._account
         login = (account.sid, account.token)
-        return await self.setup.http.request(
-            method, account.url + path, data=form, auth=login, timeout=_REPLY_SECONDS
-        )
+        return await self._http.request(method, account.url + path, data=form, auth=login)
+
+    async def close(self) -> None:
+        await self._http.aclose()
 
 
 def _is_local(url: str) -> bool:

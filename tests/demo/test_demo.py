@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from examples.demo_commits import NoCommits, commit_events
+from tests.support.waiting import wait_for
 from tests.support.words import Page
 from tocsin.local.ports import free_port
 
@@ -49,12 +50,13 @@ def test_a_folder_without_commits_is_named_as_such(tmp_path):
 
 @pytest.fixture
 def demo(repository, tmp_path):
-    """Started on a port that is taken, with no screen, and with an email setting to ignore."""
+    """Started on a port that is taken, with no screen, and with settings to ignore."""
     environment = os.environ | {
         "DISPLAY": "",
         "WAYLAND_DISPLAY": "",
         "XDG_STATE_HOME": str(tmp_path),
         "TOCSIN_EMAIL_URL": f"smtp://127.0.0.1:{free_port()}",
+        "TOCSIN_SMS_URL": f"twilio://AC1:token?from=Acme&api_url=http://127.0.0.1:{free_port()}",
     }
     with socket.create_server(("127.0.0.1", 0)) as taken:
         command = [sys.executable, DEMO, repository, "--port", str(taken.getsockname()[1])]
@@ -118,6 +120,12 @@ def test_the_demo_shows_what_it_claims_and_stops_with_ctrl_c(demo):
         assert "Restart your laptop" in http.get(links["The toast"]).text
         actions = links["The toast"].replace("/device/", "/api/latest/fleet/device/") + "/actions"
         http.post(actions, json={"action": "restarted"}).raise_for_status()
+
+        assert "Checkout is down" in http.get(links["Her toast"]).text
+        assert email("Her SMS")["text"].startswith("Checkout is down\n")
+        assert "2 acted, 0 saw it, 0 only emailed, 1 only sent" in printed
+        http.post(f"{links['Her Slack']}/press", data={"action": "on_it"})
+        wait_for(lambda: {email(n)["status"] for n in ("Her Slack", "Cela's Slack")} == {"updated"})
 
     parts = psutil.Process(demo.pid).children(recursive=True)
     demo.send_signal(signal.SIGINT)

@@ -92,6 +92,7 @@ def call(info, method, path, body):
     url = info["api_url"] + path
     response = httpx.request(method, url, json=body, headers=headers, timeout=30, trust_env=False)
     assert response.is_success, response.text
+    return response.json()
 
 
 def greet(info, n):
@@ -110,6 +111,8 @@ def test_the_installed_stack_sends_email_and_comes_back_whole_after_a_kill(dev):
     assert info["api_key"] not in info["console_url"]
     with httpx.Client(follow_redirects=True, trust_env=False) as browser:
         assert "<h1>Overview</h1>" in browser.get(info["console_url"]).text
+    offered = {channel["name"] for channel in call(info, "GET", "/v1/channels", None)["items"]}
+    assert not offered & {"slack", "sms"}
     call(info, "PUT", "/v1/users/ada", {"email": "ada@example.com"})
     call(info, "PUT", "/v1/types/greeting", GREETING | {"default_mode": "immediate"})
 

@@ -8,6 +8,7 @@ from tests.channels.sms_driver import number_of
 from tests.cli.conftest import Shell
 from tests.support.console import Console
 from tests.support.dump import dump_of
+from tests.support.receiver import Receiver
 from tests.support.twilio_fake import SENDER, SERVICE, TOKEN
 from tests.support.waiting import eventually
 
@@ -68,6 +69,7 @@ async def test_the_short_link_is_its_readers_alone(texting, twilio):
     async with Console(stack.url) as console:
         await console.log_in(stack.key)
         shown = (await console.get(f"/deliveries/{delivery['id']}")).text
+        assert "<strong>1 segment</strong>" in (await console.get("/types/comment")).text
     for text in (shown, json.dumps(await stack.get("/v1/users/ada/export"))):
         assert "/a?hidden" in text
         assert link[-33:] not in text
@@ -197,7 +199,7 @@ async def test_bad_numbers_and_options_are_refused_by_name(texting):
         assert re.match("channels.sms.*max_segments", reply.json()["detail"])
 
 
-async def test_doctor_tries_the_account(texting, twilio, tmp_path):
+async def test_doctor_tries_the_account_and_goes_round_a_proxy(texting, twilio, tmp_path):
     stack = await texting(worker=False, users=())
     await stack.sql("INSERT INTO channel_usage VALUES ('sms', current_date + 1, 9, 2)")
 
@@ -208,7 +210,8 @@ async def test_doctor_tries_the_account(texting, twilio, tmp_path):
         return {check["name"]: f"{check['status']}: {check['detail']}" for check in checks}
 
     twilio.account["type"] = "Trial"
-    checks = await doctor()
+    async with Receiver(502) as proxy:
+        checks = await doctor(http_proxy=proxy.url, no_proxy="", NO_PROXY="")
     assert re.match("ok: .* 1,000 segments .* trial", checks["TOCSIN_SMS_URL"])
     assert checks["Daily cap"] == "warning: messages by sms that it stopped today: 2"
     wrong = await doctor(TOCSIN_SMS_URL=twilio.setting.replace(TOKEN, "another-token"))

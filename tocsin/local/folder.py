@@ -27,8 +27,9 @@ class StackInfo(TypedDict):
     database_url: str
     temporal_address: str
     temporal_ui_url: str | None
-    # None when TOCSIN_EMAIL_URL sends email elsewhere.
+    # None when it has nothing to catch.
     mailbox_url: str | None
+    # None when TOCSIN_EMAIL_URL sends email elsewhere.
     smtp_url: str | None
 
 

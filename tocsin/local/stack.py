@@ -16,6 +16,7 @@ from tocsin.local.errors import StackError
 from tocsin.local.files import kept_secret, write_private
 from tocsin.local.folder import DEFAULT_FOLDER, StackInfo, hold, publish
 from tocsin.local.mailbox.launcher import LocalMailbox
+from tocsin.local.mailbox.stand_ins.setup import StandIns, settings_for
 from tocsin.local.ports import DEFAULT_API_PORT, LOOPBACK, free_port, is_free, require_free
 from tocsin.local.postgres import LocalPostgres
 from tocsin.local.process import Process
@@ -33,6 +34,7 @@ class LocalStack:
     """`port` is the API's, and 0 picks free ports for everything.
 
     `settings` are environment variables for the API and the worker, on top of this process's.
+    With `stand_ins`, the mailbox takes Slack messages and texts, unless a setting says otherwise.
     The parts, `environment` and `info` exist once `start` has returned.
     """
 
@@ -41,10 +43,13 @@ class LocalStack:
         folder: Path = DEFAULT_FOLDER,
         port: int = DEFAULT_API_PORT,
         settings: Mapping[str, str] | None = None,
+        *,
+        stand_ins: bool = False,
     ) -> None:
         self.folder = folder.expanduser().absolute()
-        self._port = port
+        self._port, self._has_stand_ins = port, stand_ins
         self._inherited = _inheritable({**os.environ, **(settings or {})})
+        self._catches_email = "TOCSIN_EMAIL_URL" not in self._inherited
         self._parts: list[Server] = []
         self._cleanup = ExitStack()
 
@@ -106,16 +111,21 @@ class LocalStack:
             LocalTemporal(self.folder / "temporal", ports["temporal"], ports["temporal_ui"])
         )
         self.mailbox = None
-        if "TOCSIN_EMAIL_URL" not in self._inherited:
+        if self._catches_email or self._has_stand_ins:
+            stand_ins = self._stand_ins(ports) if self._has_stand_ins else None
             self.mailbox = self._begin(
-                LocalMailbox(self.folder / "mailbox", ports["mailbox"], ports["smtp"])
+                LocalMailbox(self.folder / "mailbox", ports["mailbox"], ports["smtp"], stand_ins)
             )
         self.postgres = self._begin(LocalPostgres(self.folder / "postgres", ports["postgres"]))
         for part in self._parts:
             part.start()
 
+    def _stand_ins(self, ports: Mapping[str, int]) -> StandIns:
+        public_url = self._inherited.get("TOCSIN_PUBLIC_URL", _api_url(ports)).rstrip("/")
+        return StandIns(_api_url(ports), public_url, kept_secret(self._secret_file("stand_ins")))
+
     def _start_tocsin(self, ports: Mapping[str, int]) -> None:
-        api_url = f"http://{LOOPBACK}:{ports['api']}"
+        api_url = _api_url(ports)
         self.environment = self._environment(api_url)
         self._migrate()
         self.worker = self._begin(LocalWorker(self.folder, self.environment, self.temporal))
@@ -134,7 +144,7 @@ class LocalStack:
             temporal_address=self.temporal.address,
             temporal_ui_url=self.temporal.ui_url,
             mailbox_url=self.mailbox.url if self.mailbox else None,
-            smtp_url=self.mailbox.smtp_url if self.mailbox else None,
+            smtp_url=self.mailbox.smtp_url if self.mailbox and self._catches_email else None,
         )
         self.worker.start()
         self.api.start()
@@ -151,7 +161,7 @@ class LocalStack:
             "TOCSIN_SECRET": kept_secret(self._secret_file("secret")),
             "TOCSIN_ENROLL_SECRET": kept_secret(self._secret_file("enroll_secret")),
         }
-        if self.mailbox:
+        if self.mailbox and self._catches_email:
             defaults["TOCSIN_EMAIL_URL"] = self.mailbox.smtp_url
             defaults["TOCSIN_EMAIL_FROM"] = "Tocsin <tocsin@example.com>"
         fixed = {
@@ -161,6 +171,8 @@ class LocalStack:
             "TEMPORAL_ADDRESS": self.temporal.address,
             "PYTHONUNBUFFERED": "1",
         }
+        if self.mailbox and (stand_ins := self.mailbox.stand_ins):
+            fixed |= settings_for(self.mailbox.url, stand_ins.secret, self._inherited)
         return defaults | self._inherited | fixed
 
     def _secret_file(self, name: str) -> Path:
@@ -173,6 +185,10 @@ class LocalStack:
         )
         if done.returncode:
             raise StackError(f"`tocsin migrate` failed:\n{done.stdout}{done.stderr}")
+
+
+def _api_url(ports: Mapping[str, int]) -> str:
+    return f"http://{LOOPBACK}:{ports['api']}"
 
 
 def _inheritable(environment: Mapping[str, str]) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""A mailbox for development: takes mail over SMTP on loopback and shows it on a page."""
+"""A mailbox for development: takes mail on loopback, stands in for Slack and Twilio, shows all."""

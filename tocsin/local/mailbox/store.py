@@ -1,8 +1,11 @@
-"""Messages on disk: in each file, a line of JSON about the message, then its bytes as they came."""
+"""Messages on disk: in each file, a line of JSON about the message, then its bytes as they came.
+
+For a message that a stand-in took, those bytes are its state as JSON.
+"""
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from email import policy
 from email.message import EmailMessage, MIMEPart
@@ -10,8 +13,11 @@ from email.parser import BytesParser
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from tocsin.local.files import write_private
+
+EMAIL = "email"
 
 _PARSER = BytesParser(EmailMessage, policy=policy.default)
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
@@ -26,6 +32,9 @@ class Summary:
     subject: str
     # The id of the first message of its thread.
     thread: str = ""
+    channel: str = EMAIL
+    # What has become of a stand-in's message, such as "updated".
+    status: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,12 @@ class Store:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._folder = folder
         self._summaries: dict[int, Summary] = {}
+        # Counts changes, so that a page can tell when it is out of date.
+        self.revision = 0
+        self._facts_file = folder / "facts.json"
+        self._facts: dict[str, str] = {}
+        if self._facts_file.exists():
+            self._facts = json.loads(self._facts_file.read_bytes())
         for path in sorted(folder.glob("*.message")):
             with path.open("rb") as file:
                 summary = Summary(**json.loads(file.readline()))
@@ -65,24 +80,48 @@ class Store:
         ids = " ".join(
             headers.get(name, "") for name in ("References", "In-Reply-To", "Message-ID")
         )
-        summary = Summary(
-            id=next(reversed(self._summaries), 0) + 1,
-            received_at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            sender=str(headers.get("From", "")),
-            to=to,
-            subject=str(headers.get("Subject", "")),
-            thread=next(iter(ids.split()), ""),
-        )
+        summary = self._new(to, str(headers.get("From", "")), str(headers.get("Subject", "")))
+        self._save(replace(summary, thread=next(iter(ids.split()), "")), raw)
+
+    def add_other(
+        self, channel: str, to: list[str], sender: str, text: str, **state: Any
+    ) -> Summary:
+        summary = replace(self._new(to, sender, text.partition("\n")[0]), channel=channel)
+        self._save(summary, json.dumps({"text": text, "notes": []} | state).encode())
+        return summary
+
+    def state(self, summary: Summary) -> dict[str, Any]:
+        return dict(json.loads(self.raw(summary)))
+
+    def change(self, summary: Summary, status: str | None = None, **state: Any) -> None:
+        latest = self._summaries[summary.id]
+        changed = replace(latest, status=status or latest.status)
+        self._save(changed, json.dumps(self.state(latest) | state).encode())
+
+    def remember(self, address: str, fact: str) -> None:
+        """What a stand-in knows of an address: a Slack member's email, or a number's last STOP."""
+        self._facts[address] = fact
+        write_private(self._facts_file, json.dumps(self._facts).encode())
+
+    def recall(self, address: str) -> str | None:
+        return self._facts.get(address)
+
+    def _new(self, to: list[str], sender: str, subject: str) -> Summary:
+        now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        return Summary(next(reversed(self._summaries), 0) + 1, now, sender, to, subject)
+
+    def _save(self, summary: Summary, raw: bytes) -> None:
         write_private(self._path(summary.id), json.dumps(asdict(summary)).encode() + b"\n" + raw)
         self._summaries[summary.id] = summary
+        self.revision += 1
 
-    def page(self, to: str, cursor: int | None, limit: int) -> Listing:
+    def page(self, to: str, cursor: int | None, limit: int, channel: str = "") -> Listing:
         """Newest first: the messages for the address `to`, or for anyone if it is empty."""
         to = to.strip().casefold()
         matches = [
             summary
             for summary in reversed(self._summaries.values())
-            if not to or to in map(str.casefold, summary.to)
+            if (not to or to in map(str.casefold, summary.to)) and channel in ("", summary.channel)
         ]
         found = list(islice((s for s in matches if cursor is None or s.id < cursor), limit + 1))
         return Listing(found[:limit], found[limit - 1].id if found[limit:] else None, len(matches))
@@ -101,6 +140,8 @@ class Store:
         return _raw(self._path(summary.id))
 
     def content(self, summary: Summary) -> MailParts:
+        if summary.channel != EMAIL:
+            return MailParts([], self.state(summary)["text"], None, [])
         return _content(self._path(summary.id))
 
     def attachment(self, summary: Summary, number: int) -> bytes:

@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Body, FastAPI, HTTPException, Query, Request, Response
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi.templating import Jinja2Templates
 
+from tocsin.local.mailbox.deps import Message, Messages
 from tocsin.local.mailbox.smtp import Receiver
-from tocsin.local.mailbox.store import Store, Summary
+from tocsin.local.mailbox.stand_ins import slack, twilio
+from tocsin.local.mailbox.stand_ins.setup import StandIns
+from tocsin.local.mailbox.store import EMAIL, Store
 from tocsin.local.ports import LOOPBACK
 
 PAGE_SIZE = 50
@@ -36,10 +39,11 @@ router = APIRouter()
 templates = Jinja2Templates(_HERE / "templates")
 
 
-def create_app(store: Store, receiver: Receiver) -> FastAPI:
+def create_app(store: Store, receiver: Receiver, stand_ins: StandIns | None) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.state.store, app.state.receiver = store, receiver
-    app.include_router(router)
+    app.state.store, app.state.receiver, app.state.stand_ins = store, receiver, stand_ins
+    for routes in (router, slack.router, twilio.router):
+        app.include_router(routes)
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
     app.middleware("http")(_protect)
     # Emails hold signed links: a site that points its own name at loopback must not read them.
@@ -59,23 +63,6 @@ async def _protect(
     return response
 
 
-async def _store(request: Request) -> Store:
-    store: Store = request.app.state.store
-    return store
-
-
-Messages = Annotated[Store, Depends(_store)]
-
-
-async def _message(message_id: int, store: Messages) -> Summary:
-    if summary := store.summary(message_id):
-        return summary
-    raise HTTPException(404, f"There is no message {message_id}.")
-
-
-Message = Annotated[Summary, Depends(_message)]
-
-
 @router.get("/")
 async def list_page(
     request: Request, store: Messages, to: str = "", cursor: int | None = None
@@ -93,6 +80,9 @@ async def message_page(
     view: Literal["html", "text", "headers", "raw"] | None = None,
     remote_images: bool = False,
 ) -> Response:
+    if message.channel != EMAIL:
+        shown = {"state": store.state(message), "remembered": store.recall(message.to[-1])}
+        return _render(request, store, to, cursor, message=message, **shown)
     content = await to_thread(store.content, message)
     raw = store.raw(message) if view == "raw" else b""
     return _render(
@@ -147,8 +137,9 @@ async def list_messages(
     to: str = "",
     cursor: int | None = None,
     limit: Annotated[int, Query(ge=1, le=500)] = PAGE_SIZE,
+    channel: str = "",
 ) -> dict[str, Any]:
-    page = store.page(to, cursor, limit)
+    page = store.page(to, cursor, limit, channel)
     items = [await get_message(request, store, message) for message in page.items]
     return {"items": items, "next": page.next, "total": page.total}
 
@@ -169,5 +160,5 @@ async def refuse_next(request: Request, to: Annotated[str, Body(embed=True)]) ->
 
 def _render(request: Request, store: Store, to: str, cursor: int | None, **shown: Any) -> Response:
     page = store.page(to, cursor, PAGE_SIZE)
-    context = {"page": page, "to": to, "cursor": cursor, **shown}
+    context = {"page": page, "to": to, "cursor": cursor, "revision": store.revision, **shown}
     return templates.TemplateResponse(request, "mailbox.html", context)

@@ -10,22 +10,24 @@ function showLocalTimes() {
   }
 }
 
-async function refreshList() {
+async function refresh() {
   try {
     const html = await (await fetch(location.href)).text();
-    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("list");
-    const list = document.getElementById("list");
-    if (fresh.dataset.total !== list.dataset.total) {
-      list.dataset.total = fresh.dataset.total;
-      list.replaceChildren(...fresh.children);
-      showLocalTimes();
+    const page = new DOMParser().parseFromString(html, "text/html");
+    for (const shown of document.querySelectorAll("[data-revision]")) {
+      const fresh = page.getElementById(shown.id);
+      if (fresh.dataset.revision !== shown.dataset.revision) {
+        shown.dataset.revision = fresh.dataset.revision;
+        shown.replaceChildren(...fresh.children);
+        showLocalTimes();
+      }
     }
   } catch {
     // The stack is stopped or restarting: keep what is shown.
   }
-  setTimeout(refreshList, REFRESH_MS);
+  setTimeout(refresh, REFRESH_MS);
 }
 
 showLocalTimes();
 document.querySelector("#list [aria-current]")?.scrollIntoView({ block: "nearest" });
-setTimeout(refreshList, REFRESH_MS);
+setTimeout(refresh, REFRESH_MS);
