@@ -1,12 +1,14 @@
 """A POST to the owner's system, signed as Standard Webhooks prescribes and bounded both ways."""
 
 import asyncio
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache
+from typing import Any
 
 import httpx
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -32,6 +34,18 @@ class Response:
     status: int
     headers: Mapping[str, str]
     body: bytes
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Empty unless the body is a JSON object."""
+        with suppress(ValueError, RecursionError):
+            if isinstance(said := json.loads(self.body), dict):
+                return said
+        return {}
 
 
 def pause_asked_by(response: Response) -> float | None:
@@ -69,24 +83,14 @@ async def post_signed(
     headers = {
         **(more_headers or {}),
         "content-type": "application/json",
+        "accept-encoding": "identity",
         "webhook-id": message_id,
         "webhook-timestamp": str(int(signed_at.timestamp())),
         "webhook-signature": " ".join(
             Webhook(each).sign(message_id, signed_at, body) for each in secret.split()
         ),
     }
-    return await post_bounded(client, url, headers, body, seconds)
-
-
-async def post_bounded(
-    client: httpx.AsyncClient,
-    url: str,
-    headers: Mapping[str, str],
-    body: str | bytes,
-    seconds: float,
-) -> Response:
-    """Unsigned. A redirect is returned, not followed."""
-    headers, reply, began = {**headers, "accept-encoding": "identity"}, bytearray(), False
+    reply, began = bytearray(), False
 
     async def trace(event: str, _: object) -> None:
         nonlocal began

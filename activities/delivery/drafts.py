@@ -1,5 +1,7 @@
 """Gets the messages for one round of an attempt, within a bound on memory and on time."""
 
+import asyncio
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -26,6 +28,8 @@ from rules.retries import look_again_in
 # Of HTML and text, for each message that the round has a place for.
 USUAL_CHARACTERS = 20_000
 TURN_SECONDS = 0.2
+# To write for longer at a stretch would leave the connections of other rounds idle.
+BUSY_SECONDS = 0.001
 
 
 @dataclass
@@ -59,9 +63,13 @@ async def draft(
         writer = await Writer.of(services, db, lane.channel, unwritten, rules)
     drafts.messages = [as_message(row) for row in rows]
 
+    busy_since = time.monotonic()
     for case in unwritten:
         if room <= 0:
             break
+        if time.monotonic() - busy_since > BUSY_SECONDS:
+            await asyncio.sleep(0)
+            busy_since = time.monotonic()
         listed, patience = shown_items(case), 0 if drafts.messages else TURN_SECONDS
         templates = frozenset(item.type for item in listed)
         try:

@@ -9,6 +9,7 @@ from typing import Any
 
 from channels.base import Channel, Letter, Setup, Subscription
 from channels.callbacks import Callback, Heard
+from channels.pool import Pool
 from channels.push import callback, subscriptions
 from channels.push.hosts import SETTING, Hosts
 from channels.push.notice import Payload, payload_of
@@ -42,7 +43,8 @@ class PushChannel(Channel):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._hosts, self._services = Hosts(self.url), Services(setup.http)
+        self._hosts, self._pool = Hosts(self.url), Pool()
+        self._services = Services(self._pool)
         self._kept: Vapid | None = None
 
     @classmethod
@@ -114,3 +116,6 @@ class PushChannel(Channel):
 
     async def callback(self, request: Callback) -> Heard:
         return [callback.read(request, self.setup.settings.secrets, self.clean_subscription)]
+
+    async def close(self) -> None:
+        await self._pool.close()

@@ -8,11 +8,10 @@ import time
 from collections.abc import Mapping
 from http import HTTPStatus
 
-import httpx
-
+from channels.pool import Pool
 from channels.push.hosts import Service
 from channels.sending import SendError
-from channels.signed import Response, Unreachable, pause_asked_by, post_bounded
+from channels.signed import Response, Unreachable, pause_asked_by
 
 REPLY_SECONDS = 10
 # A service that has kept silent is left alone for so long, and then tried with one message.
@@ -21,8 +20,8 @@ _USUAL_PAUSE = 60
 
 
 class Services:
-    def __init__(self, http: httpx.AsyncClient) -> None:
-        self._http = http
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
         # By origin, on the monotonic clock.
         self._answered_at: dict[str, float] = {}
         self._resting_until: dict[str, float] = {}
@@ -38,7 +37,7 @@ class Services:
                 raise SendError(f"{service.host} has stopped answering.", specific=True)
             self._resting_until[origin] = began + REPLY_SECONDS
         try:
-            response = await post_bounded(self._http, endpoint, headers, body, REPLY_SECONDS)
+            response = await self._pool.ask("POST", endpoint, headers, body, REPLY_SECONDS)
         except Unreachable as error:
             now = time.monotonic()
             if now - began > REPLY_SECONDS / 2 and self._answered_at.get(origin, 0) < began:
@@ -50,7 +49,7 @@ class Services:
             ) from None
         self._answered_at[origin] = time.monotonic()
         self._resting_until.pop(origin, None)
-        if not 200 <= response.status < 300:
+        if not response.succeeded:
             raise _refusal(service, response)
 
 

@@ -1,7 +1,5 @@
 """What the service's reply means. Its body is someone else's text, and is never kept."""
 
-import json
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -24,8 +22,8 @@ _OTHERWISE = ("That is no answer to a message.", {"outage": True})
 
 def accepted_id(response: Response) -> str | None:
     """The service's own id for a message that it has accepted. Otherwise raises SendError."""
-    status, said = response.status, _fields(response.body)
-    if 200 <= status < 300:
+    status, said = response.status, response.fields
+    if response.succeeded:
         return provider_id(said.get("id"))
     answered = f"The relay answered {status}."
     if status == HTTPStatus.TOO_MANY_REQUESTS:
@@ -36,10 +34,3 @@ def accepted_id(response: Response) -> str | None:
         raise SendError(f"{answered} It cannot reach this person.", bad_recipient=True)
     words, flags = next((rule[1:] for rule in _VERDICTS if status in rule[0]), _OTHERWISE)
     raise SendError(f"{answered} {words}", **flags)
-
-
-def _fields(body: bytes) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(said := json.loads(body), dict):
-            return said
-    return {}

@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from slack_sdk.errors import SlackApiError
@@ -13,39 +12,23 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from yarl import URL
 
+from channels.pool import Pool, never_connected, proxy_for
 from channels.sending import SendError
-from channels.signed import trusted_certificates
 from channels.slack.account import Account
 from channels.slack.refusals import refusal
-from rules.loopback import is_loopback
 
-CONNECT_SECONDS = 10
 REPLY_SECONDS = 25
 PING_SECONDS = 10
 
-_NEVER_CONNECTED = (
-    aiohttp.ClientConnectorError,
-    aiohttp.ConnectionTimeoutError,
-    aiohttp.ClientHttpProxyError,
-)
 # The SDK's debug lines hold each message, and the proxy's password. This logger has no parent.
 _SILENT = logging.Logger("slack_sdk", logging.CRITICAL)
-
-
-def proxy_for(url: URL) -> str | None:
-    """As for every other call. The SDK would take HTTP_PROXY for https, and ignore NO_PROXY."""
-    host, proxies = url.host or "", getproxies()
-    if is_loopback(host) or proxy_bypass(host):
-        return None
-    proxy = proxies.get("https") or proxies.get("all")
-    return proxy and (proxy if "://" in proxy else f"http://{proxy}")
 
 
 class Client:
     def __init__(self, account: Account) -> None:
         self._account, self._api = account, URL(account.api_url)
         self._proxy = proxy_for(self._api)
-        self._opened: aiohttp.ClientSession | None = None
+        self._pool = Pool(_follow_no_redirect)
         self._by_token: dict[str, AsyncWebClient] = {}
 
     async def call(self, method: str, *, token: str = "", **body: Any) -> AsyncSlackResponse:
@@ -60,7 +43,7 @@ class Client:
     async def open_socket(self) -> aiohttp.ClientWebSocketResponse:
         url = await self.socket_url()
         async with _asking():
-            return await self._session.ws_connect(
+            return await self._pool.session.ws_connect(
                 url,
                 heartbeat=PING_SECONDS,
                 proxy=proxy_for(url),
@@ -82,31 +65,23 @@ class Client:
         if not (url := self.response_url(response_url)):
             raise SendError("The press has no response_url of Slack's own.")
         body = {"text": text, "response_type": "ephemeral", "replace_original": False}
-        async with _asking(), self._session.post(url, json=body, proxy=proxy_for(url)) as reply:
+        async with (
+            _asking(),
+            self._pool.session.post(url, json=body, proxy=proxy_for(url)) as reply,
+        ):
             if not reply.ok:
                 raise refusal(reply.status, reply.headers, None)
 
     async def close(self) -> None:
-        if self._opened:
-            await self._opened.close()
-
-    @property
-    def _session(self) -> aiohttp.ClientSession:
-        # The engine bounds the sends, and a press must not wait behind those that hang.
-        self._opened = self._opened or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=trusted_certificates()),
-            timeout=aiohttp.ClientTimeout(connect=CONNECT_SECONDS),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            middlewares=[_follow_no_redirect],
-        )
-        return self._opened
+        await self._pool.close()
 
     def _web(self, token: str) -> AsyncWebClient:
         if token not in self._by_token:
             # With its own retries, the SDK posts twice when a reply is lost.
             web = AsyncWebClient(
-                token, str(self._api), session=self._session, retry_handlers=[], logger=_SILENT
+                token, str(self._api), session=self._pool.session, retry_handlers=[], logger=_SILENT
             )
+            # The SDK would take HTTP_PROXY for https, and ignore NO_PROXY.
             web.proxy = self._proxy
             self._by_token[token] = web
         return self._by_token[token]
@@ -140,5 +115,5 @@ async def _asking() -> AsyncIterator[None]:
         raise SendError(
             f"Slack gave no usable answer ({type(error).__name__}).",
             outage=True,
-            maybe_accepted=not isinstance(error, _NEVER_CONNECTED),
+            maybe_accepted=not never_connected(error),
         ) from None

@@ -1,20 +1,21 @@
 """SMS. Every message costs money, so its length is bounded and so is a day's total."""
 
+from base64 import b64encode
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
-import httpx
 import structlog
 
 from channels.base import Channel, Letter, Setup
 from channels.callbacks import Callback, Heard
+from channels.pool import Pool
 from channels.sending import Content, Message, SendError, provider_id
-from channels.signed import trusted_certificates
+from channels.signed import Response, Unreachable
 from channels.sms import callback, writing
 from channels.sms.account import read_account
-from channels.sms.errors import BAD_CALLBACK, code_of, fields_of, refusal
+from channels.sms.errors import BAD_CALLBACK, code_of, refusal
 from channels.sms.numbers import clean_number
 from channels.sms.writing import MOST_SEGMENTS
 from rules.errors import Invalid
@@ -35,6 +36,7 @@ class SmsChannel(Channel):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self._pool = Pool()
         if not self.is_set_up:
             return
         self._account = read_account(self.url)
@@ -42,16 +44,8 @@ class SmsChannel(Channel):
         if not (cap.isdecimal() and len(cap) < 10):
             raise Invalid("it must be a whole number of segments, such as 1000", CAP_SETTING)
         self.daily_cap = int(cap)
-        is_stand_in = _is_local(self._account.api_url)
         # Twilio refuses a message whose callback URL it could never call.
-        self._wants_reports = is_stand_in or not _is_local(self.callback_url)
-        self._http = httpx.AsyncClient(
-            timeout=_REPLY_SECONDS,
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
-            verify=trusted_certificates(),
-            # A proxy cannot reach loopback, and would be sent the token in the clear.
-            trust_env=not is_stand_in,
-        )
+        self._wants_reports = _is_local(self._account.api_url) or not _is_local(self.callback_url)
 
     def clean_address(self, text: str) -> str:
         return clean_number(text)
@@ -74,12 +68,12 @@ class SmsChannel(Channel):
         if self._wants_reports:
             form["StatusCallback"] = f"{self.callback_url}?{callback.DELIVERY}={message.id}"
         reply = await self._ask("POST", "/Messages.json", form)
-        said = fields_of(reply)
+        said = reply.fields
         if code_of(said.get("code")) == BAD_CALLBACK and "StatusCallback" in form:
             structlog.get_logger().warning("Twilio refuses the public URL, and will not report")
             self._wants_reports = False
             return await self.send(message)
-        if reply.is_success and (sid := provider_id(said.get("sid"))):
+        if reply.succeeded and (sid := provider_id(said.get("sid"))):
             return sid
         raise refusal(reply)
 
@@ -88,8 +82,8 @@ class SmsChannel(Channel):
 
     async def check(self) -> str:
         reply = await self._ask("GET", ".json")
-        said = fields_of(reply)
-        if not (reply.is_success and "status" in said):
+        said = reply.fields
+        if not (reply.succeeded and "status" in said):
             raise refusal(reply)
         if said["status"] != "active":
             raise SendError("The Twilio account is suspended or closed.")
@@ -100,15 +94,21 @@ class SmsChannel(Channel):
             found.append("The public URL is on loopback, so reports and answers cannot reach it")
         return ". ".join(found)
 
-    async def _ask(
-        self, method: str, path: str, form: Mapping[str, str] | None = None
-    ) -> httpx.Response:
-        account = self._account
-        login = (account.sid, account.token)
-        return await self._http.request(method, account.url + path, data=form, auth=login)
+    async def _ask(self, method: str, path: str, form: Mapping[str, str] | None = None) -> Response:
+        account, body = self._account, urlencode(form or {}).encode()
+        login = b64encode(f"{account.sid}:{account.token}".encode()).decode()
+        headers = {
+            "authorization": f"Basic {login}",
+            "content-type": "application/x-www-form-urlencoded",
+        }
+        try:
+            return await self._pool.ask(method, account.url + path, headers, body, _REPLY_SECONDS)
+        except Unreachable as error:
+            cause = f"Twilio did not answer: {error}."
+            raise SendError(cause, outage=True, maybe_accepted=error.maybe_received) from None
 
     async def close(self) -> None:
-        await self._http.aclose()
+        await self._pool.close()
 
 
 def _is_local(url: str) -> bool:

@@ -1,13 +1,11 @@
 """What Twilio's error codes mean. Its own sentences quote phone numbers, and are never kept."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
-import httpx
-
-from channels.sending import SendError, positive_number
+from channels.sending import SendError
+from channels.signed import Response, pause_asked_by
 
 BAD_CALLBACK = "21609"
 STOPPED = "21610"
@@ -56,13 +54,6 @@ _FLAGS: Mapping[Fault, dict[str, Any]] = {
 }
 
 
-def fields_of(reply: httpx.Response) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(said := reply.json(), dict):
-            return said
-    return {}
-
-
 def code_of(value: object) -> str:
     """Empty unless it looks like one, so that nothing else of Twilio's is kept."""
     code = str(value)
@@ -75,13 +66,13 @@ def explained(code: str) -> str:
     return f"Error {code}: see https://www.twilio.com/docs/errors/{code}" if code else ""
 
 
-def refusal(reply: httpx.Response) -> SendError:
-    status, code = reply.status_code, code_of(fields_of(reply).get("code"))
+def refusal(reply: Response) -> SendError:
+    status, code = reply.status, code_of(reply.fields.get("code"))
     said = f"Twilio answered {status}. {explained(code)}".strip()
     if status >= 500:
         return SendError(said, outage=True, maybe_accepted=True)
     if status == 429:
-        pause = positive_number(reply.headers.get("retry-after"))
+        pause = pause_asked_by(reply)
         return SendError(said, retry_after=pause, slow_down=pause is None)
     if code in CODES:
         return SendError(said, **_FLAGS[CODES[code][0]])
@@ -89,4 +80,4 @@ def refusal(reply: httpx.Response) -> SendError:
         # Twilio adds codes. Not `specific`, so one that meets everybody holds the channel.
         return SendError(said, permanent=True)
     advice = "" if code else " That is not how its API answers: check `api_url` and any proxy."
-    return SendError(said + advice, outage=True, maybe_accepted=reply.is_success)
+    return SendError(said + advice, outage=True, maybe_accepted=reply.succeeded)

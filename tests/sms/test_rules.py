@@ -4,10 +4,11 @@ import subprocess
 import sys
 from urllib.parse import urlencode
 
-import httpx
 import pytest
+from pydantic_core import to_json
 
 from channels.callbacks import Callback, OptIn, OptOut, Report
+from channels.signed import Response
 from channels.sms.account import read_account
 from channels.sms.callback import read
 from channels.sms.errors import refusal
@@ -88,7 +89,7 @@ def test_errors_are_sorted_by_whose_fault_they_are():
         (400, (21999,), "permanent"),
     ]:
         for code in codes:
-            error = refusal(httpx.Response(status, json={"code": code, "message": f"To {ADA}"}))
+            error = refusal(Response(status, {}, to_json({"code": code, "message": f"To {ADA}"})))
             assert " ".join(f for f in flags if getattr(error, f)) == expected, code
             assert ADA[1:] not in str(error)
 
