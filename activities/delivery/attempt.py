@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -164,6 +165,8 @@ class Attempt:
         delivery = case.delivery
         if case.verdict.skip:
             return endings.skipped(delivery, case.verdict.skip)
+        if delivery.has_arrived:
+            return replace(endings.sent(delivery, None), attempts=delivery.attempts)
         if delivery.resume_until and now >= delivery.resume_until:
             return endings.given_up(delivery, last_reason(delivery.reason))
         # A batch goes whole or not at all, and its repeats are harmless.

@@ -64,6 +64,8 @@ class Claimed:
     is_guest: bool
     # When their email last failed to find an address on this channel.
     missed_at: datetime | None
+    # The reply to an attempt was lost, and the provider has since reported that it arrived.
+    has_arrived: bool
 
 
 @dataclass(slots=True)
@@ -225,7 +227,11 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
                ) AS suppressed, u.guest_of IS NOT NULL AS is_guest,
                CASE WHEN u.address IS NULL THEN (
                    SELECT at FROM address_misses WHERE user_id = u.id AND channel = d.channel
-               ) END AS missed_at
+               ) END AS missed_at,
+               CASE WHEN d.maybe_accepted THEN (
+                   SELECT count(*) > 0 FROM delivery_reports
+                   WHERE delivery_id = d.id AND kind IN ('delivered', 'seen', 'read')
+               ) ELSE false END AS has_arrived
         FROM unnest(%(ids)s::uuid[]) AS wanted(id)
         JOIN LATERAL (SELECT * FROM deliveries WHERE id = wanted.id LIMIT 1) d
             ON d.claim = %(token)s

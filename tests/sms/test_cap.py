@@ -54,6 +54,19 @@ async def test_only_what_may_be_billed_counts_and_each_day_starts_anew(texting, 
     assert (len(twilio.messages), await used(stack)) == (3, [(1,)])
 
 
+async def test_a_message_that_is_reported_delivered_is_not_paid_for_again(texting, twilio):
+    stack = await texting()
+    twilio.accept_then_drop()
+    await stack.notify()
+    await stack.wait_for_delivery(attempts=1, reason="provider_down")
+
+    await twilio.report(twilio.messages[0], "delivered")
+    await stack.skip(timedelta(seconds=11))
+
+    await stack.wait_for_delivery(status="sent", attempts=1)
+    assert (len(twilio.messages), await used(stack)) == (1, [(1,)])
+
+
 async def test_the_dry_run_counts_what_is_then_sent(texting, twilio, tmp_path):
     templates = {
         "en": {"title": "Hi {{ user.name }}", "body": "{{ who }}"},
