@@ -25,6 +25,7 @@ from rules.zones import zone_of
 BATCH = 200
 # No request starts later than this in a step, so that a new answer soon gets its turn.
 START_SECONDS = 1
+_LOST_COPY = "The reply to an attempt was lost, so a copy that Tocsin cannot find may remain."
 
 
 @dataclass
@@ -72,13 +73,14 @@ async def _amend(
 ) -> Outcome:
     if each.status == Status.SENDING:
         return Outcome(each.id, each.revision, now + look_again_in(now - each.asked_at))
+    doubt = _LOST_COPY if each.withdrawn and each.maybe_accepted else None
     # One that has yet to go will be stopped by its recheck.
     if not (each.provider_id and message and change):
-        return Outcome(each.id, each.revision)
+        return Outcome(each.id, each.revision, None, "not_removed" if doubt else None, doubt)
     if not (lane.channel and lane.outlets):
         raise SendError("The channel is not set up.", permanent=True)
     await lane.channel.amend(message, each.provider_id, change)
-    return Outcome(each.id, each.revision, None, "removed" if change.withdrawn else "updated")
+    return Outcome(each.id, each.revision, None, "removed" if each.withdrawn else "updated", doubt)
 
 
 def _refused(lane: Lane, each: Amendment, error: SendError, now: datetime) -> Outcome:

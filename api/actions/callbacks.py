@@ -97,6 +97,8 @@ async def _answer(app: Services, channel: Channel, press: Press, now: datetime) 
     try:
         event, _ = await open_event(app, sent.notification_id, sent.user_id)
     except NotFound:
+        async with app.transaction() as db:
+            await amendments.remove_copy(db, sent.id, press.ids[1], now)
         return Taken.WITHDRAWN
     except Forbidden:
         return Taken.ACCESS_DENIED

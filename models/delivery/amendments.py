@@ -19,6 +19,8 @@ class Amendment:
     notification_id: UUID
     status: str
     provider_id: str | None
+    # An attempt's reply was lost, so there may be a copy that has no id here.
+    maybe_accepted: bool
     withdrawn: bool
     action: str | None
     snoozed_until: datetime | None
@@ -42,14 +44,22 @@ async def ask(db: Db, event_id: UUID, user_id: str | None, now: datetime) -> Non
 
     A message that has yet to go is included, since its recheck may have been made already.
     """
-    theirs = "AND user_id = %(user)s" if user_id else ""
+    which = "notification_id = %(id)s" + (" AND user_id = %(user)s" if user_id else "")
+    await _ask(db, which, now, removes=user_id is None, id=event_id, user=user_id)
+
+
+async def _ask(db: Db, which: str, now: datetime, *, removes: bool, **params: object) -> None:
+    # Every delivery is locked before any amendment, since a withdrawal holds the ones it skips.
     channels = await db.values(
         f"""
         WITH asked AS (
             INSERT INTO amendments (delivery_id, channel, removes, asked_at, due_at)
             SELECT id, channel, %(removes)s, %(now)s, %(now)s FROM deliveries
-            WHERE amendable AND notification_id = %(id)s {theirs}
-              AND (provider_id IS NOT NULL OR runner IS NOT NULL) ORDER BY id FOR KEY SHARE
+            WHERE id = ANY(ARRAY(
+                SELECT id FROM deliveries WHERE amendable AND {which}
+                  AND (provider_id IS NOT NULL OR runner IS NOT NULL OR maybe_accepted)
+                FOR KEY SHARE
+            )) ORDER BY id
             ON CONFLICT (delivery_id) DO UPDATE SET revision = amendments.revision + 1,
                 removes = amendments.removes OR excluded.removes,
                 asked_at = %(now)s, due_at = %(now)s
@@ -57,10 +67,9 @@ async def ask(db: Db, event_id: UUID, user_id: str | None, now: datetime) -> Non
         )
         SELECT DISTINCT channel FROM asked
         """,
-        id=event_id,
-        user=user_id,
-        removes=user_id is None,
+        removes=removes,
         now=now,
+        **params,
     )
     await wake(db, map(amendments_run, channels))
 
@@ -74,13 +83,25 @@ async def follow_copy(db: Db, delivery_id: UUID, provider_id: str | None) -> boo
     return bool(provider_id and await db.run(query, id=delivery_id, copy=provider_id))
 
 
+async def remove_copy(db: Db, delivery_id: UUID, provider_id: str | None, now: datetime) -> None:
+    """For a press on a copy that outlasted its withdrawal. Not while another is being removed."""
+    query = """
+        SELECT FROM deliveries d JOIN notifications n ON n.id = d.notification_id
+        WHERE d.id = %(id)s AND n.withdrawn_at IS NOT NULL
+          AND NOT EXISTS (SELECT FROM amendments WHERE delivery_id = d.id)
+    """
+    if await db.run(query, id=delivery_id) and await follow_copy(db, delivery_id, provider_id):
+        await _ask(db, "id = %(id)s", now, removes=True, id=delivery_id)
+
+
 async def due(db: Db, channel: str, now: datetime, limit: int) -> list[Amendment]:
     """Answers first: someone is looking at each, and one withdrawal can make thousands."""
     return await db.all(
         Amendment,
         """
         SELECT d.id, a.revision, a.asked_at, d.notification_id, d.status, d.provider_id,
-               a.removes AS withdrawn, r.action, r.snoozed_until, u.language, u.time_zone
+               d.maybe_accepted, a.removes AS withdrawn, r.action, r.snoozed_until,
+               u.language, u.time_zone
         FROM (
             SELECT * FROM amendments WHERE channel = %(channel)s AND due_at <= %(now)s
             ORDER BY removes, due_at LIMIT %(limit)s

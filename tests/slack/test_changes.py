@@ -1,10 +1,11 @@
 """A message that was sent follows its event."""
 
+import asyncio
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from activities.retention import schedule_id
-from models.delivery import amendments
+from models.delivery import amendments, stopping
 from tests.slack.workspace import ACTIONS, ANSWERED, answer_in_inbox, answers, ask, press, shows
 from tests.support.dump import dump_of
 from tests.support.slack_fake import DELETE, UPDATE
@@ -96,6 +97,62 @@ async def test_a_copy_whose_reply_was_lost_shows_the_answer_once_it_is_pressed(s
 
     await eventually(lambda: message.deleted)
     assert slack.messages == [message]
+
+
+async def test_a_withdrawal_owns_up_to_lost_copies_and_a_press_removes_one(stack_on, slack):
+    async def removal(user):
+        entries = await stack.items(f"/v1/notifications/{event}/timeline", user=user)
+        return [(e["event"], e["detail"]) for e in entries if e["event"].endswith("removed")]
+
+    stack = await stack_on()
+    slack.accept_then_drop()
+    slack.accept_then_drop()
+    event = await stack.notify(to=["ada", "bo"])
+    for user in ("ada", "bo"):
+        await stack.wait_for_delivery(user, attempts=1, reason="provider_down")
+    # Ada's second copy is accepted. Bo's attempts have run out.
+    await stack.sql(
+        "UPDATE deliveries SET status = 'failed', runner = NULL, runner_id = NULL"
+        " WHERE user_id = 'bo'"
+    )
+    await stack.skip(MINUTE)
+    await stack.wait_for_delivery(status="sent")
+    *lost, known = slack.messages
+
+    await stack.withdraw(event)
+    await stack.settle()
+    assert [message.deleted for message in (*lost, known)] == [False, False, True]
+    [(of_ada, ada_why)], [(of_bo, bo_why)] = await removal("ada"), await removal("bo")
+    assert (of_ada, of_bo) == ("removed", "not_removed")
+    assert "may remain" in ada_why
+    assert "may remain" in bo_why
+
+    for message in lost:
+        await press(slack, message, "Yes")
+    await eventually(lambda: all(message.deleted for message in lost))
+    assert await answers(stack) == []
+
+
+async def test_an_answer_during_a_withdrawal_does_not_deadlock_with_it(stack_on, slack):
+    stack = await stack_on(route=[{"channel": "slack"}, {"channel": "slack", "after": "PT1M"}])
+    event, message = await ask(stack, slack)
+    slack.throttle_next(3000)
+    await stack.skip(2 * MINUTE, "notification:")
+    await eventually(lambda: stack.sql("SELECT FROM deliveries WHERE error IS NOT NULL"))
+    held_up = (
+        "SELECT FROM pg_stat_activity"
+        " WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    )
+
+    async with stack.services.transaction() as db:
+        await stopping.withdraw(db, UUID(event), now := datetime.now(UTC))
+        path = f"/v1/notifications/{event}/users/ada/resolve"
+        resolving = asyncio.create_task(stack.api.post(path))
+        await eventually(lambda: stack.sql(held_up))
+        await amendments.ask(db, UUID(event), None, now)
+
+    assert (await resolving).is_success
+    await eventually(lambda: message.deleted)
 
 
 async def test_changes_outlast_an_outage_and_a_lost_workflow_but_not_an_erasure(
