@@ -11,6 +11,7 @@ from channels.sending import DoesNotFit
 from channels.wording.events import buttons_for
 from models.content import brands
 from models.delivery.delivery_plans import Plan
+from models.events.audience import Recipient
 from models.events.posting import Draft
 from models.people import users
 from models.tables.people import User
@@ -28,7 +29,11 @@ class Bill:
 
 
 async def add_costs(
-    services: Services, draft: Draft, plans: list[Plan], bills: dict[str, Bill]
+    services: Services,
+    draft: Draft,
+    plans: list[Plan],
+    people: list[Recipient],
+    bills: dict[str, Bill],
 ) -> None:
     """Each message is written as it would be sent, since a name or a language changes its size."""
     plans = [plan for plan in plans if not plan.dropped and services.channels[plan.channel].unit]
@@ -37,6 +42,7 @@ async def add_costs(
     async with services.database.connect() as db:
         known = await users.find_many(db, [plan.user_id for plan in plans])
         brand = await brands.in_effect(db, services.settings)
+    vias = {person.user_id: person.via for person in people}
     for plan in plans:
         stored = known[plan.user_id].model_dump() if plan.user_id in known else {"data": {}}
         given = draft.audience.profiles.get(plan.user_id, {})
@@ -45,7 +51,7 @@ async def add_costs(
         bill = bills.setdefault(plan.channel, Bill())
         try:
             async with turns.take(frozenset([draft.event.type])):
-                letter = _letter(services, draft, plan, user, brand)
+                letter = _letter(services, draft, plan, user, vias[user.id], brand)
                 units = services.channels[plan.channel].write(letter).units
         except DoesNotFit as error:
             bill.unfit.append(error.detail)
@@ -56,9 +62,14 @@ async def add_costs(
             bill.messages, bill.units = bill.messages + 1, bill.units + units
 
 
-def _letter(services: Services, draft: Draft, plan: Plan, user: User, brand: Brand) -> Letter:
+def _letter(
+    services: Services, draft: Draft, plan: Plan, user: User, via: int | None, brand: Brand
+) -> Letter:
     _, own_data = draft.audience.data.get(user.id, (0, None))
-    event, default = draft.event.with_data(own_data), services.settings.default_language
+    event, default = (
+        draft.event.with_data(own_data).through(via),
+        services.settings.default_language,
+    )
     words, handle = words_for(event, user, services.settings, plan.channel), uuid4()
     buttons = buttons_for(event.spec, words, user.language, default)
     link = services.links.confirm(handle, event.id, plan.channel) if event.spec.answers else None

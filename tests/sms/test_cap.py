@@ -67,6 +67,24 @@ async def test_a_message_that_is_reported_delivered_is_not_paid_for_again(textin
     assert (len(twilio.messages), await used(stack)) == (1, [(1,)])
 
 
+async def test_a_retry_past_the_cap_takes_no_step_twice_and_heeds_an_answer(texting, twilio):
+    later = [{"channel": "email", "after": "P1D"}, {"channel": "inbox", "after": "P2D"}]
+    spec = {"route": [{"channel": "sms"}, *later], "acknowledge": True}
+    stack = await texting(cap=0, spec=spec)
+    event = await stack.notify()
+    capped = await stack.wait_for_delivery(status="failed", reason="daily_cap")
+    await stack.wait_for_mail(1)
+    retry = f"/v1/deliveries/{capped['id']}/retry"
+
+    await stack.call("POST", retry)
+    await stack.wait_for_delivery(id=capped["id"], status="failed")
+    assert (len(await stack.deliveries()), await stack.items("/v1/users/ada/inbox")) == (2, [])
+
+    await stack.call("POST", f"/v1/notifications/{event}/users/ada/resolve")
+    await stack.call("POST", retry)
+    await stack.wait_for_delivery(id=capped["id"], status="skipped", reason="already_acted")
+
+
 async def test_the_dry_run_counts_what_is_then_sent(texting, twilio, tmp_path):
     templates = {
         "en": {"title": "Hi {{ user.name }}", "body": "{{ who }}"},
@@ -97,3 +115,10 @@ async def test_the_dry_run_counts_what_is_then_sent(texting, twilio, tmp_path):
     assert (await stack.call("POST", "/v1/notifications/dry-run", event))["costs"] == [
         {"channel": "sms", "messages": 1, "units": 5, "unit": "segment", "left_today": 42}
     ]
+
+    body = "{% if via == 'news' %}{{ who }}{% endif %}"
+    await stack.add_type(route=route, templates={"en": {"title": "Hi", "body": body}})
+    await stack.call("PUT", "/v1/topics/news/users/bo")
+    event |= {"topic": "news"}
+    [cost] = (await stack.call("POST", "/v1/notifications/dry-run", event))["costs"]
+    assert cost["units"] == 1 + 3
