@@ -99,7 +99,8 @@ def _changed(before: Chosen, choice: Choice) -> list[str]:
 def _takes_email(rules: TypeRules, chosen: str | bool | None) -> bool:
     """A pause by the installation is left aside: a choice that is made during one outlasts it."""
     resumed = rules.policy.model_copy(update={"enabled": True, "email_enabled": True})
-    return replace(rules, policy=resumed).choice(BuiltIn.EMAIL, {BuiltIn.EMAIL: chosen}).on
+    rules, email = replace(rules, policy=resumed), BuiltIn.EMAIL
+    return email in rules.open_channels and rules.choice(email, {email: chosen}).on
 
 
 async def of_user(db: Db, user_id: str) -> list[tuple[TypeRules, Chosen | None]]:

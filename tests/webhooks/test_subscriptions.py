@@ -124,3 +124,9 @@ async def test_only_a_choice_that_turns_email_off_is_an_unsubscription(forum):
 
     told = await forum.items("/v1/webhooks/messages")
     assert [each["body"]["data"]["notification_type"] for each in told] == ["reset", "paused"]
+
+    await forum.add_type("toast_only", route=[{"channel": "toast"}])
+    for _ in range(2):
+        await forum.call("PUT", "/v1/users/ada/preferences", {"optional_email": False})
+    *stopped, _, _ = await forum.items("/v1/webhooks/messages")
+    assert [each["body"]["data"]["notification_type"] for each in stopped] == ["comment"]
