@@ -30,9 +30,9 @@ from api.console.times import moment, viewer_zone
 from api.deps import App, Now
 from models.db import Db
 from models.events import posting, types
-from models.operations import keys, search
+from models.operations import keys
 from models.operations.keys import Scope
-from models.people import lookup
+from models.people import lookup, topics
 from rules.content import SampleReader
 from rules.errors import Conflict
 from rules.events import NewEvent
@@ -162,7 +162,7 @@ async def _page(
     async with app.database.connect() as db:
         offered = await types.list_all(db)
         may_look = request.state.key.allows(Scope.READ)
-        topics = await search.topics(db, SUGGESTED_TOPICS) if may_look else []
+        suggested = await topics.ids(db, None, SUGGESTED_TOPICS) if may_look else []
     chosen = next((rules for rules in offered if rules.key == fields.get("type")), None)
     slots = slots_of(chosen.spec) if chosen else []
     point_at_missing(fields, slots)
@@ -178,7 +178,7 @@ async def _page(
         slots=slots,
         counted=counted,
         panes_used=panes_used,
-        topics=topics,
+        topics=suggested,
         fields=fields,
         review=review,
     )

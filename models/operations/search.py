@@ -119,19 +119,3 @@ async def recent_events(db: Db, before: UUID | None, limit: int) -> list[Notific
         before=before,
         limit=limit,
     )
-
-
-async def topics(db: Db, limit: int) -> list[str]:
-    """One probe for each topic, however many subscribers it has."""
-    return await db.values(
-        """
-        WITH RECURSIVE found(topic) AS (
-            SELECT min(topic) FROM subscriptions
-            UNION ALL
-            SELECT (SELECT min(topic) FROM subscriptions WHERE topic > found.topic)
-            FROM found WHERE topic IS NOT NULL
-        )
-        SELECT topic FROM found WHERE topic IS NOT NULL LIMIT %(limit)s
-        """,
-        limit=limit,
-    )
