@@ -99,6 +99,10 @@ async def recheck(
 
     cases = []
     for delivery in deliveries:
+        if delivery.has_arrived:
+            # It is too late to skip it or hold it back.
+            cases.append(Case(delivery, Verdict(keep=[item for item, _ in judged[delivery.id]])))
+            continue
         pairs = [
             (item, Reason.ACCESS_DENIED if _pair(item) in access.denied else reason)
             for item, reason in judged[delivery.id]

@@ -55,16 +55,19 @@ async def test_only_what_may_be_billed_counts_and_each_day_starts_anew(texting, 
 
 
 async def test_a_message_that_is_reported_delivered_is_not_paid_for_again(texting, twilio):
-    stack = await texting()
-    twilio.accept_then_drop()
-    await stack.notify()
-    await stack.wait_for_delivery(attempts=1, reason="provider_down")
-
-    await twilio.report(twilio.messages[0], "delivered")
+    stack = await texting(["ada", "bo"])
+    for user in ("ada", "bo"):
+        twilio.accept_then_drop()
+        event = await stack.notify(to=[user])
+        await stack.wait_for_delivery(user, attempts=1, reason="provider_down")
+        await twilio.report(twilio.messages[-1], "delivered")
+    # What would have stopped it does not make it unsent.
+    await stack.call("POST", f"/v1/notifications/{event}/users/bo/resolve")
     await stack.skip(timedelta(seconds=11))
+    await eventually(lambda: stack.sql("SELECT FROM deliveries HAVING count(runner) = 0"))
 
-    await stack.wait_for_delivery(status="sent", attempts=1)
-    assert (len(twilio.messages), await used(stack)) == (1, [(1,)])
+    assert [(d["status"], d["attempts"]) for d in await stack.deliveries()] == [("sent", 1)] * 2
+    assert (len(twilio.messages), await used(stack)) == (2, [(2,)])
 
 
 async def test_a_retry_past_the_cap_takes_no_step_twice_and_heeds_an_answer(texting, twilio):
