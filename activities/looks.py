@@ -128,10 +128,10 @@ async def _plan(services: Services, digest_id: UUID, now: datetime) -> datetime 
 async def _follow_modes(services: Services, db: Db, digest: Digest, now: datetime) -> None:
     """Only a changed mode is acted on early. Anything else may change back before 08:00."""
     items = await delivery_items.of_digest(db, digest.id)
-    rules = await types.load(db, {item.type for item in items})
+    rules = await types.load_for(db, ((item.type, item.tenant) for item in items))
     verdict = Verdict[DeliveryItem]()
     for item in items:
-        switch = rules[item.type].choice(item.channel, item.chosen)
+        switch = rules[item.type].within(item.tenant).choice(item.channel, item.chosen)
         reason = recheck_item(item, switch, EmailMode(digest.mode), now)
         if reason is Reason.MODE_CHANGED:
             verdict.replan.append((item, reason))

@@ -17,7 +17,9 @@ from temporalio.client import (
 from activities import metrics
 from activities.runs import Runs
 from activities.services import Services
+from activities.tenants import remove_tenant
 from models.operations import retention
+from models.tenants import removal
 from rules.runs import Queue
 
 EVERY = timedelta(hours=1)
@@ -43,6 +45,8 @@ async def remove_expired(services: Services, place: Place, now: datetime) -> Pla
     first = tables.index(place.table) if place.table in tables else 0
     ends = time.monotonic() + STEP_SECONDS
     counts = Counter(place.removed)
+    if not await _finish_deletions(services, ends):
+        return place
     async with services.database.connect() as db:
         for sweep in retention.SWEEPS[first:]:
             after = place.after if sweep.table == place.table else None
@@ -53,6 +57,17 @@ async def remove_expired(services: Services, place: Place, now: datetime) -> Pla
                 if time.monotonic() > ends and not sweep.small:
                     return Place(sweep.table, removed.after, dict(counts))
     return Place(tables[-1], None, dict(counts), done=True)
+
+
+async def _finish_deletions(services: Services, ends: float) -> bool:
+    """Of tenants, where the request was cut short. False if the step's time ran out."""
+    async with services.database.connect() as db:
+        unfinished = await removal.unfinished(db)
+    for tenant in unfinished:
+        with suppress(removal.StillSending):
+            if not await remove_tenant(services, tenant, patience=1, ends=ends):
+                return False
+    return True
 
 
 def schedule_id(runs: Runs) -> str:

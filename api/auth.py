@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from activities.services import Services
@@ -13,8 +13,11 @@ from models.operations import keys
 from models.operations.keys import Key, Scope
 from models.people import users
 from models.tables.people import User
+from models.tenants import tenants
 from rules.errors import Forbidden, Unauthorized
+from rules.fields import Key as TenantKey
 from rules.origins import Origin, Place
+from rules.tenants import Tenant
 from rules.tokens import USER_TOKEN_PREFIX
 
 # With a user token, this stands for the token's own user.
@@ -53,25 +56,51 @@ class KeyGuard:
 
 @dataclass(frozen=True)
 class UserGuard:
-    """The user in the path, for their own token or for an API key with this scope."""
+    """The user in the path, for their own token or for an API key with this scope.
+
+    It also settles the tenant, which every such route must keep to: see `Within`.
+    """
 
     scope: Scope
 
     async def __call__(
-        self, request: Request, user_id: PathName, services: App, bearer: Bearer, now: Now
+        self,
+        request: Request,
+        user_id: PathName,
+        services: App,
+        bearer: Bearer,
+        now: Now,
+        tenant: Annotated[
+            TenantKey | None,
+            Query(description="Only within this tenant. A tenant's token always keeps to its own."),
+        ] = None,
     ) -> User:
         if bearer is None or not bearer.credentials.startswith(USER_TOKEN_PREFIX):
             await _key_with((self.scope,), request, services, bearer)
             async with services.database.connect() as db:
+                request.state.tenant = await tenants.named(db, tenant)
                 return await users.get(db, user_id)
         handle, request.state.expires_at = services.tokens.read_user_token(bearer.credentials, now)
         async with services.database.connect() as db:
-            user = await users.by_handle(db, handle)
-        if user_id not in (user.id, SELF):
-            raise Forbidden("a user token opens only its own user's inbox and preferences")
+            own_handle, bound = await tenants.of_token(db, handle)
+            user = await users.by_handle(db, own_handle)
+            if user_id not in (user.id, SELF):
+                raise Forbidden("a user token opens only its own user's inbox and preferences")
+            if bound and tenant not in (None, bound.id):
+                raise Forbidden("this token opens only its own tenant", "tenant")
+            request.state.tenant = bound or await tenants.named(db, tenant)
         request.state.may_read = True
         await refuse_unknown_input(request)
         return user
+
+
+async def _tenant(request: Request) -> Tenant | None:
+    tenant: Tenant | None = request.state.tenant
+    return tenant
+
+
+async def _tenant_id(request: Request) -> str | None:
+    return tenant.id if (tenant := await _tenant(request)) else None
 
 
 async def _may_read(request: Request) -> bool:
@@ -96,3 +125,6 @@ WriteUser = Annotated[User, Depends(UserGuard(Scope.SEND))]
 MayRead = Annotated[bool, Depends(_may_read)]
 # Who changes a preference. It comes after the guard too.
 Chooser = Annotated[Origin, Depends(_origin)]
+# The token's tenant, or else the one in the query. These come after the guard too.
+InTenant = Annotated[Tenant | None, Depends(_tenant)]
+Within = Annotated[str | None, Depends(_tenant_id)]

@@ -4,29 +4,34 @@ One connection listens and one task counts, whatever the number of streams.
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from uuid import UUID
 
 import structlog
 
-from models.db import Database
+from models.db import Database, in_batches
 from models.people import inbox, inbox_changes
+from models.people.inbox_changes import Change
 from models.tables.people import User
+from rules.tenants import Tenant, handle_in
+from rules.tokens import Handle
 
 log = structlog.get_logger()
 
 # The changes of this long become one event.
 COALESCE_SECONDS = 0.1
 RETRY_SECONDS = 1
-USERS_PER_COUNT = 250
+STREAMS_PER_COUNT = 250
 
 
 @dataclass(eq=False, slots=True)
 class _Stream:
-    # Not the id: a user who is deleted and made anew is someone else.
-    handle: UUID
+    user_id: str
+    tenant: Tenant | None
+    # Not the ids: a user or a tenant that is deleted and made anew is another.
+    handle: Handle
     # Only the latest, so that a slow reader costs no memory. None ends the stream.
     unread: int | None = None
     news: asyncio.Event = field(default_factory=asyncio.Event)
@@ -40,7 +45,7 @@ class LiveInboxes:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._streams: dict[str, set[_Stream]] = {}
-        self._changed_users: set[str] = set()
+        self._changed: set[_Stream] = set()
         self._changed_events: set[UUID] = set()
         self._work = asyncio.Event()
         self._open = False
@@ -61,12 +66,14 @@ class LiveInboxes:
                 for stream in streams:
                     stream.tell(None)
 
-    async def follow(self, user: User, seconds: float) -> AsyncGenerator[int]:
-        """The unread count now and after each change, for this long or until the user is gone."""
+    async def follow(
+        self, user: User, tenant: Tenant | None, seconds: float
+    ) -> AsyncGenerator[int]:
+        """The unread count now and after each change, for this long or until either is gone."""
         clock = asyncio.get_running_loop().time
-        stream, ends = _Stream(user.handle), clock() + seconds
+        stream, ends = _Stream(user.id, tenant, handle_in(tenant, user.handle)), clock() + seconds
         self._streams.setdefault(user.id, set()).add(stream)
-        self._note([user.id])
+        self._note([stream])
         try:
             with suppress(TimeoutError):
                 while self._open and clock() < ends:
@@ -81,11 +88,28 @@ class LiveInboxes:
             if not self._streams[user.id]:
                 del self._streams[user.id]
 
-    def _note(self, user_ids: list[str], event: UUID | None = None) -> None:
-        self._changed_users.update(user_id for user_id in user_ids if user_id in self._streams)
-        if event and self._streams:
-            self._changed_events.add(event)
-        if self._changed_users or self._changed_events:
+    def _all(self) -> list[_Stream]:
+        return [stream for streams in self._streams.values() for stream in streams]
+
+    def _hearing(self, user_id: str, tenant: str | None) -> list[_Stream]:
+        """A tenant's stream is not even counted anew for another's change, which it would show."""
+        theirs = self._streams.get(user_id, ())
+        return [stream for stream in theirs if not stream.tenant or stream.tenant.id == tenant]
+
+    def _hear(self, change: Change) -> None:
+        for id_ in filter(self._streams.__contains__, change.users):
+            self._note(
+                self._streams[id_] if change.everywhere else self._hearing(id_, change.tenant)
+            )
+        if change.ended:
+            self._note(s for s in self._all() if s.tenant and s.tenant.id == change.ended)
+        if change.notification and self._streams:
+            self._changed_events.add(change.notification)
+            self._work.set()
+
+    def _note(self, streams: Iterable[_Stream]) -> None:
+        self._changed.update(streams)
+        if self._changed:
             self._work.set()
 
     async def _listen(self) -> None:
@@ -93,9 +117,9 @@ class LiveInboxes:
             try:
                 async with inbox_changes.listening(self._database.url) as changes:
                     # Whatever changed while nobody listened was announced to nobody.
-                    self._note(list(self._streams))
+                    self._note(self._all())
                     async for change in changes:
-                        self._note(change.users, change.notification)
+                        self._hear(change)
             except Exception as error:
                 log.warning("not hearing of inbox changes", cause=type(error).__name__)
             await asyncio.sleep(RETRY_SECONDS)
@@ -103,26 +127,26 @@ class LiveInboxes:
     async def _count(self) -> None:
         while await self._work.wait():
             self._work.clear()
-            user_ids, self._changed_users = self._changed_users, set()
+            streams, self._changed = self._changed, set()
             events, self._changed_events = self._changed_events, set()
             try:
-                await self._tell(user_ids, events)
+                await self._tell(streams, events)
             except Exception as error:
                 log.warning("could not count changed inboxes", cause=type(error).__name__)
                 await asyncio.sleep(RETRY_SECONDS)
-                self._note(list(self._streams))
+                self._note(self._all())
             await asyncio.sleep(COALESCE_SECONDS)
 
-    async def _tell(self, user_ids: set[str], events: set[UUID]) -> None:
+    async def _tell(self, streams: set[_Stream], events: set[UUID]) -> None:
         if events:
             async with self._database.connect() as db:
-                user_ids.update(await inbox_changes.holders(db, [*events], [*self._streams]))
-        waiting = list(user_ids)
-        for start in range(0, len(waiting), USERS_PER_COUNT):
-            batch = waiting[start : start + USERS_PER_COUNT]
-            # A stream that opens during the query may be newer than what it reads, and waits.
-            streams = [stream for id_ in batch for stream in self._streams.get(id_, ())]
+                holders = await inbox_changes.holders(db, [*events], [*self._streams])
+            streams.update(stream for holder in holders for stream in self._hearing(*holder))
+        for batch in in_batches(sorted(streams, key=lambda s: s.user_id), STREAMS_PER_COUNT):
+            whole = list({stream.user_id for stream in batch if not stream.tenant})
+            parts = list({(s.user_id, s.tenant.handle) for s in batch if s.tenant})
             async with self._database.connect() as db:
-                unread = await inbox.unread_by_handle(db, batch)
-            for stream in streams:
+                unread = await inbox.unread_by_handle(db, whole) if whole else {}
+                unread |= await inbox.unread_in_tenants(db, parts) if parts else {}
+            for stream in batch:
                 stream.tell(unread.get(stream.handle))

@@ -13,6 +13,7 @@ from channels.signed import Unreachable, post_signed
 from rules.events import Event
 from rules.fields import UserId
 from rules.ids import new_id
+from rules.tenants import naming
 
 Pair = tuple[UUID, str]
 Request = Callable[[], Awaitable[set[Pair]]]
@@ -61,6 +62,7 @@ async def ask_access(
                 "data": event.data,
                 "url": event.url,
                 "actor": event.actor,
+                **naming(event.tenant),
             }
             for event in events.values()
         },

@@ -20,6 +20,7 @@ from rules.brand import Brand, Layout
 from rules.content import Words
 from rules.errors import Invalid, NotFound, Unavailable
 from rules.events import Event
+from rules.tokens import Handle
 from rules.zones import zone_of
 
 MAX_ADDRESS = 2048
@@ -139,12 +140,14 @@ class Letter:
     types: frozenset[str]
     # Whether the person may turn any of those off.
     optional: bool
-    # Names the person in signed links.
-    link_handle: UUID
+    # Names the person, and their tenant, in signed links.
+    link_handle: Handle
     brand: Brand = _NO_BRAND
     # None for the built-in one.
     layout: Layout | None = None
     transactional: bool = False
+    # Its id. All the letter's events have the same one.
+    tenant: str | None = None
 
 
 class Channel:

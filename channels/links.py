@@ -7,7 +7,7 @@ from hashlib import sha256
 from uuid import UUID
 
 from rules.modes import EmailMode
-from rules.tokens import Purpose, Tokens
+from rules.tokens import Handle, Purpose, Tokens
 from rules.types import BuiltIn
 
 # What an unsubscribe token's subject starts with: it names a type, several, or a digest's mode.
@@ -22,7 +22,7 @@ MAX_NAMED_TYPES = 100
 _MARK_LENGTH = 5
 
 # By its shape, so that a link made under an earlier public URL is found too.
-_TOKEN = re.compile(r"(?<=\?token=)[0-9a-f]{32}[\w.:-]+|(?<=/a\?)[0-9A-Za-z]{33}")
+_TOKEN = re.compile(r"(?<=\?token=)t?[0-9a-f]{32}[\w.:-]+|(?<=/a\?)[0-9A-Za-z]{33}")
 
 
 def without_tokens(text: str) -> str:
@@ -53,31 +53,31 @@ class SignedLinks:
         self._base = public_url
         self._tokens = tokens
 
-    def preferences(self, handle: UUID) -> str:
+    def preferences(self, handle: Handle) -> str:
         return self._link("settings/notifications", Purpose.PREFERENCES, handle)
 
-    def unsubscribe_type(self, handle: UUID, type_key: str) -> str:
+    def unsubscribe_type(self, handle: Handle, type_key: str) -> str:
         return self._link("unsubscribe", Purpose.UNSUBSCRIBE, handle, OF_TYPE + type_key)
 
-    def unsubscribe_digest(self, handle: UUID, mode: EmailMode, type_keys: Set[str]) -> str:
+    def unsubscribe_digest(self, handle: Handle, mode: EmailMode, type_keys: Set[str]) -> str:
         """The link itself names the types, since it outlives the digest's rows."""
         named = OF_TYPES + "".join(sorted(map(_mark, type_keys)))
         subject = named if len(type_keys) <= MAX_NAMED_TYPES else OF_MODE + mode
         return self._link("unsubscribe", Purpose.UNSUBSCRIBE, handle, subject)
 
-    def mute(self, handle: UUID, topic: str) -> str:
+    def mute(self, handle: Handle, topic: str) -> str:
         subject = base64.urlsafe_b64encode(topic.encode()).decode().rstrip("=")
         return self._link("mute", Purpose.MUTE, handle, subject)
 
-    def confirm(self, handle: UUID, notification_id: UUID, channel: str = BuiltIn.EMAIL) -> str:
+    def confirm(self, handle: Handle, notification_id: UUID, channel: str = BuiltIn.EMAIL) -> str:
         by = "" if channel == BuiltIn.EMAIL else f":{channel}"
         return self._link("confirm", Purpose.CONFIRM, handle, notification_id.hex + by)
 
-    def answer(self, handle: UUID, delivery_id: UUID) -> str:
+    def answer(self, handle: Handle, delivery_id: UUID) -> str:
         """Leads to the same page as `confirm`, in 90 characters fewer."""
         return f"{self._base}/a?{self._tokens.make_short(delivery_id, handle)}"
 
-    def more(self, handle: UUID, delivery_id: UUID, after: UUID | None = None) -> str:
+    def more(self, handle: Handle, delivery_id: UUID, after: UUID | None = None) -> str:
         """To the events of an email, or to those that follow the event `after`."""
         link = self._link("more", Purpose.CONFIRM, handle, OF_EMAIL + delivery_id.hex)
         return f"{link}&after={after.hex}" if after else link
@@ -86,5 +86,5 @@ class SignedLinks:
         """Not for an email: it logs in as this API key, in development."""
         return self._link("console/login/link", Purpose.CONSOLE, key_id)
 
-    def _link(self, path: str, purpose: Purpose, handle: UUID, subject: str = "") -> str:
+    def _link(self, path: str, purpose: Purpose, handle: Handle, subject: str = "") -> str:
         return f"{self._base}/{path}?token={self._tokens.make(purpose, handle, subject)}"

@@ -12,6 +12,7 @@ _FIELDS = (
     "bad_recipient",
     "specific",
     "outage",
+    "bad_sender",
     "slow_down",
     "retry_after",
     "maybe_accepted",

@@ -103,6 +103,8 @@ class SendError(Exception):
     specific: it is known to concern this mailbox or this message alone, as greylisting does. Any
         other refusal holds the provider once several recipients in a row have met one.
     outage: the provider is at fault (no connection, bad credentials, quota), whatever the message.
+    bad_sender: an outage, as the provider does not take this `From`. If that is a tenant's own,
+        only its messages fail, and the provider is not held.
     slow_down: the provider asked for fewer sends a second or, with `outage`, fewer connections.
         Tocsin finds how many it takes. No attempt is spent.
     retry_after: the provider asked for this many seconds of quiet. No attempt is spent. With
@@ -123,9 +125,11 @@ class SendError(Exception):
         slow_down: bool = False,
         retry_after: float | timedelta | str | None = None,
         maybe_accepted: bool = False,
+        bad_sender: bool = False,
     ) -> None:
         super().__init__(text_of(message))
-        self.outage = bool(outage)
+        self.bad_sender = bool(bad_sender)
+        self.outage = bool(outage or bad_sender)
         self.slow_down = bool(slow_down)
         self.retry_after = None if retry_after is None else _pause(retry_after)
         self.maybe_accepted = bool(maybe_accepted)

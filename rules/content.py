@@ -112,9 +112,9 @@ def words_for(
     title = variant.title or template.title
     body = template.body if variant.body is None else variant.body
     if event.hidden:
-        if not _reads_only_the_user(title):
+        if not _reads_no_content(title):
             return Words.plain(spec.name_in(reader.language, default, event.type))
-        body = variant.body if variant.body and _reads_only_the_user(variant.body) else ""
+        body = variant.body if variant.body and _reads_no_content(variant.body) else ""
     filler = Filler(event, reader, defaults, language, group)
     fill, links = filler.fill, {} if event.hidden else filler.links()
     rtl = _runs_right_to_left(language, title, body)
@@ -133,8 +133,8 @@ def words_for(
     )
 
 
-def _reads_only_the_user(source: str) -> bool:
-    return variables_of(source) <= {"user"}
+def _reads_no_content(source: str) -> bool:
+    return variables_of(source) <= {"user", "tenant"}
 
 
 @lru_cache(maxsize=1024)
@@ -176,6 +176,7 @@ class Filler:
             "actor": event.actor,
             "url": event.url,
             "via": event.via or BY_NAME,
+            "tenant": event.tenant and {"id": event.tenant, "name": event.tenant_name},
             "group": {"count": group.count, "others": group.others},
             **event.data,
             "user": self._user,

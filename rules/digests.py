@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from uuid import UUID
 
 from rules.clocks import Clock
 from rules.modes import EmailMode
@@ -21,9 +22,14 @@ class Slot:
 
 
 def slot_to_join(
-    user_id: str, mode: EmailMode, clock: Clock, known: Sequence[Slot], now: datetime
+    user_id: str,
+    mode: EmailMode,
+    clock: Clock,
+    known: Sequence[Slot],
+    now: datetime,
+    tenant: UUID | None = None,
 ) -> Slot:
-    """`known` are their digests of the last few days and onwards."""
+    """`known` are their digests of the last few days and onwards. `tenant` is its handle."""
     period = period_at(clock.zone, mode, now)
     if waiting := [s for s in known if not s.claimed and s.key_date >= period.key_date]:
         return min(waiting, key=lambda slot: (slot.due_at, slot.key))
@@ -34,12 +40,14 @@ def slot_to_join(
         period = period_at(clock.zone, mode, period.ends_at)
     # For someone who has moved west, 08:00 comes again on a date whose digest has gone.
     again = f".{len(gone) + 1}" if gone else ""
-    key = f"{mode}:{user_id}:{period.key_date}{again}"
+    # A key is a provider's idempotency key too, so the next tenant with this id must have others.
+    whose = f"~{tenant.hex[:12]}" if tenant else ""
+    key = f"{mode}:{user_id}:{period.key_date}{again}{whose}"
     return Slot(key, period.key_date, clock.digest_due(period.key_date))
 
 
 def date_of(key: str) -> date:
-    return date.fromisoformat(key.rpartition(":")[2].partition(".")[0])
+    return date.fromisoformat(key.rpartition(":")[2][: len("YYYY-MM-DD")])
 
 
 def due_by(

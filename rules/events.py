@@ -11,7 +11,7 @@ from uuid import UUID
 from pydantic import ConfigDict, Field, model_validator
 
 from rules.errors import Invalid
-from rules.fields import Body, Data, Instant, Key, Name, UserId, WebUrl
+from rules.fields import Body, Data, Instant, Key, Name, TenantId, UserId, WebUrl
 from rules.mail import EmailHeaders, Mailbox, NewAttachments
 from rules.recipients import Addressed
 from rules.topics import MAX_TOPICS, topic_at
@@ -35,6 +35,7 @@ class NewEvent(Body):
     )
 
     type: Key
+    tenant: TenantId | None = None
     to: list[Addressed] | None = Field(None, max_length=MAX_RECIPIENTS, fail_fast=True)
     topic: Name | None = None
     topics: list[Name] | None = Field(None, max_length=MAX_TOPICS)
@@ -100,6 +101,8 @@ class Event:
     # Whether some of its recipients have data of their own.
     personal: bool = False
     topics: Sequence[str] = ()
+    tenant: str | None = None
+    tenant_name: str | None = None
     # The first of them that has its reader. None if the reader is in `to`, or there is no reader.
     via: str | None = None
     # It is transactional, and its data, URL and headers are left out.

@@ -140,6 +140,13 @@ UserId = Annotated[
     ),
 ]
 Key = Annotated[str, StringConstraints(pattern=KEY_PATTERN, max_length=100)]
+TenantId = Annotated[
+    Key,
+    BeforeValidator(_digits_of_integer),
+    WithJsonSchema(
+        {"type": ["string", "integer"], "pattern": KEY_PATTERN, "maxLength": 100}, mode="validation"
+    ),
+]
 Label = Annotated[str, StringConstraints(max_length=255), STORABLE]
 WebUrl = Annotated[str, StringConstraints(max_length=2048), ONE_LINE, AfterValidator(_web_url)]
 HttpsUrl = Annotated[WebUrl, AfterValidator(_https)]

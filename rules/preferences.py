@@ -1,8 +1,8 @@
 """Which channels a type may use for one user, and on whose word."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from rules.modes import EmailMode
 from rules.reasons import Reason
@@ -16,6 +16,13 @@ NO_OPTIONAL_EMAIL = "no optional email"
 TOPIC_MUTED = "topic muted"
 
 _OFF: dict[str, Reason] = {BuiltIn.INBOX: Reason.INBOX_OFF, BuiltIn.TOAST: Reason.TOAST_OFF}
+# By a policy's field: the reason that it gives, and the one for a tenant's own setting of it.
+_FOR_TENANT = {
+    "enabled": (Reason.TYPE_DISABLED, Reason.DISABLED_FOR_TENANT),
+    "email_enabled": (Reason.EMAIL_DISABLED, Reason.TENANT_EMAIL_DISABLED),
+    "default_mode": (Reason.INSTALLATION_DEFAULT, Reason.TENANT_DEFAULT),
+    "locked": (Reason.LOCKED, Reason.LOCKED_FOR_TENANT),
+}
 
 
 class Switch(NamedTuple):
@@ -35,11 +42,35 @@ class Switch(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class TypeRules:
-    """A type as it stands today, under the installation's policy."""
+    """A type as it stands today, under the installation's policy or a tenant's."""
 
     key: str
     spec: TypeSpec
     policy: Policy
+    tenant: str | None = None
+    # The reasons that stand in for the installation's, where the tenant's policy decides.
+    reworded: Mapping[Reason, Reason] = field(default_factory=dict)
+    # The same type in each tenant that it was loaded for.
+    in_tenants: Mapping[str, "TypeRules"] = field(default_factory=dict)
+
+    def within(self, tenant: str | None) -> "TypeRules":
+        return self.in_tenants[tenant] if tenant else self
+
+    def under(self, tenant: str, own: Mapping[str, Any]) -> "TypeRules":
+        """With the fields that a tenant has set. What the installation disables stays disabled."""
+        general = self.policy.model_dump(mode="json")
+        counting = {
+            name: value
+            for name, value in own.items()
+            if value is not None and (general[name] or name not in ("enabled", "email_enabled"))
+        }
+        policy = Policy.model_validate(general | counting) if counting else self.policy
+        return TypeRules(
+            self.key, self.spec, policy, tenant, dict(map(_FOR_TENANT.__getitem__, counting))
+        )
+
+    def said(self, reason: Reason) -> Reason:
+        return self.reworded.get(reason, reason)
 
     @property
     def imposed(self) -> Reason | None:
@@ -48,7 +79,7 @@ class TypeRules:
             return Reason.TRANSACTIONAL
         if self.spec.mandatory:
             return Reason.MANDATORY
-        return Reason.LOCKED if self.policy.locked else None
+        return self.said(Reason.LOCKED) if self.policy.locked else None
 
     @property
     def lane(self) -> str:
@@ -86,7 +117,7 @@ class TypeRules:
 
     def _own_choice(self, channel: str, own: str | bool | None) -> Switch:
         if not self.policy.enabled:
-            return Switch(EmailMode.NONE, Reason.TYPE_DISABLED)
+            return Switch(EmailMode.NONE, self.said(Reason.TYPE_DISABLED))
         if channel == BuiltIn.EMAIL:
             return Switch(*self._email(None if own is None else str(own)))
         if channel == BuiltIn.INBOX and not self.spec.inbox:
@@ -101,13 +132,13 @@ class TypeRules:
         if not self.spec.email:
             return EmailMode.NONE, Reason.TYPE_HAS_NO_EMAIL
         if not self.policy.email_enabled:
-            return EmailMode.NONE, Reason.EMAIL_DISABLED
+            return EmailMode.NONE, self.said(Reason.EMAIL_DISABLED)
         if self.spec.transactional:
             return EmailMode.IMMEDIATE, Reason.TRANSACTIONAL
         if chosen is not None and not self.imposed:
             mode, reason = EmailMode(chosen), Reason.USER_CHOICE
         elif self.policy.default_mode is not None:
-            mode, reason = self.policy.default_mode, Reason.INSTALLATION_DEFAULT
+            mode, reason = self.policy.default_mode, self.said(Reason.INSTALLATION_DEFAULT)
         else:
             mode, reason = self.spec.default_mode, Reason.TYPE_DEFAULT
         return mode, Reason.EMAIL_OFF if mode is EmailMode.NONE else self.imposed or reason

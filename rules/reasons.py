@@ -24,6 +24,12 @@ class Reason(StrEnum):
     WITHDRAWN = "withdrawn", "the event was withdrawn"
     USER_DELETED = "user_deleted", "the user was deleted"
 
+    # Where a tenant's policy decided it, and not the installation's.
+    DISABLED_FOR_TENANT = "disabled_for_tenant", "this type is disabled for the event's tenant"
+    TENANT_EMAIL_DISABLED = "tenant_email_disabled", "this type's email is off for its tenant"
+    TENANT_DEFAULT = "tenant_default", "this is the default of the event's tenant"
+    LOCKED_FOR_TENANT = "locked_for_tenant", "this choice is locked for the event's tenant"
+
     # Whose choice decided a channel.
     USER_CHOICE = "user_choice", "they chose this"
     INSTALLATION_DEFAULT = "installation_default", "this is the installation's default"

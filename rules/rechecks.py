@@ -24,6 +24,7 @@ _OUT_OF_REACH = frozenset(
         Reason.EMAIL_OFF,
         Reason.ALL_EMAIL_OFF,
         Reason.EMAIL_DISABLED,
+        Reason.TENANT_EMAIL_DISABLED,
         Reason.EMAIL_NOT_CONFIGURED,
         Reason.CHANNEL_OFF,
         Reason.CHANNEL_NOT_SET_UP,

@@ -169,7 +169,7 @@ def digest_run(digest_id: UUID, key: str, user_id: str) -> Run:
         f"digest:{_public_key(key, user_id)}",
         digest_id,
         Queue.DIGESTS,
-        f"The {key.partition(':')[0]} digest for {key.rpartition(':')[2]}",
+        f"The {key.partition(':')[0]} digest for {key.rpartition(':')[2].partition('~')[0]}",
         {USER_ATTRIBUTE: public_user(user_id)},
     )
 

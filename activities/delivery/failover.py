@@ -74,6 +74,8 @@ class Failover:
         self, db: Db, tried: list[Request], cases: Mapping[UUID, Case], now: datetime
     ) -> list[Ending]:
         """None for a message that goes on to the next provider in this same attempt."""
+        for request in tried:
+            _spare_other_tenants(request, cases)
         answers = await self._learn(db, tried, cases, now)
         ended = []
         for request in tried:
@@ -164,6 +166,15 @@ class Failover:
             log.info("a provider answers again, and messages resume", provider=name)
         if health.held_since != was_held:
             await wake(db, [provider_run(channel)])
+
+
+def _spare_other_tenants(request: Request, cases: Mapping[UUID, Case]) -> None:
+    """One tenant's refused sender is no outage. If it spoilt a batch, each goes alone next."""
+    own = [cases[message.id].delivery.has_own_sender for message in request.messages]
+    for place, answer in enumerate(request.answers):
+        is_theirs = own[place] or (request.error is not None and any(own))
+        if is_theirs and isinstance(answer, SendError) and answer.bad_sender:
+            request.answers[place] = SendError(str(answer), specific=True)
 
 
 def _reason_of(error: SendError) -> Reason:

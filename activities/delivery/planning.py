@@ -18,6 +18,7 @@ from rules.preferences import Chosen, TypeRules
 from rules.reasons import Reason
 from rules.rechecks import Verdict, not_set_up
 from rules.runs import Share, notification_run
+from rules.tenants import group_key
 
 
 class Addressee(ClockFacts, Protocol):
@@ -66,6 +67,7 @@ class Planner:
             *(event_id, person.user_id, name, mode, self._share),
             *(occasion.index, occasion.unless, occasion.reminder, rules.spec.transactional),
             requested=occasion.requested,
+            tenant=rules.tenant,
         )
         channel = self._channels.get(name)
         if mode is EmailMode.NONE:
@@ -75,7 +77,7 @@ class Planner:
         elif mode is not EmailMode.IMMEDIATE:
             plan.clock = Clock.of(person, self._zones)
         elif group and channel.gathers and rules.spec.group_window and not rules.spec.answers:
-            plan.group = (f"{rules.key} {group}", rules.spec.group_window)
+            plan.group = (group_key(rules.key, rules.tenant, group), rules.spec.group_window)
         # A message that waits may yet get an address, and its recheck will tell.
         elif address is None and channel.needs_address:
             plan.needs_lookup = bool(person.email) and channel.does("find_address")
@@ -100,9 +102,12 @@ async def apply_verdicts(
 
     moving = [entry for *_, verdict in verdicts for entry in verdict.replan]
     plans = [
-        Planner(services, rules[item.type], large=False, has_files=bool(item.attached_bytes)).plan(
-            item.notification_id, item.group_key, item, person, item.chosen, address
-        )
+        Planner(
+            services,
+            rules[item.type].within(item.tenant),
+            large=False,
+            has_files=bool(item.attached_bytes),
+        ).plan(item.notification_id, item.group_key, item, person, item.chosen, address)
         for person, address, verdict in verdicts
         for item, _ in verdict.replan
     ]

@@ -74,7 +74,7 @@ async def recheck(
             read_at = time.monotonic()
             deliveries = await claims.load(db, ids, token)
             items = await delivery_items.of_deliveries(db, ids)
-            rules = await types.load(db, {item.type for item in items})
+            rules = await types.load_for(db, ((item.type, item.tenant) for item in items))
         if not lane.needs_address:
             for delivery in deliveries:
                 delivery.address = delivery.user_id
@@ -133,7 +133,7 @@ def _judge_items(
     judged: dict[UUID, list[tuple[DeliveryItem, Reason | None]]] = defaultdict(list)
     for item in items:
         if item.delivery_id and (delivery := by_id.get(item.delivery_id)):
-            switch = rules[item.type].choice(lane.name, item.chosen)
+            switch = rules[item.type].within(item.tenant).choice(lane.name, item.chosen)
             switch = switch.undigested() if item.attached_bytes or item.requested else switch
             own = recheck_item(item, switch, delivery.mode, now)
             judged[delivery.id].append((item, blocked[delivery.id] or own))

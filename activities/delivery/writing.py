@@ -16,7 +16,8 @@ from models.db import Db
 from models.delivery.delivery_items import DeliveryItem
 from models.events import notifications
 from models.people import topics
-from models.people.topics import UserTopic
+from models.people.topics import UserTopic, Whose
+from models.tenants import tenants
 from rules.brand import DEFAULT_LAYOUT, Brand, Layout
 from rules.content import ALONE, Group, words_for
 from rules.errors import Invalid
@@ -24,6 +25,8 @@ from rules.events import Event
 from rules.modes import EmailMode
 from rules.preferences import TypeRules
 from rules.snoozes import on_offer
+from rules.tenants import Tenant, handle_in
+from rules.tokens import Handle
 from rules.topics import topic_at
 
 DIGEST_ENTRIES = 25
@@ -50,12 +53,14 @@ class Writer:
     events: Mapping[UUID, Event]
     # By event and user.
     own_data: Mapping[tuple[UUID, str], dict[str, Any]]
-    # By topic and user, for the events that offer to mute.
-    standing: Mapping[tuple[str, str], UserTopic]
-    brand: Brand
-    # By version, and today's default for a message that is not one event's.
+    # For the events that offer to mute.
+    standing: Mapping[Whose, UserTopic]
+    tenants: Mapping[str | None, Tenant]
+    # By tenant.
+    brands: Mapping[str | None, Brand]
+    # By version, and today's by key for a message that is not one event's.
     layouts: Mapping[UUID | None, Layout]
-    default_layout: Layout | None
+    named_layouts: Mapping[str | None, Layout]
 
     @classmethod
     async def of(
@@ -73,20 +78,29 @@ class Writer:
             (i.notification_id, i.user_id) for i in shown if events[i.notification_id].personal
         ]
         offered = (
-            (topic, item.user_id)
+            (topic, item.user_id, item.tenant)
             for item in shown
-            if (thread := rules[item.type].thread_of(events[item.notification_id].topics))
+            if (
+                thread := rules[item.type]
+                .within(item.tenant)
+                .thread_of(events[item.notification_id].topics)
+            )
             for topic in (thread, topic_at(events[item.notification_id].topics, item.via))
             if topic
         )
         any_digest = any(case.delivery.mode != EmailMode.IMMEDIATE for case in cases)
+        found = await tenants.of_rows(db, (case.delivery.tenant for case in cases))
+        general = await brands.given(db)
+        fields = {None: general} | {id_: each.brand_over(general) for id_, each in found.items()}
+        keys = {DEFAULT_LAYOUT, *(tenant.layout for tenant in found.values())}
         return cls(
             *(services, channel, rules, await hidden.revealed(db, events)),
             own_data=await recipient_data.load(db, pairs),
-            standing=await topics.as_they_stand(db, offered),
-            brand=await brands.in_effect(db, services.settings),
+            standing=await topics.for_events(db, offered),
+            tenants=found,
+            brands={id_: Brand.of(given, services.settings) for id_, given in fields.items()},
             layouts=await layouts.versions(db, (event.layout_id for event in events.values())),
-            default_layout=await layouts.find(db, DEFAULT_LAYOUT) if any_digest else None,
+            named_layouts=await layouts.by_key(db, keys) if any_digest else {},
         )
 
     def write(self, case: Case, now: datetime) -> Message:
@@ -96,9 +110,11 @@ class Writer:
         key = self.services.settings.email_key_prefix + delivery.key
         return Message(delivery.id, key, delivery.address, now, content)
 
-    def _letter(self, case: Case, handle: UUID, now: datetime) -> Letter:
+    def _letter(self, case: Case, user: UUID, now: datetime) -> Letter:
         delivery, items, shown = case.delivery, case.verdict.keep, shown_items(case)
-        group, layout = ALONE, self.default_layout
+        tenant = self.tenants[delivery.tenant] if delivery.tenant else None
+        group, handle, named = ALONE, handle_in(tenant, user), self.named_layouts
+        layout = named.get(tenant.layout if tenant else None) or named.get(DEFAULT_LAYOUT)
         if delivery.mode == EmailMode.IMMEDIATE:
             layout = self.layouts.get(self.events[items[0].notification_id].layout_id)
             if len(items) > 1:
@@ -118,15 +134,16 @@ class Writer:
             notices=[self._notice(case, item, handle, group, now) for item in shown],
             more=len(items) - len(shown),
             types=types,
-            optional=any(not self.rules[key].imposed for key in types),
+            optional=any(not self.rules[key].within(delivery.tenant).imposed for key in types),
             link_handle=handle,
-            brand=self.brand,
+            brand=self.brands[delivery.tenant],
             layout=layout,
             transactional=delivery.transactional,
+            tenant=delivery.tenant,
         )
 
     def _notice(
-        self, case: Case, item: DeliveryItem, handle: UUID, group: Group, now: datetime
+        self, case: Case, item: DeliveryItem, handle: Handle, group: Group, now: datetime
     ) -> Notice:
         event, settings = self.events[item.notification_id], self.services.settings
         language, default, channel = case.delivery.language, settings.default_language, self.channel
@@ -148,10 +165,10 @@ class Writer:
             self.services.links.confirm(handle, event.id, channel.name) if asks else None,
             reminder=item.reminder,
         )
-        if (thread := self.rules[event.type].thread_of(event.topics)) is None:
+        if (thread := self.rules[event.type].within(event.tenant).thread_of(event.topics)) is None:
             return notice
-        via_name = event.via and self.standing[event.via, item.user_id].name
-        is_muted = self.standing[thread, item.user_id].muted
+        via_name = event.via and self.standing[event.via, item.user_id, item.tenant].name
+        is_muted = self.standing[thread, item.user_id, item.tenant].muted
         mute_url = None if is_muted else self.services.links.mute(handle, thread)
         why = why_sent(event, via_name, language or default)
         return replace(notice, watching=Watching(why, mute_url))

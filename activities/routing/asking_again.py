@@ -38,4 +38,4 @@ async def ask_again(services: Services, event_id: UUID, now: datetime) -> None:
         decisions, asked = decider.ask_again([(person, due[person.user_id]) for person in people])
         await store(services, db, [decisions], now)
         # Receipts last: a toast's change holds its own row while it waits for one.
-        await snoozes.end(db, event_id, [person.user_id for person in people], asked, now)
+        await snoozes.end(db, event, [person.user_id for person in people], asked, now)

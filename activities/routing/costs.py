@@ -15,6 +15,7 @@ from models.events.audience import Recipient
 from models.events.posting import Draft
 from models.people import users
 from models.tables.people import User
+from models.tenants import tenants
 from rules.brand import Brand
 from rules.content import words_for
 from rules.errors import Invalid
@@ -41,7 +42,8 @@ async def add_costs(
         return
     async with services.database.connect() as db:
         known = await users.find_many(db, [plan.user_id for plan in plans])
-        brand = await brands.in_effect(db, services.settings)
+        tenant = await tenants.named(db, draft.event.tenant)
+        brand = await brands.in_effect(db, services.settings, tenant)
     vias = {person.user_id: person.via for person in people}
     for plan in plans:
         stored = known[plan.user_id].model_dump() if plan.user_id in known else {"data": {}}
@@ -86,4 +88,5 @@ def _letter(
         link_handle=handle,
         brand=brand,
         transactional=event.spec.transactional,
+        tenant=event.tenant,
     )

@@ -17,6 +17,7 @@ from rules.preferences import TypeRules
 from rules.reasons import Reason
 from rules.rechecks import is_out_of_reach
 from rules.routes import PlannedStep, admission, fallback_of, needless
+from rules.tenants import group_key
 from rules.types import BuiltIn
 
 
@@ -95,7 +96,7 @@ class Decider:
         return self._decisions, [person.user_id for person, _ in asked]
 
     def _left_out(self, person: Recipient, *, denied: bool) -> Reason | None:
-        return admission(
+        reason = admission(
             excluded=person.excluded,
             # People ask for their own password resets.
             is_actor=person.user_id == self._event.actor and not self._rules.spec.transactional,
@@ -106,6 +107,7 @@ class Decider:
             denied=denied,
             expired=self._event.has_expired(self._now),
         )
+        return reason and self._rules.said(reason)
 
     def _admit(self, person: Recipient, denied: bool) -> bool:
         reason = self._left_out(person, denied=denied)
@@ -139,7 +141,7 @@ class Decider:
             self._take(following, people)
 
     def _add_to_inbox(self, step: PlannedStep, people: list[Recipient]) -> None:
-        group = self._group and f"{self._event.type} {self._group}"
+        group = self._group and group_key(self._event.type, self._event.tenant, self._group)
         for person in people:
             switch = self._rules.choice(BuiltIn.INBOX, person.chosen)
             if person.inbox_at:
@@ -162,7 +164,8 @@ class Decider:
         first = all(other.channel in (BuiltIn.INBOX, BuiltIn.TOAST) for other in earlier)
         unreachable = []
         for person in people:
-            subscriptions = (person.subscriptions or {}).get(step.channel, [])
+            theirs = (person.subscriptions or {}).get(step.channel)
+            subscriptions = [s.id for s in theirs if s.takes(self._event.tenant)] if theirs else []
             address = str(subscriptions[0]) if subscriptions else person.address_on(step.channel)
             plan = self._planner.plan(
                 self._event.id, self._group, step, person, person.chosen, address

@@ -15,6 +15,7 @@ from models.db import Db
 from models.events import routes, timeline, types
 from models.events.routes import Place, Routing
 from models.events.timeline import Entry
+from models.tenants import policies
 from rules.preferences import TypeRules
 from rules.reasons import Reason
 from rules.retries import look_again_in, probe_wait
@@ -127,6 +128,8 @@ async def _take(
         return Pass(Routed())
     async with services.database.connect() as db:
         pages = await read_pages(db, own, others, now)
+        events = (page.routing.event for page in pages)
+        rules = await policies.add_to(db, rules, ((event.type, event.tenant) for event in events))
     routed = await take_pages(services, pages, rules, now)
     services.runs.note_work(routed.events)
     routed.channels = {name for name in routed.channels if not services.lanes[name].hand_over()}

@@ -135,7 +135,8 @@ def _decider(
 ) -> Decider:
     event = page.routing.event
     large = len(page.people) > SMALL_AUDIENCE or bool(page.routing.after_user)
-    return Decider(services, event, rules[event.type], page.steps, page.stage, now, large=large)
+    own = rules[event.type].within(event.tenant)
+    return Decider(services, event, own, page.steps, page.stage, now, large=large)
 
 
 async def _note_waits(

@@ -1,5 +1,6 @@
 """Stores the decisions about any number of events, with one statement for each table."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from activities.routing.decisions import Decisions, ToastPlan
@@ -28,5 +29,8 @@ async def store(services: Services, db: Db, decided: list[Decisions], now: datet
     receipts = [(each.event.id, person) for each in decided for person in each.receipts.values()]
     await audience.save_receipts(db, receipts)
     await timeline.add(db, entries)
-    await inbox.announce(db, list({person.user_id for _, person in receipts if person.inbox_at}))
+    changed: dict[str | None, set[str]] = defaultdict(set)
+    for each in decided:
+        changed[each.event.tenant].update(p.user_id for p in each.receipts.values() if p.inbox_at)
+    await inbox.announce_many(db, changed)
     return {plan.channel for plan in plans if plan.delivery_id and not plan.group}

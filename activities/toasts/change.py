@@ -25,6 +25,7 @@ from rules.errors import Conflict
 from rules.hosts import NO_TOASTS_REASONS
 from rules.reasons import Reason
 from rules.runs import toast_run
+from rules.tenants import naming
 from rules.toasts import (
     ALIVE,
     CANCELLED,
@@ -316,6 +317,7 @@ class Change:
             "user": self.row.user_id or self.host.owner,
             "notification_id": self.row.notification_id,
         } | details
+        data |= naming(await notifications.tenant_of(self.db, self.row.notification_id))
         await webhooks.emit(self.db, event_type, data, self.now)
         if url:
             await webhooks.send_to(self.db, url, event_type, data, self.now)

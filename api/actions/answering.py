@@ -10,6 +10,7 @@ from models.db import Db
 from models.events import answers, notifications, receipts, types
 from models.events.receipts import Standing
 from models.people import inbox, users
+from models.people.inbox import Among
 from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
 from rules.events import Event
 from rules.snoozes import on_offer
@@ -74,22 +75,30 @@ async def resolve(db: Db, event_id: UUID, user_id: str, now: datetime) -> None:
 
 
 async def answer_item(
-    services: Services, user_id: str, item: UUID, action: str, expected: UUID | None, now: datetime
+    services: Services,
+    user_id: str,
+    item: UUID,
+    action: str,
+    expected: UUID | None,
+    now: datetime,
+    tenant: str | None,
 ) -> int:
     """Answers the event that an inbox item shows. Gives the count of items that are left unread."""
     async with services.database.connect() as db:
-        event_id = await _question(db, user_id, item, expected)
+        event_id = await _question(db, user_id, item, expected, tenant)
     event, _ = await open_event(services, event_id, user_id)
     async with services.transaction() as db:
         # The event may have been withdrawn, or the user deleted, while the check was asked.
-        await _question(db, user_id, item, event_id)
+        await _question(db, user_id, item, event_id, tenant)
         (await press(services, db, event, user_id, action, BuiltIn.INBOX, now)).require()
-        return await inbox.unread(db, user_id)
+        return await inbox.unread(db, user_id, Among(tenant=tenant))
 
 
-async def _question(db: Db, user_id: str, item: UUID, expected: UUID | None) -> UUID:
+async def _question(
+    db: Db, user_id: str, item: UUID, expected: UUID | None, tenant: str | None
+) -> UUID:
     # An earlier denial settles nothing: the check is asked again.
-    shown = await inbox.newest_event(db, user_id, item, even_denied=True)
+    shown = await inbox.newest_event(db, user_id, item, tenant, even_denied=True)
     if expected not in (None, shown):
         raise Conflict("this item shows another notification", "notification_id")
     return shown

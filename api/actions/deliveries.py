@@ -17,7 +17,7 @@ from models.delivery import deliveries, providers
 from models.people import users
 from models.tables.email import Delivery
 from rules.errors import Conflict, Invalid
-from rules.fields import Body, Instant, UserId
+from rules.fields import Body, Instant, TenantId, UserId
 from rules.retries import Status
 from rules.types import BuiltIn
 
@@ -27,6 +27,7 @@ class DeliveryOut(BaseModel):
     key: str = Field(examples=["daily:42:2026-10-04"])
     user: str
     notification_id: UUID | None
+    tenant: str | None
     channel: str
     mode: str = Field(description="immediate, daily, weekly or test")
     status: Status
@@ -51,6 +52,7 @@ class DeliveryOut(BaseModel):
 
 class RetryFilter(Body):
     user: UserId | None = None
+    tenant: TenantId | None = None
     notification_id: UUID | None = None
     since: Instant | None = Field(default=None, description="Only deliveries created from then on.")
 
@@ -77,6 +79,7 @@ async def list_page(
     status: Status | None = None,
     notification_id: UUID | None = None,
     channel: str | None = None,
+    tenant: str | None = None,
     cursor: UUID | None = None,
     limit: int,
 ) -> Page[DeliveryOut]:
@@ -86,6 +89,7 @@ async def list_page(
         status=status,
         notification_id=notification_id,
         channel=channel,
+        tenant=tenant,
         before=cursor,
         limit=limit + 1,
     )
@@ -110,7 +114,12 @@ async def send_test(
 
 async def retry_many(db: Db, which: RetryFilter, now: datetime, audit: Auditor) -> Retried:
     count = await deliveries.retry_many(
-        db, now, user_id=which.user, notification_id=which.notification_id, since=which.since
+        db,
+        now,
+        user_id=which.user,
+        notification_id=which.notification_id,
+        since=which.since,
+        tenant=which.tenant,
     )
     matching = given_values(which) or "all"
     await audit("deliveries.retried", f"Retried failed deliveries ({matching}): {count:,}")

@@ -33,6 +33,7 @@ class InboxItem(BaseModel):
     id: UUID
     notification_id: UUID
     type: str
+    tenant: str | None
     title: str
     body: str
     title_html: str = Field(description="The same as safe HTML, with each value's direction.")
@@ -85,10 +86,14 @@ async def read_inbox(
             events = await notifications.events(
                 db, (item.notification_id for item in items), user.id
             )
-            rules = await types.load(db, {event.type for event in events.values()})
+            rules = await types.load_for(db, ((e.type, e.tenant) for e in events.values()))
             actors = await inbox_actors.by_id(db, (event.actor for event in events.values()))
-            threads = {id_: rules[e.type].thread_of(e.topics) for id_, e in events.items()}
-            standing = await topics.as_they_stand(db, ((t, user.id) for t in threads.values() if t))
+            threads = {
+                id_: (thread, user.id, e.tenant)
+                for id_, e in events.items()
+                if (thread := rules[e.type].within(e.tenant).thread_of(e.topics))
+            }
+            standing = await topics.for_events(db, threads.values())
             unread = await inbox.unread(db, user.id, only.among)
         urls = {id_: rules[event.type].spec.access_url for id_, event in events.items()}
         allowed |= {id_: True for id_, url in urls.items() if not url}
@@ -112,7 +117,7 @@ async def read_inbox(
         extras = _Extras(
             actors.get(event.actor),
             {key: event.data[key] for key in public if key in event.data},
-            standing[thread, user.id] if (thread := threads[event.id]) else None,
+            standing[threads[event.id]] if event.id in threads else None,
         )
         shown.append(await _word(item, event, extras, user, settings, allowed.get(event.id), now))
     return Inbox(
@@ -153,6 +158,7 @@ async def _word(
         id=item.id,
         notification_id=event.id,
         type=event.type,
+        tenant=event.tenant,
         title=words.title,
         body=words.body,
         title_html=words.heading.line(),

@@ -46,18 +46,20 @@ class Preference(BaseModel):
 
 
 async def preferences_of(
-    app: Services, db: Db, user: User, *, unlisted: bool = False
+    app: Services, db: Db, user: User, tenant: str | None, *, unlisted: bool = False
 ) -> list[Preference]:
     """A transactional type leaves nothing to choose, so it is never among them."""
     return [
         _preference(app, user, rules, chosen)
-        for rules, chosen in await preferences.of_user(db, user.id)
+        for rules, chosen in await preferences.of_user(db, user.id, tenant)
         if (rules.spec.listed or unlisted) and not rules.spec.transactional
     ]
 
 
-async def preference_of(app: Services, db: Db, user: User, type_key: str) -> Preference:
-    for rules, chosen in await preferences.of_user(db, user.id):
+async def preference_of(
+    app: Services, db: Db, user: User, type_key: str, tenant: str | None
+) -> Preference:
+    for rules, chosen in await preferences.of_user(db, user.id, tenant):
         if rules.key == type_key:
             return _preference(app, user, rules, chosen)
     raise NotFound(f"there is no type {type_key!r}", "type")

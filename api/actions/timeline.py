@@ -69,10 +69,10 @@ async def of_event(
 
 
 async def of_user(
-    app: Services, db: Db, user_id: str, cursor: UUID | None, limit: int
+    app: Services, db: Db, user_id: str, cursor: UUID | None, limit: int, tenant: str | None = None
 ) -> Page[Story]:
     ids, next_ = split_page(
-        await timeline.events_of_user(db, user_id, cursor, limit + 1), limit, str
+        await timeline.events_of_user(db, user_id, cursor, limit + 1, tenant), limit, str
     )
     stories = []
     for id_ in ids:

@@ -23,21 +23,29 @@ async def subscribers(
 
 
 async def of_user(
-    db: Db, user_id: str, cursor: str | None, limit: int, *, muted: bool | None = None
+    db: Db,
+    user_id: str,
+    cursor: str | None,
+    limit: int,
+    tenant: str | None = None,
+    *,
+    muted: bool | None = None,
 ) -> Page[UserTopic]:
-    found = await topics.of_user(db, user_id, cursor, limit + 1, muted=muted)
+    found = await topics.of_user(db, user_id, cursor, limit + 1, tenant, muted=muted)
     rows, next_ = split_page(found, limit, lambda topic: topic.id)
     return Page(items=list(rows), next=next_)
 
 
-async def change(db: Db, topic: str, user_id: str, given: Membership, origin: Origin) -> None:
+async def change(
+    db: Db, topic: str, user_id: str, given: Membership, origin: Origin, tenant: str | None = None
+) -> None:
     watching = given.watching if given.model_fields_set else True
     if origin.place is Place.USER_TOKEN:
         if watching is not None:
             raise Forbidden("a user token can only mute and unmute: send `muted` alone")
-        if not await topics.is_known_to(db, topic, user_id):
+        if not await topics.is_known_to(db, topic, user_id, tenant):
             raise Forbidden("a user token can mute only a topic of an event that its user got")
     if watching is not None:
         await topics.set_watching(db, topic, user_id, watching=watching)
     if given.muted is not None:
-        await topics.set_muted(db, topic, user_id, origin, muted=given.muted)
+        await topics.set_muted(db, topic, user_id, origin, tenant, muted=given.muted)

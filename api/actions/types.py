@@ -11,6 +11,7 @@ from api.actions.places import within
 from models.content import hidden, layouts
 from models.db import Db
 from models.events import types
+from models.tenants import policies, tenants
 from rules.brand import DEFAULT_LAYOUT
 from rules.errors import Conflict, Invalid
 from rules.fields import Key
@@ -95,3 +96,21 @@ async def save_policy(db: Db, key: str, policy: Policy, audit: Auditor) -> Polic
         values = given_values(Policy(**changed))
         await audit("policy.changed", f"Changed the policy of {key} ({values})", key)
     return after
+
+
+async def policy_in(db: Db, key: str, tenant: str | None) -> Policy:
+    """As it is in effect."""
+    await tenants.named(db, tenant)
+    [rules] = await policies.applied(db, [await types.get(db, key)], tenant)
+    return rules.policy
+
+
+async def save_tenant_policy(
+    db: Db, key: str, tenant: str, policy: Policy | None, audit: Auditor
+) -> Policy:
+    after = await policies.save(db, await types.get(db, key), tenant, policy)
+    values = given_values(policy) if policy else "as the installation's"
+    await audit(
+        "policy.changed", f"Set the policy of {key} for the tenant {tenant} ({values})", key
+    )
+    return after.policy

@@ -81,7 +81,7 @@ async def show_event(
             reach=reach,
             people=people,
             choices=await Choices.of(
-                db, [one.user for one in people], heading.row.topics, viewer_zone(request)
+                db, [one.user for one in people], [heading.row], viewer_zone(request)
             ),
             fields=Fields({}),
             cursor=cursor,
@@ -123,7 +123,7 @@ async def show_timeline(
             guest=await guests.find(db, user),
             standing=await standing_of(db, heading, user),
             is_waiting=await waiting.is_for_user(db, event_id, user),
-            choices=await Choices.of(db, [user], heading.row.topics, viewer_zone(request)),
+            choices=await Choices.of(db, [user], [heading.row], viewer_zone(request)),
             decisions=(await of_event(db, event_id, user, 0, MAX_DECISIONS)).items,
             deliveries=await with_subjects(
                 db, [await deliveries.get(db, id_) for id_ in emails[-PAGE_SIZE:]]

@@ -101,13 +101,11 @@ async def show_person(
             stories=stories,
             awaited=awaited,
             looked_at=waiting.MOST_EVENTS if await waiting.are_too_many(db) else None,
-            choices=await Choices.of(
-                db, [user_id], [topic for row in rows for topic in row.topics], viewer_zone(request)
-            ),
+            choices=await Choices.of(db, [user_id], rows, viewer_zone(request)),
             cursor=cursor,
             next=page.next,
             deliveries=await with_subjects(db, emails.items),
-            preferences=await preferences_of(app, db, user, unlisted=True) if user else [],
+            preferences=await preferences_of(app, db, user, None, unlisted=True) if user else [],
             digests=await digests.waiting(db, user_id=user_id),
             laptops=await hosts.list_page(db, user_id, 0, PAGE_SIZE),
             presence=await Presence.read(db, now),

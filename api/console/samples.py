@@ -19,7 +19,7 @@ from rules.types import TypeSpec
 SAMPLE_URL = "https://example.org/"
 
 # What every template is given, whatever the event's data.
-_BUILT_IN = {"data", "actor", "url", "group", "user", "via"}
+_BUILT_IN = {"data", "actor", "url", "group", "user", "via", "tenant"}
 _COUNT = 3
 _TAKEN_BY = {
     **dict.fromkeys(("date", "time", "datetime"), "2030-05-17T09:00:00Z"),
@@ -188,7 +188,19 @@ def sample_deadline(spec: TypeSpec, now: datetime) -> datetime | None:
 def sample_event(key: str, spec: TypeSpec, now: datetime) -> Event:
     within = spec.acknowledge and spec.acknowledge.within
     deadline = now + within if within else sample_deadline(spec, now)
-    return Event(new_id(), key, spec, sample_data(spec), SAMPLE_URL, None, None, now, deadline)
+    return Event(
+        new_id(),
+        key,
+        spec,
+        sample_data(spec),
+        SAMPLE_URL,
+        None,
+        None,
+        now,
+        deadline,
+        tenant="sample",
+        tenant_name="Sample tenant",
+    )
 
 
 def sample_reader(spec: TypeSpec, language: str) -> SampleReader:

@@ -26,14 +26,21 @@ class BrowserPush {
     this.#changed = changed;
   }
 
-  // A subscription that is not among this user's is an earlier user's, or was removed.
   check() {
     return this.#inTurn(async () => {
-      const [registration, id] = await this.#subscribed();
-      const isTheirs = Boolean(id) && (await this.#store.call("GET", SUBSCRIPTIONS)).items.some((each) => each.id === id);
-      if (id && !isTheirs) await order(registration, { tocsin: "end", id });
-      if (!this.isBusy) this.isOn = isTheirs;
+      const { isOn } = await this.#standing();
+      if (!this.isBusy) this.isOn = isOn;
     });
+  }
+
+  // A subscription that is not this user's is an earlier user's, or was removed.
+  // The tenants of one site share it, so it may be theirs and yet be off for this tenant.
+  async #standing() {
+    const [registration, id] = await this.#subscribed();
+    if (!id) return { isOn: false };
+    const { items, tenant, is_theirs: isTheirs } = await this.#store.call("GET", `${SUBSCRIPTIONS}?kept=${id}`);
+    if (!isTheirs) await order(registration, { tocsin: "end", id });
+    return { isOn: items.some((each) => each.id === id), shared: isTheirs && tenant && { registration, id } };
   }
 
   // It needs no token.
@@ -56,12 +63,21 @@ class BrowserPush {
     [this.isOn, this.isBusy, this.hasFailed] = [on, true, false];
     this.#changed();
     const done = await this.#inTurn(async () => {
-      await this.#end();
-      if ((await asked) === "granted") await this.#subscribe();
-      else this.isOn = false;
+      // Where Tocsin cannot be reached, turning it off ends it for every tenant.
+      const { shared } = await this.#standing().catch(() => ({}));
+      const isWanted = (await asked) === "granted";
+      if (shared) await this.#turnForTenant(shared, isWanted);
+      else await this.#end().then(() => isWanted && this.#subscribe());
+      this.isOn = isWanted;
     });
     [this.isOn, this.isBusy, this.hasFailed] = [done ? this.isOn : !on, false, !done];
     this.#changed();
+  }
+
+  async #turnForTenant({ registration, id }, on) {
+    const subscription = (await registration.pushManager.getSubscription()).toJSON();
+    if (on) await this.#store.call("POST", SUBSCRIPTIONS, { ...subscription, label: browserName() });
+    else await this.#store.call("DELETE", `${SUBSCRIPTIONS}/${id}`).then(() => this.#standing());
   }
 
   async #end() {

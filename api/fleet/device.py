@@ -13,7 +13,9 @@ from api.pages import policy_allowing, render_page
 from api.problems import refusals
 from channels.wording import wording_language
 from models.content import brands
+from models.events import notifications
 from models.laptops import hosts
+from models.tenants import tenants
 from rules.errors import Refusal, Unauthorized
 from rules.toasts import DEVICE_TOKEN
 from rules.views import PROGRESS, View
@@ -115,7 +117,10 @@ async def device_page(
     case = await toast_requests.own_case(app, host_id, known_uuid(uuid), now)
     view = await toast_requests.view_of(case)
     async with app.database.connect() as db:
-        brand = await brands.in_effect(db, app.settings)
+        tenant = await notifications.tenant_of(db, case.row.notification_id)
+        brand = await brands.in_effect(
+            db, app.settings, await tenants.find(db, tenant) if tenant else None
+        )
     return render_page(
         request,
         "toast.html",

@@ -15,9 +15,11 @@ from api.problems import database_down
 from channels.wording import phrases
 from models.people import users
 from models.tables.people import User
+from models.tenants import tenants
 from rules.errors import Unauthorized
 from rules.languages import MAX_LENGTH
-from rules.tokens import USER_TOKEN_PREFIX, Purpose
+from rules.tenants import handle_in
+from rules.tokens import USER_TOKEN_PREFIX, Handle, Purpose
 
 # A person is waiting for the page.
 ACCESS_SECONDS = 5
@@ -60,6 +62,10 @@ class Visitor:
     subject: str
     # Their own, else the default. It need not be one that Tocsin ships.
     language: str
+    # That of the message which the link came in. The page keeps to it.
+    tenant: str | None
+    # For the links that the page itself has.
+    handle: Handle
 
 
 @dataclass(frozen=True)
@@ -72,23 +78,28 @@ class LinkGuard:
 
     async def __call__(self, request: Request, services: App, now: Now, token: str = "") -> Visitor:
         default = services.settings.default_language
-        language, cause = browser_language(request, services), "bad_link"
+        language, cause, tenant = browser_language(request, services), "bad_link", None
         try:
             if self.purpose is Purpose.PREFERENCES and token.startswith(USER_TOKEN_PREFIX):
                 handle, subject = services.tokens.read_user_token(token, now)[0], ""
-                find = users.by_handle
+                find, if_gone = users.by_handle, cause
             else:
-                handle, subject = services.tokens.read(self.purpose, token)
-                find, cause = users.by_link_handle, "old_link"
+                handle, subject = services.tokens.read_any(self.purpose, token)
+                find, if_gone = users.by_link_handle, "old_link"
             async with services.database.connect() as db:
-                user = await find(db, handle)
-                await read_brand(request, db)
+                own_handle, tenant = await tenants.of_token(db, handle)
+                cause = if_gone
+                user = await find(db, own_handle)
+                await read_brand(request, db, tenant)
         except Unauthorized:
             # The link is bad whether or not the database answers.
             with suppress(psycopg.OperationalError):
                 async with services.database.connect() as db:
-                    await read_brand(request, db)
+                    await read_brand(request, db, tenant)
             raise DeadEnd(403, cause, language) from None
         if not (named := re.fullmatch(self.subject, subject)):
             raise DeadEnd(403, "bad_link", language)
-        return Visitor(user, named[1], user.language or default)
+        within = tenant.id if tenant else None
+        return Visitor(
+            user, named[1], user.language or default, within, handle_in(tenant, user.link_handle)
+        )

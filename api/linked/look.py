@@ -13,15 +13,18 @@ from models.content import brands
 from models.db import Db
 from rules.brand import Brand, BrandFields
 from rules.colors import ink_on, readable
+from rules.tenants import Tenant
 
 # Of the backgrounds in base.css, the darkest light one and the lightest dark one.
 _LIGHT, _DARK = "#f5f6f8", "#1c1f27"
 
 
-async def read_brand(request: Request, db: Db) -> None:
-    """It is kept past the request, for the page that explains an outage."""
-    state = request.app.state
-    state.brand = await brands.in_effect(db, state.services.settings)
+async def read_brand(request: Request, db: Db, tenant: Tenant | None = None) -> None:
+    """The installation's is kept past the request, for the page that explains an outage."""
+    state, general = request.app.state, await brands.given(db)
+    state.brand = Brand.of(general, state.services.settings)
+    if tenant:
+        request.state.brand = Brand.of(tenant.brand_over(general), state.services.settings)
     await state.services.channels.notice_use(db)
 
 
@@ -30,9 +33,8 @@ def linked_page(
 ) -> HTMLResponse:
     """`speaks` is the reader's language, which need not be one that Tocsin ships."""
     state = request.app.state
-    brand = getattr(state, "brand", None) or Brand.of(
-        BrandFields.model_construct(), state.services.settings
-    )
+    known = getattr(request.state, "brand", None) or getattr(state, "brand", None)
+    brand = known or Brand.of(BrandFields.model_construct(), state.services.settings)
     colors = _colors(brand.color)
     digest = b64encode(sha256(colors.encode()).digest()).decode()
     return render_page(

@@ -45,7 +45,7 @@ async def show_more(
     notices = [
         (
             await ShownEvent.of(events[id_], standing, visitor, app.settings, now),
-            app.links.confirm(user.link_handle, id_),
+            app.links.confirm(visitor.handle, id_),
         )
         for id_, standing in page.items()
         if id_ in events and id_ not in hidden
@@ -59,5 +59,5 @@ async def show_more(
         notices=notices,
         unchecked=len(access.unanswered),
         left_out=not page or len(notices) + len(access.unanswered) < len(page),
-        older=goes_on and app.links.more(user.link_handle, delivery_id, found[PAGE - 1][0]),
+        older=goes_on and app.links.more(visitor.handle, delivery_id, found[PAGE - 1][0]),
     )

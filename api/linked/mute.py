@@ -29,11 +29,11 @@ async def mute(
     request: Request, visitor: Watcher, db: Write, now: Now, undo: Annotated[str, Form()] = ""
 ) -> HTMLResponse:
     topic, origin = topic_named(visitor.subject), Origin(place=Place.MUTE_LINK, at=now)
-    await topics.set_muted(db, topic, visitor.user.id, origin, muted=not undo)
+    await topics.set_muted(db, topic, visitor.user.id, origin, visitor.tenant, muted=not undo)
     return await _page(request, visitor, db, undone=bool(undo))
 
 
 async def _page(request: Request, visitor: Visitor, db: Db, *, undone: bool) -> HTMLResponse:
-    pair = (topic_named(visitor.subject), visitor.user.id)
-    topic = (await topics.as_they_stand(db, [pair]))[pair]
+    whose = (topic_named(visitor.subject), visitor.user.id, visitor.tenant)
+    topic = (await topics.for_events(db, [whose]))[whose]
     return linked_page(request, "mute", visitor.language, topic=topic, undone=undone)

@@ -65,12 +65,12 @@ async def save_settings(request: Request, visitor: Owner, app: App, now: Now) ->
         unmuting = _TOPICS.validate_python(form.getlist("unmute"))
     except ValidationError:
         raise DeadEnd(422, "bad_form", visitor.language) from None
-    edits, user = edits_in(posted, shown), visitor.user
+    edits, user, tenant = edits_in(posted, shown), visitor.user, visitor.tenant
     async with app.user_transaction() as db:
-        offered = await preferences_of(app, db, user, unlisted=True)
+        offered = await preferences_of(app, db, user, tenant, unlisted=True)
         names = {preference.type: preference.name for preference in offered}
-        optional_email = await preferences.takes_optional_email(db, user.id)
-        current = values_of(user, offered, optional_email=optional_email)
+        optional_email = await preferences.takes_optional_email(db, user.id, tenant)
+        current = values_of(None if tenant else user, offered, optional_email=optional_email)
         changes = changes_from(edits, shown, current, names, visitor.language)
         if not changes.faults:
             if changes.profile:
@@ -78,11 +78,16 @@ async def save_settings(request: Request, visitor: Owner, app: App, now: Now) ->
                 await users.save(db, user.id, profile, app.settings.language_zones, now)
             origin = Origin(place=Place.SETTINGS_PAGE, at=now)
             for type_key, given in changes.choices.items():
-                await preferences.save(db, user.id, type_key, Choice.model_validate(given), origin)
+                await preferences.save(
+                    db, user.id, type_key, Choice.model_validate(given), origin, tenant
+                )
             if changes.optional_email is not None:
-                await preferences.set_optional_email(db, user.id, origin, on=changes.optional_email)
+                await preferences.set_optional_email(
+                    db, user.id, origin, tenant, on=changes.optional_email
+                )
             for topic in unmuting:
-                await topics.set_muted(db, topic, user.id, origin, muted=False)
+                if await topics.is_known_to(db, topic, user.id, tenant):
+                    await topics.set_muted(db, topic, user.id, origin, tenant, muted=False)
     if changes.faults:
         return await _page(request, visitor, app, now, edits, changes.faults, unmuting)
     path = app.settings.public_path + PATH
@@ -100,15 +105,15 @@ async def _page(
     faults: Values,
     unmuting: Sequence[str] = (),
 ) -> HTMLResponse:
-    user, language = visitor.user, visitor.language
+    user, language, tenant = visitor.user, visitor.language, visitor.tenant
     clock = Clock.of(user, app.settings.language_zones)
     async with app.database.connect() as db:
-        offered = [p for p in await preferences_of(app, db, user) if p.channels]
-        due = await _next_digests(db, user, offered, clock, now)
+        offered = [p for p in await preferences_of(app, db, user, tenant) if p.channels]
+        due = await _next_digests(db, user, offered, clock, now, tenant)
         written = {tag for rules in await types.list_all(db) for tag in rules.spec.templates}
-        optional_email = await preferences.takes_optional_email(db, user.id)
-        mutes = await topics.of_user(db, user.id, None, MUTES_SHOWN + 1, muted=True)
-    shown = values_of(user, offered, optional_email=optional_email)
+        optional_email = await preferences.takes_optional_email(db, user.id, tenant)
+        mutes = await topics.of_user(db, user.id, None, MUTES_SHOWN + 1, tenant, muted=True)
+    shown = values_of(None if tenant else user, offered, optional_email=optional_email)
     used = {channel for preference in offered for channel in preference.channels}
     languages = {*LANGUAGES, *written, *filter(None, [user.language])}
     return linked_page(
@@ -149,11 +154,11 @@ def _by_category(offered: list[Preference]) -> dict[str | None, list[Preference]
 
 
 async def _next_digests(
-    db: Db, user: User, offered: list[Preference], clock: Clock, now: datetime
+    db: Db, user: User, offered: list[Preference], clock: Clock, now: datetime, tenant: str | None
 ) -> dict[EmailMode, datetime]:
     in_use = {preference.email_mode for preference in offered if user.email}
     return {
-        mode: await next_digest.due_at(db, user.id, mode, clock, now)
+        mode: await next_digest.due_at(db, user.id, mode, clock, now, tenant)
         for mode in (EmailMode.DAILY, EmailMode.WEEKLY)
         if mode in in_use
     }

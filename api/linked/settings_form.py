@@ -34,15 +34,21 @@ class Changes:
     faults: dict[str, str] = field(default_factory=dict)
 
 
-def values_of(user: User, preferences: list[Preference], *, optional_email: bool) -> dict[str, str]:
-    """A type's fields are named `channel:type`. A fixed type has none."""
-    values = {
-        "language": user.language or "",
-        "time_zone": user.time_zone or "",
-        "quiet_start": f"{user.quiet_start:%H:%M}" if user.quiet_start else "",
-        "quiet_end": f"{user.quiet_end:%H:%M}" if user.quiet_end else "",
-        OPTIONAL_EMAIL: TICKED if optional_email else "",
-    }
+def values_of(
+    user: User | None, preferences: list[Preference], *, optional_email: bool
+) -> dict[str, str]:
+    """A type's fields are named `channel:type`. A fixed type has none.
+
+    A tenant's page gives no user, since their profile bears on every other tenant too.
+    """
+    values = {OPTIONAL_EMAIL: TICKED if optional_email else ""}
+    if user:
+        values |= {
+            "language": user.language or "",
+            "time_zone": user.time_zone or "",
+            "quiet_start": f"{user.quiet_start:%H:%M}" if user.quiet_start else "",
+            "quiet_end": f"{user.quiet_end:%H:%M}" if user.quiet_end else "",
+        }
     for preference in preferences:
         for channel in () if preference.locked else preference.channels:
             if channel == BuiltIn.EMAIL:

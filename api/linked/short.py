@@ -12,7 +12,9 @@ from api.linked.look import read_brand
 from api.pages import STRICT_POLICY, page_headers
 from models.delivery import bounces
 from models.people import users
+from models.tenants import tenants
 from rules.errors import Unauthorized
+from rules.tenants import handle_in
 from rules.tokens import SHORT_LENGTH, id_in_short
 
 router = APIRouter(include_in_schema=False)
@@ -29,8 +31,9 @@ async def long_link(request: Request, app: App) -> str:
             sent = await bounces.by_id(db, id_in_short(token))
             user = await users.find(db, sent.user_id) if sent else None
             if sent and sent.notification_id and user and await bounces.is_still_theirs(db, sent):
-                app.tokens.check_short(token, user.link_handle)
-                return app.links.confirm(user.link_handle, sent.notification_id, sent.channel)
+                tenant = (await tenants.of_rows(db, [sent.tenant])).get(sent.tenant)
+                app.tokens.check_short(token, handle := handle_in(tenant, user.link_handle))
+                return app.links.confirm(handle, sent.notification_id, sent.channel)
     raise DeadEnd(403, "bad_link", language)
 
 

@@ -64,13 +64,15 @@ async def unsubscribe(
         modes = {rules.key: EmailMode.NONE for rules in fates[Fate.WILL_STOP]}
     origin = Origin(place=Place.UNSUBSCRIBE_LINK, at=now)
     for key, mode in modes.items():
-        await preferences.save(db, visitor.user.id, key, Choice(email_mode=mode), origin)
+        await preferences.save(
+            db, visitor.user.id, key, Choice(email_mode=mode), origin, visitor.tenant
+        )
     return await _page(request, visitor, app, db, undone=undoing and bool(modes))
 
 
 async def _undoable(db: Db, visitor: Visitor, fates: Fates) -> dict[str, EmailMode | None]:
     """What an unsubscribe link replaced, by type. It cannot undo a choice made elsewhere."""
-    origins = await preferences.emails_turned_off(db, visitor.user.id)
+    origins = await preferences.emails_turned_off(db, visitor.user.id, visitor.tenant)
     return {
         rules.key: origin.replaced
         for rules in fates[Fate.STOPPED]
@@ -84,9 +86,9 @@ def _by_link(origin: Origin | None) -> Origin | None:
 
 async def _fates(db: Db, visitor: Visitor) -> Fates:
     user_id, subject = visitor.user.id, visitor.subject
-    choices = await preferences.of_user(db, user_id)
+    choices = await preferences.of_user(db, user_id, visitor.tenant)
     modes = {rules.key: rules.choice(BuiltIn.EMAIL, chosen).mode for rules, chosen in choices}
-    turned_off = await preferences.emails_turned_off(db, user_id)
+    turned_off = await preferences.emails_turned_off(db, user_id, visitor.tenant)
     # Such a link does not say what its digest carried, so its page lists all the mail that goes on.
     if by_mode := subject.startswith(OF_MODE):
         mode = subject.removeprefix(OF_MODE)
@@ -97,7 +99,7 @@ async def _fates(db: Db, visitor: Visitor) -> Fates:
             if (origin := _by_link(turned_off.get(rules.key)))
             and rules.choice(BuiltIn.EMAIL, {BuiltIn.EMAIL: origin.replaced}).mode == mode
         )
-        covered.update(await emailed.types_in_mode(db, user_id, mode))
+        covered.update(await emailed.types_in_mode(db, user_id, mode, visitor.tenant))
     else:
         covered = types_named(subject, modes.keys())
 

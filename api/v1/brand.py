@@ -69,7 +69,7 @@ async def get_layout(key: PathKey, db: Read, response: Response) -> LayoutOut:
     "/v1/layouts/{key}",
     status_code=204,
     dependencies=[ADMIN],
-    responses=refusals({409: "A type names it."}),
+    responses=refusals({409: "A type or a tenant names it."}),
 )
 async def delete_layout(key: PathKey, db: Write, audit: Audit) -> None:
     """Deleting `default` brings the built-in layout back."""

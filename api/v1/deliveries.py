@@ -13,7 +13,7 @@ from api.auth import ADMIN, READ
 from api.deps import App, Now, Read, Write
 from api.paging import Limit, Page
 from api.problems import refusals
-from rules.fields import Body, Name, UserId
+from rules.fields import Body, Key, Name, UserId
 from rules.retries import Status
 from rules.types import BuiltIn
 
@@ -33,6 +33,7 @@ async def list_deliveries(
     status: Status | None = None,
     notification_id: UUID | None = None,
     channel: Name | None = None,
+    tenant: Key | None = None,
     cursor: UUID | None = None,
     limit: Limit = 100,
 ) -> Page[DeliveryOut]:
@@ -45,6 +46,7 @@ async def list_deliveries(
         status=status,
         notification_id=notification_id,
         channel=channel,
+        tenant=tenant,
         cursor=cursor,
         limit=limit,
     )

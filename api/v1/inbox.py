@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator
 from api.actions import answering
 from api.actions.inbox import Inbox, Unread, read_inbox
 from api.as_sent import as_sent, or_as_sent
-from api.auth import MayRead, ReadUser, WriteUser
+from api.auth import MayRead, ReadUser, Within, WriteUser
 from api.deps import App, Now, Read, Write
 from api.problems import refusals
 from api.unknown_input import MAY_SAY_NOTHING
@@ -47,12 +47,13 @@ class ReadAll(Body):
 
 
 async def _among(
+    tenant: Within,
     type: Annotated[
         list[Key] | None,
         Query(max_length=MAX_TYPES, description="Only items of this type. It may be repeated."),
     ] = None,
 ) -> Among:
-    return Among(type or ())
+    return Among(type or (), tenant=tenant)
 
 
 AmongThese = Annotated[Among, Depends(_among)]
@@ -62,8 +63,10 @@ UpTo = Annotated[
 ]
 
 
-async def _unread(db: Db, user_id: str, may_read: bool) -> BaseModel:
-    return Unread(unread=await inbox.unread(db, user_id)) if may_read else as_sent(Unread)
+async def _unread(db: Db, user_id: str, tenant: str | None, may_read: bool) -> BaseModel:
+    if not may_read:
+        return as_sent(Unread)
+    return Unread(unread=await inbox.unread(db, user_id, Among(tenant=tenant)))
 
 
 @router.get("")
@@ -102,43 +105,55 @@ async def read_all(
     """Marks every item as read, or those of one group, and stops their unsent email."""
     among = replace(among, group=only.group) if only else among
     await inbox.mark(db, user.id, None, "read", now, up_to, among)
-    return await _unread(db, user.id, may_read)
+    return await _unread(db, user.id, among.tenant, may_read)
 
 
 @router.post("/{item}/read", response_model=or_as_sent(Unread))
 async def read_item(
-    user: WriteUser, may_read: MayRead, item: UUID, db: Write, now: Now, up_to: UpTo = None
+    user: WriteUser,
+    tenant: Within,
+    may_read: MayRead,
+    item: UUID,
+    db: Write,
+    now: Now,
+    up_to: UpTo = None,
 ) -> BaseModel:
     """Also stops the item's email, if that has not gone yet."""
-    await inbox.mark(db, user.id, item, "read", now, up_to)
-    return await _unread(db, user.id, may_read)
+    await inbox.mark(db, user.id, item, "read", now, up_to, Among(tenant=tenant))
+    return await _unread(db, user.id, tenant, may_read)
 
 
 @router.post("/{item}/unread", response_model=or_as_sent(Unread))
 async def unread_item(
-    user: WriteUser, may_read: MayRead, item: UUID, db: Write, now: Now
+    user: WriteUser, tenant: Within, may_read: MayRead, item: UUID, db: Write, now: Now
 ) -> BaseModel:
     """Makes the item count as unread again."""
-    await inbox.mark(db, user.id, item, "unread", now, None)
-    return await _unread(db, user.id, may_read)
+    await inbox.mark(db, user.id, item, "unread", now, None, Among(tenant=tenant))
+    return await _unread(db, user.id, tenant, may_read)
 
 
 @router.post("/{item}/archive", response_model=or_as_sent(Unread))
 async def archive_item(
-    user: WriteUser, may_read: MayRead, item: UUID, db: Write, now: Now, up_to: UpTo = None
+    user: WriteUser,
+    tenant: Within,
+    may_read: MayRead,
+    item: UUID,
+    db: Write,
+    now: Now,
+    up_to: UpTo = None,
 ) -> BaseModel:
     """Hides the item and, like reading, stops its unsent email."""
-    await inbox.mark(db, user.id, item, "archived", now, up_to)
-    return await _unread(db, user.id, may_read)
+    await inbox.mark(db, user.id, item, "archived", now, up_to, Among(tenant=tenant))
+    return await _unread(db, user.id, tenant, may_read)
 
 
 @router.post("/{item}/unarchive", response_model=or_as_sent(Unread))
 async def unarchive_item(
-    user: WriteUser, may_read: MayRead, item: UUID, db: Write, now: Now
+    user: WriteUser, tenant: Within, may_read: MayRead, item: UUID, db: Write, now: Now
 ) -> BaseModel:
     """Returns the item to its place in the inbox, read or unread as it was."""
-    await inbox.mark(db, user.id, item, "unarchived", now)
-    return await _unread(db, user.id, may_read)
+    await inbox.mark(db, user.id, item, "unarchived", now, None, Among(tenant=tenant))
+    return await _unread(db, user.id, tenant, may_read)
 
 
 @router.post(
@@ -153,13 +168,19 @@ async def unarchive_item(
     ),
 )
 async def answer_item(
-    user: WriteUser, may_read: MayRead, item: UUID, answer: Answer, app: App, now: Now
+    user: WriteUser,
+    tenant: Within,
+    may_read: MayRead,
+    item: UUID,
+    answer: Answer,
+    app: App,
+    now: Now,
 ) -> BaseModel:
     """The first answer stands, and settles the event's toasts, emails and reminders.
 
     A snooze is no answer. It gets 422 if the item no longer offers it.
     """
     unread = await answering.answer_item(
-        app, user.id, item, answer.action, answer.notification_id, now
+        app, user.id, item, answer.action, answer.notification_id, now, tenant
     )
     return Unread(unread=unread) if may_read else as_sent(Unread)

@@ -37,6 +37,7 @@ class Accepted(_Posted):
 
 class EventSummary(_Posted):
     type: str
+    tenant: str | None
     data: dict[str, Any]
     url: str | None
     actor: str | None
@@ -85,6 +86,7 @@ async def list_notifications(
     db: Read,
     now: Now,
     type: Key | None = None,
+    tenant: Key | None = None,
     topic: Name | None = None,
     user: Name | None = None,
     actor: Name | None = None,
@@ -96,7 +98,7 @@ async def list_notifications(
     limit: Limit = 100,
 ) -> Page[EventSummary]:
     """Newest first. An event must match every filter that is given."""
-    only = Filter(type, topic, user, actor, group, since, until, state)
+    only = Filter(type, topic, user, actor, group, since, until, state, tenant)
     found = await listing.page(db, only, cursor, limit + 1, now)
     rows, next_ = split_page(found, limit, lambda row: row.id)
     hidden = await notifications.transactional_among(db, rows)

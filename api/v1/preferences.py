@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from api.actions import channels
 from api.actions.preferences import Preference, preference_of, preferences_of
 from api.as_sent import as_sent, or_as_sent
-from api.auth import Chooser, MayRead, ReadUser, WriteUser
+from api.auth import Chooser, MayRead, ReadUser, Within, WriteUser
 from api.deps import App, PathKey, Read, Write
 from api.paging import Page
 from models.events import types
@@ -21,32 +21,35 @@ class Preferences(Page[Preference]):
 
 
 @router.get("/v1/users/{user_id}/preferences")
-async def list_preferences(user: ReadUser, app: App, db: Read) -> Preferences:
+async def list_preferences(user: ReadUser, tenant: Within, app: App, db: Read) -> Preferences:
     """What is in effect for each listed type, and the switch for all optional email."""
     return Preferences(
-        items=await preferences_of(app, db, user),
-        optional_email=await preferences.takes_optional_email(db, user.id),
+        items=await preferences_of(app, db, user, tenant),
+        optional_email=await preferences.takes_optional_email(db, user.id, tenant),
     )
 
 
 @router.put("/v1/users/{user_id}/preferences")
 async def put_general_preferences(
-    user: WriteUser, choice: GeneralChoice, db: Write, origin: Chooser
+    user: WriteUser, tenant: Within, choice: GeneralChoice, db: Write, origin: Chooser
 ) -> GeneralChoice:
     """Turns all optional email off, or on again. Each type's own choice is kept."""
-    await preferences.set_optional_email(db, user.id, origin, on=choice.optional_email)
+    await preferences.set_optional_email(db, user.id, origin, tenant, on=choice.optional_email)
     return choice
 
 
 @router.get("/v1/users/{user_id}/preferences/{type}")
-async def get_preference(user: ReadUser, type: PathKey, app: App, db: Read) -> Preference:
+async def get_preference(
+    user: ReadUser, tenant: Within, type: PathKey, app: App, db: Read
+) -> Preference:
     """What is in effect for one type, listed or not."""
-    return await preference_of(app, db, user, type)
+    return await preference_of(app, db, user, type, tenant)
 
 
 @router.put("/v1/users/{user_id}/preferences/{type}", response_model=or_as_sent(Preference))
 async def put_preference(
     user: WriteUser,
+    tenant: Within,
     type: PathKey,
     choice: Choice,
     app: App,
@@ -58,7 +61,7 @@ async def put_preference(
     others = channels.others(app)
     choice = choice.checked(others)
     await types.get(db, type)
-    await preferences.save(db, user.id, type, choice, origin)
+    await preferences.save(db, user.id, type, choice, origin, tenant)
     if not may_read:
         return as_sent(Preference, type=type, **dict.fromkeys(others) | choice.model_dump())
-    return await preference_of(app, db, user, type)
+    return await preference_of(app, db, user, type, tenant)

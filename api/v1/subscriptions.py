@@ -4,11 +4,11 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel, Field
 
 from api.as_sent import as_sent, or_as_sent
-from api.auth import MayRead, ReadUser, WriteUser
+from api.auth import MayRead, ReadUser, Within, WriteUser
 from api.deps import App, Now, Write
 from api.paging import Page
 from api.problems import refusals
@@ -26,6 +26,8 @@ class SubscriptionOut(BaseModel, from_attributes=True):
 
 class Subscriptions(Page[SubscriptionOut]):
     public_key: str | None = Field(description="What to subscribe with, if the channel has one.")
+    tenant: str | None = Field(description="If set, these are the ones that are on for it.")
+    is_theirs: bool = Field(description="Whether `kept` is this user's, for any tenant.")
 
 
 _routers: dict[type[Channel], APIRouter] = {}
@@ -53,17 +55,31 @@ def _router(kind: type[Channel]) -> APIRouter:
         return app.channels[name]
 
     @router.get("", responses=refusals({503: "The database or the channel's key cannot be read."}))
-    async def list_subscriptions(user: ReadUser, app: App) -> Subscriptions:
+    async def list_subscriptions(
+        user: ReadUser,
+        tenant: Within,
+        app: App,
+        kept: Annotated[
+            UUID | None, Query(description="The id of the asking browser's own.")
+        ] = None,
+    ) -> Subscriptions:
         """Newest first. Their endpoints and keys are never shown."""
         channel = channel_of(app)
         key = await channel.public_key() if channel.does("public_key") else None
         async with app.database.connect() as db:
-            found = await channel_subscriptions.of_user(db, user.id, name)
-        return Subscriptions(items=list(map(SubscriptionOut.model_validate, found)), public_key=key)
+            found = await channel_subscriptions.of_user(db, user.id, name, tenant)
+            is_theirs = await channel_subscriptions.is_theirs(db, user.id, name, kept)
+        return Subscriptions(
+            items=list(map(SubscriptionOut.model_validate, found)),
+            public_key=key,
+            tenant=tenant,
+            is_theirs=is_theirs,
+        )
 
     @router.post("", response_model=or_as_sent(SubscriptionOut))
     async def add_subscription(
         user: WriteUser,
+        tenant: Within,
         subscription: Annotated[Data, given],
         app: App,
         db: Write,
@@ -79,20 +95,22 @@ def _router(kind: type[Channel]) -> APIRouter:
         except Invalid as error:
             raise Invalid(error.detail, error.field or "body") from None
         saved = await channel_subscriptions.save(
-            db, user.id, name, new.identity, new.label, new.details, now
+            db, user.id, name, new.identity, new.label, new.details, now, tenant
         )
         if not may_read:
             return as_sent(SubscriptionOut, id=saved.id, label=new.label)
         return SubscriptionOut.model_validate(saved)
 
     @router.delete("", status_code=204)
-    async def remove_subscriptions(user: WriteUser, db: Write) -> None:
+    async def remove_subscriptions(user: WriteUser, tenant: Within, db: Write) -> None:
         """All of this user's, as when they sign out everywhere."""
-        await channel_subscriptions.remove(db, user.id, name)
+        await channel_subscriptions.remove(db, user.id, name, None, tenant)
 
     @router.delete("/{subscription_id}", status_code=204)
-    async def remove_subscription(user: WriteUser, subscription_id: UUID, db: Write) -> None:
+    async def remove_subscription(
+        user: WriteUser, tenant: Within, subscription_id: UUID, db: Write
+    ) -> None:
         """What waits for it is skipped. One that is gone already is no error."""
-        await channel_subscriptions.remove(db, user.id, name, subscription_id)
+        await channel_subscriptions.remove(db, user.id, name, subscription_id, tenant)
 
     return router

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 
 from api.actions import topics as actions
-from api.auth import READ, SEND, Chooser, ReadUser, WriteUser
+from api.auth import READ, SEND, Chooser, ReadUser, Within, WriteUser
 from api.deps import ChangeUser, PathName, Read, Write
 from api.paging import Limit, Page
 from api.unknown_input import MAY_SAY_NOTHING
@@ -59,6 +59,7 @@ async def list_subscribers(
 async def subscribe(
     topic: PathName,
     user: WriteUser,
+    tenant: Within,
     db: ChangeUser,
     origin: Chooser,
     given: Annotated[Membership | None, MAY_SAY_NOTHING] = None,
@@ -66,9 +67,9 @@ async def subscribe(
     """With no body, the user watches the topic, and a mute of theirs stays.
 
     `muted` alone changes the mute and nothing else. That is all that a user's token may send, and
-    only for a topic of an event that the user got.
+    only for a topic of an event that the user got. A tenant bears only on the mute.
     """
-    await actions.change(db, topic, user.id, given or Membership(), origin)
+    await actions.change(db, topic, user.id, given or Membership(), origin, tenant)
 
 
 @router.delete("/v1/topics/{topic}/users/{user_id}", status_code=204, dependencies=[SEND])
@@ -80,6 +81,7 @@ async def unsubscribe(topic: PathName, user_id: PathName, db: Write) -> None:
 @router.get("/v1/users/{user_id}/topics")
 async def list_user_topics(
     user: ReadUser,
+    tenant: Within,
     db: Read,
     asker: Chooser,
     muted: bool | None = None,
@@ -92,4 +94,4 @@ async def list_user_topics(
         if muted is False:
             raise Forbidden("a user token lists only the topics that are muted")
         muted = True
-    return await actions.of_user(db, user.id, cursor, limit, muted=muted)
+    return await actions.of_user(db, user.id, cursor, limit, tenant, muted=muted)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Body, Query, Response
 
 from api.actions import types as actions
 from api.actions.types import MAX_TYPES_AT_ONCE, TypeIn, TypeOut
@@ -19,6 +19,9 @@ from rules.types import Policy
 router = APIRouter(tags=["Types"])
 
 _EXAMPLE = {"comment": {"templates": {"en": {"title": "{{ who }} replied"}}, "email": True}}
+_OF_TENANT = Query(
+    description="That tenant's own policy, over the installation's.", examples=["acme"]
+)
 _STILL_HIDDEN = refusals({409: "It would stop being transactional while events of it wait."})
 
 
@@ -67,12 +70,30 @@ async def delete_type(key: PathKey, db: Write, audit: Audit) -> None:
 
 
 @router.put("/v1/types/{key}/policy", dependencies=[ADMIN])
-async def put_policy(key: PathKey, policy: Policy, db: Write, audit: Audit) -> Policy:
+async def put_policy(
+    key: PathKey,
+    policy: Policy,
+    db: Write,
+    audit: Audit,
+    tenant: Annotated[Key | None, _OF_TENANT] = None,
+) -> Policy:
     """Applies to whatever is still unsent too. A field that is left out keeps its value."""
+    if tenant:
+        return await actions.save_tenant_policy(db, key, tenant, policy, audit)
     return await actions.save_policy(db, key, policy, audit)
 
 
 @router.get("/v1/types/{key}/policy", dependencies=[READ])
-async def get_policy(key: PathKey, db: Read) -> Policy:
-    """The installation's switches for this type."""
-    return (await types.get(db, key)).policy
+async def get_policy(
+    key: PathKey, db: Read, tenant: Annotated[Key | None, _OF_TENANT] = None
+) -> Policy:
+    """The installation's switches for this type, or those in effect for a tenant."""
+    return await actions.policy_in(db, key, tenant)
+
+
+@router.delete("/v1/types/{key}/policy", status_code=204, dependencies=[ADMIN])
+async def delete_tenant_policy(
+    key: PathKey, tenant: Annotated[Key, _OF_TENANT], db: Write, audit: Audit
+) -> None:
+    """The tenant follows the installation's policy for this type again."""
+    await actions.save_tenant_policy(db, key, tenant, None, audit)

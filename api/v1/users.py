@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from api.actions import channels
 from api.actions import users as actions
@@ -14,9 +14,11 @@ from api.auth import READ, SEND, SEND_AND_READ, MayRead
 from api.deps import App, ChangeUser, Now, PathName, Read
 from api.paging import Limit, Page, split_page
 from models.people import guests, users
+from models.tenants import tenants
 from rules.errors import Invalid
-from rules.fields import Name, UserId
+from rules.fields import Body, Name, TenantId, UserId
 from rules.people import Address, Profile
+from rules.tenants import handle_in
 
 router = APIRouter(tags=["Users"])
 
@@ -32,6 +34,18 @@ class GuestOut(BaseModel, from_attributes=True):
     notification_id: UUID | None = Field(description="Null for whom a type's test was sent to.")
     email: str
     name: str | None
+
+
+class TokenRequest(Body):
+    tenant: TenantId | None = Field(None, description="The token then opens only what is its own.")
+
+    @field_validator("tenant", mode="before", json_schema_input_type=TenantId)
+    @classmethod
+    def _is_given(cls, tenant: object) -> object:
+        """A variable that was never set would otherwise open every tenant."""
+        if tenant is None:
+            raise Invalid("name a tenant, or leave this field out for a token that opens them all")
+        return tenant
 
 
 class UserToken(BaseModel):
@@ -76,13 +90,14 @@ async def delete_user(user_id: PathName, db: ChangeUser) -> None:
 
 
 @router.post("/v1/users/{user_id}/tokens", dependencies=[SEND_AND_READ])
-async def create_user_token(user_id: PathName, app: App, db: Read, now: Now) -> UserToken:
+async def create_user_token(
+    user_id: PathName, app: App, db: Read, now: Now, given: TokenRequest | None = None
+) -> UserToken:
     """A short-lived token that opens this user's inbox and preferences, and nothing else."""
     user = await users.get(db, user_id)
+    handle = handle_in(await tenants.named(db, given.tenant if given else None), user.handle)
     expires_at = now.replace(microsecond=0) + timedelta(seconds=app.settings.user_token_seconds)
-    return UserToken(
-        token=app.tokens.make_user_token(user.handle, expires_at), expires_at=expires_at
-    )
+    return UserToken(token=app.tokens.make_user_token(handle, expires_at), expires_at=expires_at)
 
 
 @router.get("/v1/guests", dependencies=[READ])

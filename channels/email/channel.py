@@ -62,7 +62,7 @@ class EmailChannel(Channel):
         own, brand = self._content(letter), letter.brand
         headers = own.headers | ({"Reply-To": brand.reply_to} if brand.reply_to else {})
         if letter.mode == EmailMode.IMMEDIATE:
-            headers = _with_those_of(letter.notices[0], headers, brand.sender)
+            headers = _with_those_of(letter, headers)
         return Content(own.subject, own.text, None, brand.sender, own.html, headers)
 
     def _content(self, letter: Letter) -> Content:
@@ -107,7 +107,8 @@ def _entry(notice: Notice) -> Entry:
     )
 
 
-def _with_those_of(notice: Notice, headers: dict[str, str], sender: str) -> dict[str, str]:
+def _with_those_of(letter: Letter, headers: dict[str, str]) -> dict[str, str]:
+    [notice] = letter.notices
     if notice.headers:
         given = {name.lower() for name in notice.headers}
         headers = {name: headers[name] for name in headers if name.lower() not in given}
@@ -115,7 +116,9 @@ def _with_those_of(notice: Notice, headers: dict[str, str], sender: str) -> dict
     if notice.reply_to:
         headers["Reply-To"] = notice.reply_to
     if notice.group:
-        headers["References"] = headers["In-Reply-To"] = thread_root(notice.group, sender)
+        # No group has a line break.
+        thread = "\n".join(filter(None, [letter.tenant, notice.group]))
+        headers["References"] = headers["In-Reply-To"] = thread_root(thread, letter.brand.sender)
     return headers
 
 

@@ -35,6 +35,7 @@ _NO_CONNECTION = "no_connection"
 _CHANGED_BODY = "invalid_idempotent_request"
 # Resend calls nearly every fault a validation_error, so only its words tell whose it is.
 _ABOUT_ACCOUNT = re.compile(r"(?i)api.key|not verified|`from`|invalid_from")
+_ABOUT_FROM = re.compile(r"(?i)not verified|`from`|invalid_from")
 _ABOUT_MESSAGE = re.compile(r"`(to|subject|reply_to)`|idempotency|attachment")
 _ENCODED_WORD_START = re.compile(r"=\?(?=[^?]*\?[BbQq]\?)")
 
@@ -214,7 +215,7 @@ def _refusal(error: ResendError) -> SendError:
     # An application_error below 500 is a reply that was not JSON: a proxy's, or a wrong URL's.
     about_request = status in (400, 422, 451) and name != "application_error"
     if not about_request or _ABOUT_ACCOUNT.search(message):
-        return SendError(message, outage=True)
+        return SendError(message, outage=True, bad_sender=bool(_ABOUT_FROM.search(message)))
     return SendError(message, permanent=True, specific=bool(_ABOUT_MESSAGE.search(message)))
 
 

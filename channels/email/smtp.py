@@ -90,7 +90,7 @@ class _Connection:
                 "and the SMTP server does not offer SMTPUTF8.",
                 permanent=sender.isascii(),
                 specific=sender.isascii(),
-                outage=not sender.isascii(),
+                bad_sender=not sender.isascii(),
             )
         return " SMTPUTF8"
 

@@ -50,6 +50,9 @@ _SENDER_REFUSED = re.compile(
     r"|qualified hostname|sender (address )?(rejected|refused|verif|identity)|is not verified"
     r"|send ?as ?(denied|this sender)|to send from|sending (denied|paused|suspended)|sandbox "
 )
+# Of those, the ones that another `From` may not meet.
+_FROM_STATUSES = re.compile(r"1\.[78]|7\.(2[0-4]|2[67]|60)")
+_FROM_REFUSED = re.compile(r"sender|not verified|send ?as|send from|from address|dmarc")
 
 _TOO_LARGE = re.compile(r"too (large|big|long)|message size|size limit")
 _COME_BACK_LATER = re.compile(r"gr[ae]y.?list|receiving \w+ (too|at a rate)|receive limit")
@@ -88,7 +91,10 @@ def refusal(step: Phase, code: int, text: str) -> SendError:
         or _OUTAGE_STATUSES.fullmatch(status)
         or _SENDER_REFUSED.search(words)
     ):
-        return SendError(message, outage=True)
+        about_from = _FROM_STATUSES.fullmatch(status) or _FROM_REFUSED.search(words)
+        knows_from = knows_email or step is Phase.MAIL
+        is_bad = knows_from and code not in _OUTAGE_CODES and bool(about_from)
+        return SendError(message, outage=True, bad_sender=is_bad)
 
     vague = status in _VAGUE_STATUSES
     no_mailbox = status in _DEAD_STATUSES or (

@@ -82,7 +82,7 @@ def payload_of(letter: Letter, title: str, body: str, note: str | None) -> Paylo
 def _tag(letter: Letter, event: Notice | None) -> str:
     """Notices with one tag replace each other. As in the inbox, a question stands alone.
 
-    It is also the `Topic`, which the push service can read.
+    It is also the `Topic`, which the push service can read. The handle differs by tenant.
     """
     is_grouped = event and event.group and not event.answer_url
     about = f"{event.type} {event.group}" if event and is_grouped else (event or letter).id

@@ -5,6 +5,7 @@ from datetime import UTC
 from typing import Any
 
 from channels.base import Letter
+from rules.tenants import naming
 
 
 def body_of(letter: Letter, title: str, body: str) -> dict[str, Any]:
@@ -13,6 +14,7 @@ def body_of(letter: Letter, title: str, body: str) -> dict[str, Any]:
     return {
         "type": "message" if notice else "test",
         "id": str(letter.id),
+        **naming(letter.tenant),
         "user": {
             "id": user.id,
             "name": user.name,

@@ -6,6 +6,7 @@ from pydantic_core import from_json
 
 from models.db import Db
 from rules.brand import Brand, BrandDefaults, BrandFields
+from rules.tenants import Tenant
 
 
 @lru_cache(maxsize=16)
@@ -19,8 +20,9 @@ async def given(db: Db) -> BrandFields:
     return _parse(await db.value("SELECT fields::text FROM brands WHERE id = ''") or "{}")
 
 
-async def in_effect(db: Db, defaults: BrandDefaults) -> Brand:
-    return Brand.of(await given(db), defaults)
+async def in_effect(db: Db, defaults: BrandDefaults, tenant: Tenant | None = None) -> Brand:
+    general = await given(db)
+    return Brand.of(tenant.brand_over(general) if tenant else general, defaults)
 
 
 async def hold(db: Db) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from models.db import Db
+from models.tenants import tenants
 from rules.brand import DEFAULT_LAYOUT, Layout
 from rules.errors import Conflict, NotFound
 
@@ -13,12 +14,18 @@ _CURRENT = """
 """
 
 
-def version_for(key: str) -> str:
-    """SQL for the version that a type gets, given SQL for the key that it names."""
+def version_for(key: str, of_tenant: str) -> str:
+    """SQL for the version that an event gets, given SQL for its type's key and its tenant's."""
+    keys = f"ARRAY[nullif({key}, '{DEFAULT_LAYOUT}'), {of_tenant}, '{DEFAULT_LAYOUT}']::varchar[]"
     return f"""(
-        SELECT version_id FROM layouts WHERE key IN ({key}, '{DEFAULT_LAYOUT}')
-        ORDER BY key = '{DEFAULT_LAYOUT}' LIMIT 1
+        SELECT version_id FROM layouts WHERE key = ANY({keys})
+        ORDER BY array_position({keys}, key) LIMIT 1
     )"""
+
+
+async def by_key(db: Db, keys: Iterable[str | None]) -> dict[str | None, Layout]:
+    rows = await db.tuples(f"{_CURRENT} WHERE l.key = ANY(%(keys)s)", keys=list(filter(None, keys)))
+    return {key: Layout(*rest) for key, *rest in rows}
 
 
 async def list_all(db: Db) -> dict[str, Layout]:
@@ -75,7 +82,10 @@ async def types_naming(db: Db, key: str) -> list[str]:
 
 async def delete(db: Db, key: str) -> None:
     """Events that were posted under it keep it."""
+    await hold(db, key)
     await get(db, key)
     if key != DEFAULT_LAYOUT and (users := await types_naming(db, key)):
         raise Conflict(f"these types name it: {', '.join(users)}", "key")
+    if key != DEFAULT_LAYOUT and (some := await tenants.with_layout(db, key, 10)):
+        raise Conflict(f"tenants name it, such as {', '.join(some)}", "key")
     await db.run("DELETE FROM layouts WHERE key = %(key)s", key=key)

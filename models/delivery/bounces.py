@@ -15,9 +15,11 @@ from models.people.addresses import address_of
 from models.people.guests import PEOPLE
 from rules.bounces import Fate
 from rules.reasons import Reason
+from rules.tenants import naming
 
 _REPORTED = """
-    SELECT d.id, d.user_id, d.notification_id, d.channel, d.mode, d.subscription, m.recipient
+    SELECT d.id, d.user_id, d.notification_id, d.channel, d.mode, d.subscription, d.tenant,
+           m.recipient
     FROM deliveries d JOIN messages m ON m.id = d.id
 """
 
@@ -29,6 +31,7 @@ class Sent(Protocol):
     channel: str
     mode: str
     subscription: UUID | None
+    tenant: str | None
 
 
 @dataclass(slots=True)
@@ -39,6 +42,7 @@ class Reported:
     channel: str
     mode: str
     subscription: UUID | None
+    tenant: str | None
     # Where it went, which need not be the user's address today.
     recipient: str
 
@@ -51,6 +55,7 @@ def webhook_data(sent: Sent, reason: str | None, **more: Any) -> webhooks.Data:
         "user": sent.user_id,
         "mode": sent.mode,
         "reason": reason,
+        **naming(sent.tenant),
         **more,
     }
 
@@ -161,11 +166,12 @@ async def _mark_read(db: Db, event_id: UUID, sent: Reported, now: datetime) -> N
             JOIN receipts earlier USING (item_id) WHERE earlier.inbox_at <= own.inbox_at
         ))
         RETURNING notification_id::text,
-                  (SELECT type FROM notifications WHERE id = r.notification_id)
+                  (SELECT type FROM notifications WHERE id = r.notification_id), %(tenant)s::text
         """,
+        tenant=sent.tenant,
         id=event_id,
         user=sent.user_id,
         now=now,
     )
     await receipts.report_read(db, sent.user_id, read, sent.channel, now)
-    await inbox.announce(db, [sent.user_id])
+    await inbox.announce(db, [sent.user_id], sent.tenant)

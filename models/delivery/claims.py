@@ -45,6 +45,9 @@ class Claimed:
     created_at: datetime
     transactional: bool
     subscription: UUID | None
+    tenant: str | None
+    # Its tenant has a sender of its own.
+    has_own_sender: bool | None
     # Where the message goes, if it has been written.
     written_to: str | None
     written_size: int | None
@@ -215,7 +218,10 @@ async def load(db: Db, ids: list[UUID], token: UUID) -> list[Claimed]:
         f"""
         SELECT d.id, d.key, d.user_id, d.notification_id, d.channel, d.mode, d.attempts, d.reason,
                d.error, d.by_hand, d.runner, d.runner_id, d.provider, d.batch, d.maybe_accepted,
-               d.resume_until, d.created_at, d.transactional, d.subscription,
+               d.resume_until, d.created_at, d.transactional, d.subscription, d.tenant,
+               CASE WHEN d.tenant IS NOT NULL THEN (
+                   SELECT brand ? 'from' FROM tenants WHERE id = d.tenant
+               ) END AS has_own_sender,
                m.recipient AS written_to,
                octet_length(m.html) + octet_length(m.text) AS written_size,
                u.link_handle, u.email, u.name, u.language, u.time_zone, u.quiet_start, u.quiet_end,

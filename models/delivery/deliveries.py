@@ -53,6 +53,7 @@ async def list_page(
     status: str | None = None,
     notification_id: UUID | None = None,
     channel: str | None = None,
+    tenant: str | None = None,
     ended: bool | None = None,
     before: UUID | None = None,
     limit: int,
@@ -69,7 +70,7 @@ async def list_page(
         WHERE (%(user)s::text IS NULL OR user_id = %(user)s)
           AND (%(status)s::text IS NULL OR status = %(status)s)
           AND (%(channel)s::text IS NULL OR channel = %(channel)s)
-          AND {by_runner}
+          AND (%(tenant)s::text IS NULL OR tenant = %(tenant)s) AND {by_runner}
           AND (%(before)s::uuid IS NULL OR id < %(before)s) {of_event if notification_id else ""}
         ORDER BY id DESC LIMIT %(limit)s
         """,
@@ -77,6 +78,7 @@ async def list_page(
         status=status,
         event=notification_id,
         channel=channel,
+        tenant=tenant,
         before=before,
         limit=limit,
     )
@@ -152,6 +154,7 @@ async def retry_many(
     user_id: str | None = None,
     notification_id: UUID | None = None,
     since: datetime | None = None,
+    tenant: str | None = None,
 ) -> int:
     """Hands failed deliveries to the Provider workflow, which sends them at a safe rate.
 
@@ -168,6 +171,7 @@ async def retry_many(
                 WHERE {RETRIABLE} AND channel = %(channel)s
                   AND (%(user)s::text IS NULL OR user_id = %(user)s)
                   AND (%(since)s::timestamptz IS NULL OR created_at >= %(since)s)
+                  AND (%(tenant)s::text IS NULL OR tenant = %(tenant)s)
                   AND (%(event)s::uuid IS NULL OR EXISTS (
                       SELECT FROM email_items
                       WHERE delivery_id = d.id AND notification_id = %(event)s
@@ -186,6 +190,7 @@ async def retry_many(
             user=user_id,
             event=notification_id,
             since=since,
+            tenant=tenant,
             now=now,
         )
         await wake(db, [provider_run(channel)] if retried else [])

@@ -39,6 +39,7 @@ class DeliveryItem:
     reminder: bool
     requested: bool
     type: str
+    tenant: str | None
     actor: str | None
     group_key: str | None
     deadline: datetime | None
@@ -64,13 +65,13 @@ async def _load(db: Db, column: str, ids: list[UUID]) -> list[DeliveryItem]:
         f"""
         SELECT i.notification_id, i.user_id, i.number, i.channel, i.step AS index, i.delivery_id,
                i.unless, i.reminder, i.requested,
-               n.type, n.actor, n.group_key, n.deadline, n.expires_at, n.attached_bytes,
+               n.type, n.tenant, n.actor, n.group_key, n.deadline, n.expires_at, n.attached_bytes,
                n.withdrawn_at IS NOT NULL AS withdrawn,
                r.left_out IS NULL AS has_receipt,
                coalesce(r.read_at, r.archived_at) IS NOT NULL AS read,
                r.seen_at IS NOT NULL AS seen, r.acted_at IS NOT NULL AS acted,
                r.snoozes, r.snoozed_until, {_CARRIED} AS carried,
-               r.via, {chosen_by("i.user_id", "n.type", MUTED)} AS chosen
+               r.via, {chosen_by("i.user_id", "n.type", "n.tenant", MUTED)} AS chosen
         FROM unnest(%(ids)s::uuid[]) AS wanted(id),
         LATERAL (
             SELECT * FROM email_items WHERE {column} = wanted.id AND dropped IS NULL OFFSET 0

@@ -22,7 +22,7 @@ from rules.types import BuiltIn
 _DELIVERY_COLUMNS = (
     "id, key, user_id, notification_id, channel, mode, rank, share, reason, open_group,"
     " provider, runner, runner_id, next_attempt_at, created_at, transactional, subscription,"
-    " amendable"
+    " amendable, tenant"
 )
 
 
@@ -40,6 +40,7 @@ class Plan:
     reminder: bool = False
     transactional: bool = False
     requested: bool = False
+    tenant: str | None = None
     # Nothing can have been planned of this event for this user before.
     first: bool = False
     dropped: Reason | None = None
@@ -190,6 +191,7 @@ def _delivery(plan: Plan, now: datetime) -> dict[str, Any]:
         "transactional": plan.transactional,
         "subscription": plan.subscription,
         "amendable": plan.amendable,
+        "tenant": plan.tenant,
     }
 
 
@@ -215,7 +217,7 @@ async def _into_groups(db: Db, plans: list[Plan], now: datetime) -> None:
 
 
 async def _into_digests(db: Db, plans: list[Plan], now: datetime) -> None:
-    wanted = {(plan.user_id, plan.mode): plan.clock for plan in plans if plan.clock}
+    wanted = {(plan.user_id, plan.mode, plan.tenant): plan.clock for plan in plans if plan.clock}
     joined = await digests.join(db, wanted, now)
     for plan in plans:
-        plan.digest_id, plan.key = joined[plan.user_id, plan.mode]
+        plan.digest_id, plan.key = joined[plan.user_id, plan.mode, plan.tenant]

@@ -1,4 +1,4 @@
-"""Digests: one row for each user, mode and local date, claimed once."""
+"""Digests: one row for each user, mode, tenant and local date, claimed once."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ from models.db import Db, as_json
 from models.delivery import suppressions
 from models.people.choices import SILENCED
 from models.runs.wakeups import wake
+from models.tenants import tenants
 from rules.clocks import Clock
 from rules.digests import Slot, due_by, slot_to_join
 from rules.errors import Conflict, NotFound
@@ -17,9 +18,10 @@ from rules.ids import id_of, new_id
 from rules.modes import EmailMode
 from rules.runs import Rank, digest_run
 
-# A user and a mode.
-Who = tuple[str, EmailMode]
+# A user, a mode and a tenant.
+Who = tuple[str, EmailMode, str | None]
 
+_WAITING = "d.claimed_at IS NULL AND (%(tenant)s::text IS NULL OR d.tenant = %(tenant)s)"
 _WITH_CLOCK = """
     SELECT d.id, d.key, d.user_id, d.mode, d.key_date, d.due_at, d.send_now, d.claimed_at,
            u.email, u.language, u.time_zone, u.quiet_start, u.quiet_end
@@ -57,22 +59,30 @@ class Waiting:
     mode: str
     due_at: datetime
     count: int
+    tenant: str | None
 
 
 async def slots_to_join(db: Db, wanted: Mapping[Who, Clock], now: datetime) -> dict[Who, Slot]:
-    known: dict[tuple[str, str], list[Slot]] = defaultdict(list)
-    for user_id, mode, *slot in await db.tuples(
+    known: dict[tuple[str, str, str | None], list[Slot]] = defaultdict(list)
+    for user_id, mode, tenant, *slot in await db.tuples(
         """
-        SELECT d.user_id, d.mode, d.key, d.key_date, d.due_at, d.claimed_at IS NOT NULL, d.send_now
+        SELECT d.user_id, d.mode, d.tenant, d.key, d.key_date, d.due_at, d.claimed_at IS NOT NULL,
+               d.send_now
         FROM json_array_elements_text(%(users)s) AS wanted(id), LATERAL (
             SELECT * FROM digests WHERE user_id = wanted.id AND key_date >= %(since)s OFFSET 0
-        ) d
+        ) d WHERE d.tenant IS NULL OR d.tenant = ANY(%(tenants)s)
         """,
-        users=as_json({user_id for user_id, _ in wanted}),
+        users=as_json({user_id for user_id, _, _ in wanted}),
+        tenants=list({tenant for _, _, tenant in wanted if tenant}),
         since=now.date() - timedelta(days=1),
     ):
-        known[user_id, mode].append(Slot(*slot))
-    return {who: slot_to_join(*who, clock, known[who], now) for who, clock in wanted.items()}
+        known[user_id, mode, tenant].append(Slot(*slot))
+    found = await tenants.of_rows(db, (tenant for _, _, tenant in wanted))
+    handles = {id_: tenant.handle for id_, tenant in found.items()}
+    return {
+        who: slot_to_join(who[0], who[1], clock, known[who], now, handles.get(who[2]))
+        for who, clock in wanted.items()
+    }
 
 
 async def join(db: Db, wanted: dict[Who, Clock], now: datetime) -> dict[Who, tuple[UUID, str]]:
@@ -93,20 +103,24 @@ async def join(db: Db, wanted: dict[Who, Clock], now: datetime) -> dict[Who, tup
                 "mode": mode,
                 "key_date": slot.key_date,
                 "due_at": slot.due_at,
+                "tenant": tenant,
             }
-            for (user_id, mode), slot in (await slots_to_join(db, looking, now)).items()
+            for (user_id, mode, tenant), slot in (await slots_to_join(db, looking, now)).items()
         ]
         stored = await db.tuples(
             """
-            INSERT INTO digests (id, key, user_id, mode, key_date, due_at)
-            SELECT id, key, user_id, mode, key_date, due_at
+            INSERT INTO digests (id, key, user_id, mode, key_date, due_at, tenant)
+            SELECT id, key, user_id, mode, key_date, due_at, tenant
             FROM json_populate_recordset(NULL::digests, %(rows)s) ORDER BY key
             ON CONFLICT (key) DO UPDATE SET mode = excluded.mode WHERE digests.claimed_at IS NULL
-            RETURNING id, key, user_id, mode, xmax = 0 AS inserted
+            RETURNING id, key, user_id, mode, tenant, xmax = 0 AS inserted
             """,
             rows=as_json(rows),
         )
-        joined |= {(user, EmailMode(mode)): (id_, key) for id_, key, user, mode, _ in stored}
+        joined |= {
+            (user, EmailMode(mode), tenant): (id_, key)
+            for id_, key, user, mode, tenant, _ in stored
+        }
         await wake(db, (digest_run(*row[:3]) for row in stored if row[-1]))
     return joined
 
@@ -167,10 +181,10 @@ async def claim_due(db: Db, now: datetime, *, most: int = 1, only: UUID | None =
         )
         INSERT INTO deliveries (
             id, key, user_id, mode, rank, share, reason, by_hand,
-            runner, runner_id, next_attempt_at, created_at
+            runner, runner_id, next_attempt_at, created_at, tenant
         )
         SELECT delivery_id, key, user_id, mode, {Rank.LAST:d}, concat_ws(' with ', 'digests', type),
-               mode, send_now, 'digest', id, %(now)s, %(now)s
+               mode, send_now, 'digest', id, %(now)s, %(now)s, tenant
         FROM claimed LEFT JOIN shares ON shares.digest_id = claimed.id
         """,
         deliveries=as_json({digest_id: new_id() for digest_id in due}),
@@ -212,24 +226,27 @@ async def _wake_found(db: Db, query: str, **params: object) -> int:
     return len(found)
 
 
-async def wake_for_user(db: Db, user_id: str) -> None:
+async def wake_for_user(db: Db, user_id: str, tenant: str | None) -> None:
+    """With no tenant, those of every tenant, since a general choice bears on them all."""
     await _wake_found(
         db,
-        "SELECT id, key, user_id FROM digests WHERE user_id = %(user)s AND claimed_at IS NULL",
+        f"SELECT id, key, user_id FROM digests d WHERE user_id = %(user)s AND {_WAITING}",
         user=user_id,
+        tenant=tenant,
     )
 
 
-async def wake_for_type(db: Db, type_key: str) -> None:
+async def wake_for_type(db: Db, type_key: str, tenant: str | None = None) -> None:
     await _wake_found(
         db,
-        """
-        SELECT id, key, user_id FROM digests d WHERE claimed_at IS NULL AND EXISTS (
+        f"""
+        SELECT id, key, user_id FROM digests d WHERE {_WAITING} AND EXISTS (
             SELECT FROM email_items i JOIN notifications n ON n.id = i.notification_id
             WHERE i.digest_id = d.id AND i.dropped IS NULL AND n.type = %(type)s
         )
         """,
         type=type_key,
+        tenant=tenant,
     )
 
 
@@ -258,6 +275,7 @@ async def waiting(
     db: Db,
     *,
     user_id: str | None = None,
+    tenant: str | None = None,
     due_before: datetime | None = None,
     after: str | None = None,
     limit: int = 100,
@@ -266,7 +284,7 @@ async def waiting(
     return await db.all(
         Waiting,
         f"""
-        SELECT d.key, d.user_id AS user, d.mode, d.due_at, items.count
+        SELECT d.key, d.user_id AS user, d.mode, d.due_at, items.count, d.tenant
         FROM digests d, LATERAL (
             SELECT count(*) FROM email_items i
             JOIN notifications n ON n.id = i.notification_id
@@ -280,7 +298,7 @@ async def waiting(
                   WHEN 'seen' THEN r.seen_at IS NULL
                   ELSE coalesce(r.read_at, r.archived_at) IS NULL OR r.snoozed_until IS NOT NULL END
         ) items
-        WHERE d.claimed_at IS NULL AND items.count > 0
+        WHERE {_WAITING} AND items.count > 0
           AND (%(user)s::text IS NULL OR d.user_id = %(user)s)
           AND (%(due)s::timestamptz IS NULL OR d.due_at < %(due)s)
           AND (%(after)s::text IS NULL OR (d.due_at, d.key) > (
@@ -289,6 +307,7 @@ async def waiting(
         ORDER BY d.due_at, d.key LIMIT %(limit)s
         """,
         user=user_id,
+        tenant=tenant,
         due=due_before,
         after=after,
         limit=limit,

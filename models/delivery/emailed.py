@@ -31,7 +31,7 @@ async def events_after(
     return [(id_, Standing(*standing)) for id_, *standing in rows]
 
 
-async def types_in_mode(db: Db, user_id: str, mode: str) -> list[str]:
+async def types_in_mode(db: Db, user_id: str, mode: str, tenant: str | None) -> list[str]:
     """The types in those of a person's emails of this mode that are still kept."""
     return await db.values(
         """
@@ -39,7 +39,9 @@ async def types_in_mode(db: Db, user_id: str, mode: str) -> list[str]:
         JOIN email_items i ON i.delivery_id = d.id AND i.dropped IS NULL
         JOIN notifications n ON n.id = i.notification_id
         WHERE d.user_id = %(user)s AND d.mode = %(mode)s
+          AND d.tenant IS NOT DISTINCT FROM %(tenant)s
         """,
         user=user_id,
         mode=mode,
+        tenant=tenant,
     )

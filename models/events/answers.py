@@ -13,6 +13,7 @@ from rules.errors import Invalid, NotFound
 from rules.events import Event
 from rules.reasons import Reason
 from rules.runs import notification_run
+from rules.tenants import naming
 
 OVERRULED = "this user has already given another answer, or was resolved, and that stands"
 # The channel and the answer of someone whom the application has said to be done.
@@ -74,12 +75,14 @@ async def _mark_read(
     if await db.run(
         f"UPDATE receipts SET read_at = %(now)s WHERE {_RECEIPT} AND {unread}", **names
     ):
-        await receipts.report_read(db, user_id, [(str(event.id), event.type)], channel, now)
+        await receipts.report_read(
+            db, user_id, [(str(event.id), event.type, event.tenant)], channel, now
+        )
 
 
 async def _make_known(db: Db, event: Event, user_id: str, entry: timeline.Entry) -> None:
     await timeline.add(db, [entry])
-    await inbox.announce(db, [user_id])
+    await inbox.announce(db, [user_id], event.tenant)
     await event_toasts.recheck_receipt(db, event.id, user_id)
     await amendments.ask(db, event.id, user_id, entry.at)
 
@@ -103,5 +106,6 @@ async def _settle(db: Db, event: Event, user_id: str, action: str, entry: timeli
         "user": user_id,
         "action": action,
         "channel": entry.channel,
+        **naming(event.tenant),
     }
     await webhooks.emit(db, "notification.acted", answer, entry.at)

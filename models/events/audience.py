@@ -9,7 +9,8 @@ from models.db import Db, as_json, in_batches
 from models.delivery import suppressions
 from models.laptops import hosts
 from models.people import addresses, channel_subscriptions
-from models.people.choices import MUTED, chosen_by
+from models.people.channel_subscriptions import Subscribed
+from models.people.choices import MUTED, chosen_by, mute_holds
 from models.people.guests import PEOPLE
 from rules.events import Event
 from rules.preferences import TOPIC_MUTED, Chosen
@@ -48,7 +49,7 @@ class Recipient:
     # Read only for a route that needs them.
     laptops: list[HostFacts] | None = None
     addresses: Mapping[str, str] | None = None
-    subscriptions: Mapping[str, list[UUID]] | None = None
+    subscriptions: Mapping[str, list[Subscribed]] | None = None
     suppressed_on: tuple[str, ...] = ()
 
     def address_on(self, channel: str) -> str | None:
@@ -132,12 +133,14 @@ async def addressed(db: Db, wanted: list[tuple[Event, str, int]]) -> list[Addres
         f"""
         SELECT run.ids, run.vias,
                ARRAY(SELECT muting.* FROM unnest(e.topics) AS t(topic), LATERAL (
-                   SELECT user_id FROM mutes WHERE topic = t.topic AND {in_run} OFFSET 0
+                   SELECT user_id FROM mutes m
+                   WHERE topic = t.topic AND {in_run} AND {mute_holds("e.tenant")} OFFSET 0
                ) muting),
                ARRAY(SELECT user_id FROM exclusions WHERE notification_id = e.id AND {in_run})
         FROM (
             SELECT (one->>0)::uuid AS id, ARRAY(SELECT json_array_elements_text(one->1)) AS topics,
-                   (one->>2) COLLATE "C" AS after, (one->>3)::int AS most, place
+                   (one->>2) COLLATE "C" AS after, (one->>3)::int AS most,
+                   one->>4 AS tenant, place
             FROM json_array_elements(%(wanted)s) WITH ORDINALITY AS given(one, place) OFFSET 0
         ) e, LATERAL (
             SELECT json_agg(user_id) AS ids, json_agg(via) AS vias, max(user_id) AS last FROM (
@@ -157,7 +160,7 @@ async def addressed(db: Db, wanted: list[tuple[Event, str, int]]) -> list[Addres
             ) once
         ) run ORDER BY e.place
         """,
-        wanted=as_json([(event.id, event.topics, after, most) for event, after, most in wanted]),
+        wanted=as_json([(e.id, e.topics, after, most, e.tenant) for e, after, most in wanted]),
     )
     return [
         Addressed(dict(sorted(zip(ids or (), vias or (), strict=True))), set(muted), set(excluded))
@@ -174,10 +177,11 @@ async def newcomers(db: Db, wanted: list[tuple[Event, Addressed]]) -> list[list[
     # LIMIT keeps the planner to one index probe for each id, whatever its statistics say.
     rows = await db.tuples(
         f"""
-        SELECT e.place, wanted.user_id, {_person(chosen_by("u.id", "e.type"))},
+        SELECT e.place, wanted.user_id, {_person(chosen_by("u.id", "e.type", "e.tenant"))},
                CASE WHEN gone THEN 'user_deleted' END
         FROM (
-            SELECT (one->>0)::uuid AS id, one->>1 AS type, one->2 AS user_ids, place
+            SELECT (one->>0)::uuid AS id, one->>1 AS type, one->2 AS user_ids,
+                   one->>3 AS tenant, place
             FROM json_array_elements(%(wanted)s) WITH ORDINALITY AS given(one, place) OFFSET 0
         ) e
         CROSS JOIN json_array_elements_text(e.user_ids) WITH ORDINALITY AS wanted(user_id, place)
@@ -199,7 +203,7 @@ async def newcomers(db: Db, wanted: list[tuple[Event, Addressed]]) -> list[list[
         ) u ON true
         ORDER BY e.place, wanted.place
         """,
-        wanted=as_json([(event.id, event.type, list(run.ids)) for event, run in wanted]),
+        wanted=as_json([(e.id, e.type, list(run.ids), e.tenant) for e, run in wanted]),
     )
     found: list[list[Recipient]] = [[] for _ in wanted]
     for row in rows:
@@ -219,7 +223,7 @@ async def holders(
     """The next page of those who were let in when the event began."""
     rows = await db.tuples(
         f"""
-        SELECT r.user_id, {_person(chosen_by("u.id", "n.type", MUTED))},
+        SELECT r.user_id, {_person(chosen_by("u.id", "n.type", "n.tenant", MUTED))},
                NULL, r.next_step, r.item_id, r.inbox_at,
                coalesce(r.read_at, r.archived_at) IS NOT NULL, r.seen_at IS NOT NULL,
                r.acted_at IS NOT NULL, r.snoozed_until IS NOT NULL

@@ -37,6 +37,7 @@ class Filter:
     since: datetime | None = None
     until: datetime | None = None
     state: EventState | None = None
+    tenant: str | None = None
 
 
 _IN_STATE = {
@@ -49,6 +50,7 @@ _IN_STATE = {
 _BY_ID = {"before": "id < %(before)s", "first": "id >= %(first)s", "last": "id < %(last)s"}
 _BY_ROW = {
     "type": "n.type = %(type)s",
+    "tenant": "n.tenant = %(tenant)s",
     "topic": "n.topics <> '{}' AND n.topics @> ARRAY[%(topic)s::text]",
     "actor": "n.actor = %(actor)s",
     "group": "n.group_key = %(group)s",

@@ -70,6 +70,12 @@ async def transactional_among(db: Db, rows: Sequence[Notification]) -> set[UUID]
     return {row.id for row in rows if row.version_id in versions}
 
 
+async def tenant_of(db: Db, notification_id: UUID | None) -> str | None:
+    query = "SELECT tenant FROM notifications WHERE id = %(id)s"
+    tenant: str | None = await db.value(query, id=notification_id) if notification_id else None
+    return tenant
+
+
 async def withdraw(db: Db, notification_id: UUID, now: datetime) -> None:
     """The inbox and every recheck read the event's own row."""
     row = await get(db, notification_id)

@@ -6,6 +6,7 @@ from models.db import Db
 from models.events import fence
 from models.hooks import webhooks
 from rules.events import Event
+from rules.tenants import naming
 
 MOST_LISTED = 10_000
 # Of `notifications n`.
@@ -35,5 +36,6 @@ async def report(db: Db, event: Event, now: datetime) -> None:
             "deadline": event.deadline,
             "count": left[0][1],
             "users": [user_id for user_id, _ in left],
+            **naming(event.tenant),
         }
         await webhooks.emit(db, "notification.overdue", data, now)

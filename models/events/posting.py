@@ -13,6 +13,7 @@ from models.events.types import parse_spec
 from models.people import guests, users
 from models.runs.wakeups import wake
 from models.sealed import vault_of
+from models.tenants import tenants
 from rules.content import Defaults
 from rules.errors import Conflict, Invalid
 from rules.events import Event, NewEvent
@@ -34,13 +35,15 @@ class Draft:
 
 
 async def draft(db: Db, new: NewEvent, defaults: Defaults, now: datetime) -> Draft:
+    tenant = await tenants.named(db, new.tenant)
     found = await db.tuples(
         f"""
-        SELECT v.id, v.spec::text, {layouts.version_for("v.spec->>'layout'")}
+        SELECT v.id, v.spec::text, {layouts.version_for("v.spec->>'layout'", "%(layout)s::text")}
         FROM types t JOIN type_versions v ON v.id = t.version_id
         WHERE t.key = %(key)s AND NOT t.deleted FOR KEY SHARE OF t
         """,
         key=new.type,
+        layout=tenant and tenant.layout,
     )
     if not found:
         raise Invalid(f"there is no type {new.type!r}: create it with PUT /v1/types/…", "type")
@@ -58,6 +61,8 @@ async def draft(db: Db, new: NewEvent, defaults: Defaults, now: datetime) -> Dra
         headers=new.headers or None,
         attached_bytes=sum(len(file.content) for file in new.attachments or ()) or None,
         topics=new.all_topics,
+        tenant=new.tenant,
+        tenant_name=(tenant.name or tenant.id) if tenant else None,
     )
 
     def check() -> Audience:
@@ -116,7 +121,7 @@ async def accept(db: Db, new: NewEvent, key: str | None, defaults: Defaults, now
 
 _SAME_NAMES = (
     *("id", "type", "url", "actor", "starts_at", "deadline", "expires_at"),
-    *("layout_id", "reply_to", "attached_bytes", "personal", "topics"),
+    *("layout_id", "reply_to", "attached_bytes", "personal", "topics", "tenant"),
 )
 
 

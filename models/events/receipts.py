@@ -6,6 +6,7 @@ from uuid import UUID
 
 from models.db import Db
 from models.hooks import webhooks
+from rules.tenants import naming
 
 # Bounds the memory that reporting a whole inbox takes.
 _REPORTS_AT_ONCE = 1000
@@ -39,12 +40,13 @@ async def standing(
 
 
 async def report_read(
-    db: Db, user_id: str, events: list[tuple[str, str]], channel: str, now: datetime
+    db: Db, user_id: str, events: list[tuple[str, str, str | None]], channel: str, now: datetime
 ) -> None:
-    """Tells the webhooks that these events, each an id and a type, have just become read."""
+    """Tells the webhooks that these events, each an id, a type and a tenant, are now read."""
     for start in range(0, len(events), _REPORTS_AT_ONCE):
         reports = (
             {"notification_id": id_, "notification_type": key, "user": user_id, "channel": channel}
-            for id_, key in events[start : start + _REPORTS_AT_ONCE]
+            | naming(tenant)
+            for id_, key, tenant in events[start : start + _REPORTS_AT_ONCE]
         )
         await webhooks.emit_many(db, "notification.read", reports, now)

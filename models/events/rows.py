@@ -9,7 +9,8 @@ from rules.events import Event
 EVENT_COLUMNS = """
     n.id, n.type, (SELECT spec::text FROM type_versions WHERE id = n.version_id),
     n.data, n.url, n.actor, n.group_key, n.starts_at, n.deadline,
-    n.expires_at, n.layout_id, n.reply_to, n.headers, n.attached_bytes, n.personal, n.topics
+    n.expires_at, n.layout_id, n.reply_to, n.headers, n.attached_bytes, n.personal, n.topics,
+    n.tenant, (SELECT coalesce(name, id) FROM tenants WHERE id = n.tenant)
 """
 
 

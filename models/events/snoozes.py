@@ -6,6 +6,7 @@ from uuid import UUID
 
 from models.db import Db
 from models.people import inbox
+from rules.events import Event
 
 _SNOOZED = "snoozed_until IS NOT NULL AND left_out IS NULL"
 # Of `notifications n`.
@@ -46,9 +47,9 @@ async def due(db: Db, event_id: UUID, now: datetime, limit: int) -> list[Snooze]
     )
 
 
-async def end(db: Db, event_id: UUID, user_ids: list[str], asked: list[str], now: datetime) -> None:
+async def end(db: Db, event: Event, user_ids: list[str], asked: list[str], now: datetime) -> None:
     """The inbox item of each who is `asked` again comes back: unread, and at the top."""
-    names = {"id": event_id, "users": user_ids, "asked": asked, "now": now}
+    names = {"id": event.id, "users": user_ids, "asked": asked, "now": now}
     theirs = f"notification_id = %(id)s AND {_SNOOZED}"
     await db.run(
         f"""
@@ -60,7 +61,7 @@ async def end(db: Db, event_id: UUID, user_ids: list[str], asked: list[str], now
     )
     query = f"UPDATE receipts SET snoozed_until = NULL WHERE {theirs} AND user_id = ANY(%(users)s)"
     await db.run(query, **names)
-    await inbox.announce(db, user_ids)
+    await inbox.announce(db, user_ids, event.tenant)
 
 
 async def drop_all(db: Db, event_id: UUID) -> None:

@@ -102,14 +102,18 @@ async def of_everyone(db: Db, notification_id: UUID, after: int, limit: int) -> 
     )
 
 
-async def events_of_user(db: Db, user_id: str, before: UUID | None, limit: int) -> list[UUID]:
+async def events_of_user(
+    db: Db, user_id: str, before: UUID | None, limit: int, tenant: str | None = None
+) -> list[UUID]:
     """The newest events that anything was decided about for this user."""
+    of_tenant = "AND notification_id IN (SELECT id FROM notifications WHERE tenant = %(tenant)s)"
     return await db.values(
-        """
+        f"""
         SELECT DISTINCT notification_id FROM timeline
         WHERE user_id = %(user)s AND (%(before)s::uuid IS NULL OR notification_id < %(before)s)
-        ORDER BY notification_id DESC LIMIT %(limit)s
+        {of_tenant if tenant else ""} ORDER BY notification_id DESC LIMIT %(limit)s
         """,
+        tenant=tenant,
         user=user_id,
         before=before,
         limit=limit,

@@ -9,6 +9,7 @@ from models.db import Db, as_json
 from models.delivery import digests
 from models.events import unfinished
 from models.sealed import ACCESS_URL, vault_of
+from models.tenants import policies
 from rules.errors import Conflict, NotFound
 from rules.events import Event
 from rules.ids import new_id
@@ -42,7 +43,14 @@ async def load(db: Db, keys: Iterable[str]) -> dict[str, TypeRules]:
 
 
 async def of_event(db: Db, event: Event) -> TypeRules:
-    return (await load(db, [event.type]))[event.type]
+    """As it stands in the event's tenant."""
+    return (await load_for(db, [(event.type, event.tenant)]))[event.type].within(event.tenant)
+
+
+async def load_for(db: Db, pairs: Iterable[tuple[str, str | None]]) -> dict[str, TypeRules]:
+    """For these types and tenants. `within` gives each as it stands in a tenant."""
+    wanted = set(pairs)
+    return await policies.add_to(db, await load(db, {key for key, _ in wanted}), wanted)
 
 
 async def find(db: Db, key: str) -> TypeRules | None:
@@ -115,6 +123,7 @@ async def delete(db: Db, key: str) -> None:
         key=key,
         policy=Policy(enabled=False).model_dump_json(),
     )
+    await db.run("DELETE FROM tenant_policies WHERE type = %(key)s", key=key)
     await db.run("DELETE FROM access_failures WHERE type = %(key)s", key=key)
 
 

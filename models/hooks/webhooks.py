@@ -64,6 +64,10 @@ def _message(runner_id: UUID, url: str | None, event_type: str, data: Data, now:
         # The caller's workflow has a clock of its own, which may be ahead of the sender's.
         "next_attempt_at": min(now, datetime.now(UTC)),
         "created_at": now,
+        # A toast kind's own data may have anything under this name.
+        "tenant": tenant
+        if isinstance(tenant := data.get("tenant"), str) and len(tenant) <= 100
+        else None,
     }
 
 

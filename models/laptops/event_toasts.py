@@ -10,11 +10,12 @@ from typing import Any
 from uuid import UUID
 
 from models.db import Db, as_json
+from models.laptops import toasts
 from models.people.choices import MUTED, chosen_by
 from models.runs.wakeups import wake
 from rules.preferences import Chosen
 from rules.reasons import Reason
-from rules.runs import toast_run
+from rules.runs import Run, toast_run
 
 _UNDELIVERED = "notification_id IS NOT NULL AND status IN ('pending', 'dispatched')"
 
@@ -51,7 +52,7 @@ async def addressee(db: Db, toast_uuid: UUID) -> Addressee | None:
         f"""
         SELECT t.notification_id, t.user_id, u.name, u.email, u.language, u.time_zone,
                u.quiet_start, u.quiet_end, u.data,
-               {chosen_by("u.id", "n.type", MUTED)} AS chosen,
+               {chosen_by("u.id", "n.type", "n.tenant", MUTED)} AS chosen,
                n.withdrawn_at IS NOT NULL AS withdrawn,
                u.id IS NOT NULL AS has_receipt, h.owner IS NOT DISTINCT FROM t.user_id AS owns_host,
                coalesce(r.denied, false) AS denied,
@@ -133,6 +134,33 @@ async def _wake_undelivered(db: Db, which: str, **params: Any) -> None:
         **params,
     )
     await wake(db, (toast_run(*row) for row in rows))
+
+
+async def remove(db: Db, which: str, **params: Any) -> tuple[int, list[Run]]:
+    """How many toasts went, and the workflows to wake so that they end."""
+    theirs = f"end_user_notifications WHERE {which}"
+    # A toast changes under its host's lock.
+    hosts = await db.values(
+        f"""
+        SELECT id FROM hosts WHERE id IN (SELECT host_id FROM {theirs})
+        ORDER BY id FOR NO KEY UPDATE
+        """,
+        **params,
+    )
+    gone = await db.tuples(
+        f"DELETE FROM {theirs} RETURNING uuid, notification_id, {toasts.LIVE}", **params
+    )
+    await db.run(
+        """
+        DELETE FROM host_activities
+        WHERE host_id = ANY(%(hosts)s) AND notification_uuid = ANY(%(toasts)s)
+        """,
+        hosts=hosts,
+        toasts=[row[0] for row in gone],
+    )
+    for host_id in hosts:
+        await toasts.pass_turn(db, host_id)
+    return len(gone), [toast_run(uuid, event) for uuid, event, is_live in gone if is_live]
 
 
 async def note_host_deleted(db: Db, host_id: int, hostname: str, now: datetime) -> None:

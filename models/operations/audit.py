@@ -28,6 +28,7 @@ _EXISTING = {
     "layout": "key, key, key FROM layouts WHERE key = ANY(%(ids)s)",
     "suppression": """md5(address), channel, address FROM suppressions
         WHERE md5(address) = ANY(%(ids)s)""",
+    "tenant": "id, id, coalesce(name, id) FROM tenants WHERE id = ANY(%(ids)s) AND NOT deleted",
     "toast": """uuid, host_id, hostname FROM end_user_notifications JOIN hosts h ON h.id = host_id
         WHERE uuid = ANY(%(ids)s::uuid[])""",
     "topic": "topic, topic, topic FROM unnest(%(ids)s::text[]) topic",

@@ -19,7 +19,10 @@ def address_of(delivery: str, user: str) -> str:
     """SQL for where a row of `deliveries` would go today."""
     return f"""CASE WHEN {delivery}.subscription IS NULL
         THEN {address_on(f"{delivery}.channel", user)}
-        ELSE (SELECT id::text FROM channel_subscriptions WHERE id = {delivery}.subscription) END"""
+        ELSE (
+            SELECT id::text FROM channel_subscriptions WHERE id = {delivery}.subscription
+              AND (general OR tenants ? {delivery}.tenant OR {delivery}.mode = 'test')
+        ) END"""
 
 
 async def of_users(db: Db, user_ids: list[str]) -> dict[str, dict[str, str]]:

@@ -7,27 +7,51 @@ from rules.topics import NAMED
 CHOSEN = """p.switches || jsonb_build_object(
     'email', p.email_mode, 'inbox', p.inbox, 'toast', p.toast
 )"""
+
+
+def mute_holds(tenant: str) -> str:
+    """Whether a row `m` of `mutes` counts for an event, given SQL for its tenant."""
+    return f"""CASE WHEN {tenant} IS NULL THEN m.tenant = '' WHEN m.tenant = '' THEN NOT EXISTS (
+        SELECT FROM mutes own
+        WHERE (own.topic, own.user_id, own.tenant) = (m.topic, m.user_id, {tenant})
+          AND lifted OFFSET 0
+    ) ELSE m.tenant = {tenant} AND NOT m.lifted END"""
+
+
+def optional_email(user: str, tenant: str) -> str:
+    """The switch for all email: the tenant's own, else the general one. Null if neither is set."""
+    of = (
+        f"(SELECT optional_email FROM general_preferences g WHERE g.user_id = {user} AND g.tenant ="
+    )
+    return f"coalesce(CASE WHEN {tenant} IS NOT NULL THEN {of} {tenant}) END, {of} ''))"
+
+
 # Of `receipts r` and `notifications n`. An event with no topic costs no look at the mutes.
 MUTED = f"""CASE WHEN n.topics <> '{{}}' AND r.via IS DISTINCT FROM {NAMED} THEN EXISTS (
-    SELECT FROM mutes WHERE user_id = r.user_id AND topic = ANY(n.topics) OFFSET 0
+    SELECT FROM mutes m
+    WHERE user_id = r.user_id AND topic = ANY(n.topics) AND {mute_holds("n.tenant")} OFFSET 0
 ) END"""
 # Of the same rows: a mute or the switch for all email stops its email, as `TypeRules` would say.
-SILENCED = f"""CASE WHEN {MUTED} OR EXISTS (
-    SELECT FROM general_preferences WHERE user_id = r.user_id AND NOT optional_email OFFSET 0
-) THEN (
-    SELECT 'true' NOT IN (v.spec->>'mandatory', coalesce(t.policy->>'locked', 'false'))
+SILENCED = f"""CASE WHEN {MUTED} OR NOT {optional_email("r.user_id", "n.tenant")} THEN (
+    SELECT 'true' NOT IN (v.spec->>'mandatory', coalesce((
+        SELECT policy->>'locked' FROM tenant_policies WHERE tenant = n.tenant AND type = t.key
+    ), t.policy->>'locked', 'false'))
     FROM types t JOIN type_versions v ON v.id = t.version_id WHERE t.key = n.type
 ) ELSE false END"""
 
 
-def chosen_by(user: str, type_key: str, muted: str = "false") -> str:
-    """All that bears on one type, from SQL for each argument. Null if they have chosen nothing."""
+def chosen_by(user: str, type_key: str, tenant: str, muted: str = "false") -> str:
+    """All that bears on one type, from SQL for each argument. Null if they have chosen nothing.
+
+    An event with no tenant costs no look at the tenants' rows.
+    """
+    theirs = f"FROM preferences p WHERE p.user_id = {user} AND p.type = {type_key} AND p.tenant ="
     return f"""nullif(
-        coalesce((
-            SELECT {CHOSEN} FROM preferences p WHERE p.user_id = {user} AND p.type = {type_key}
-        ), '{{}}') || coalesce((
-            SELECT '{{"{NO_OPTIONAL_EMAIL}": true}}'::jsonb FROM general_preferences g
-            WHERE g.user_id = {user} AND NOT g.optional_email
-        ), '{{}}') || CASE WHEN {muted} THEN '{{"{TOPIC_MUTED}": true}}'::jsonb ELSE '{{}}' END,
+        coalesce((SELECT {CHOSEN} {theirs} ''), '{{}}') || coalesce(
+            CASE WHEN {tenant} IS NOT NULL
+                THEN (SELECT jsonb_strip_nulls({CHOSEN}) {theirs} {tenant}) END, '{{}}'
+        ) || CASE WHEN NOT {optional_email(user, tenant)}
+            THEN '{{"{NO_OPTIONAL_EMAIL}": true}}'::jsonb ELSE '{{}}' END
+        || CASE WHEN {muted} THEN '{{"{TOPIC_MUTED}": true}}'::jsonb ELSE '{{}}' END,
         '{{}}'
     )"""

@@ -8,14 +8,14 @@ from uuid import UUID
 from models.content import hidden
 from models.db import Db, as_json
 from models.events import audience, fence
-from models.laptops import toasts
+from models.laptops import event_toasts
 from models.people import inbox
 from models.people.export import ADDRESSES
 from models.runs.wakeups import wake
 from models.tables.columns import folded_start
 from rules.errors import Conflict
 from rules.retries import Runner
-from rules.runs import USER_ATTRIBUTE, Run, delivery_run, digest_run, public_user, toast_run
+from rules.runs import USER_ATTRIBUTE, Run, delivery_run, digest_run, public_user
 
 
 class StillSending(Conflict):
@@ -79,7 +79,7 @@ async def _erase(db: Db, user_id: str) -> Counter[str]:
     )
     # They find no row and end. One that slept on would take the signals of a new user with this id.
     await wake(db, ending)
-    await inbox.announce(db, [user_id])
+    await inbox.announce_to_all_streams(db, user_id)
     await hidden.wipe_events(db, events, datetime.now(UTC))
     return +erased
 
@@ -117,7 +117,8 @@ async def _blank_in_audit_log(db: Db, user_id: str, shared: list[str]) -> int:
         """
         UPDATE audit_log SET summary = regexp_replace(summary, %(name)s, '[erased]', 'g')
         WHERE summary ~ %(name)s
-          AND action !~ '^(key|policy|webhook|brand|layout)[.]|^type[.](created|changed|deleted)'
+          AND action !~ '^(key|policy|webhook|brand|layout|tenant)[.]'
+          AND action !~ '^type[.](created|changed|deleted)'
         RETURNING id
         """,
         name=rf"(?<=[ :(]){re.escape(user_id)}(?=$|[ :,)])",
@@ -150,12 +151,11 @@ async def _remove_rows(db: Db, user_id: str, events: list[UUID], ending: list[Ru
     ending += [digest_run(id_, key, user_id) for id_, key, claimed in digests if not claimed]
     removed["digests"] = len(digests)
     removed += await _remove_emails(db, user_id, ending)
-    removed["end_user_notifications"] = await _remove_toasts(db, user_id, events, ending)
+    theirs = "notification_id = ANY(%(events)s) AND user_id = %(id)s"
+    removed["end_user_notifications"], runs = await event_toasts.remove(db, theirs, **names)
+    ending += runs
     for table in ("email_items", "receipts"):
-        removed[table] = await db.run(
-            f"DELETE FROM {table} WHERE notification_id = ANY(%(events)s) AND user_id = %(id)s",
-            **names,
-        )
+        removed[table] = await db.run(f"DELETE FROM {table} WHERE {theirs}", **names)
     for table in ("timeline", "recipient_data"):
         removed[table] = await db.run(f"DELETE FROM {table} WHERE user_id = %(id)s", **names)
     return +removed
@@ -181,31 +181,3 @@ async def _remove_emails(db: Db, user_id: str, ending: list[Run]) -> Counter[str
     ids = [row[0] for row in deliveries]
     messages = await db.run("DELETE FROM messages WHERE id = ANY(%(ids)s)", ids=ids)
     return Counter(deliveries=len(ids), messages=messages)
-
-
-async def _remove_toasts(db: Db, user_id: str, events: list[UUID], ending: list[Run]) -> int:
-    theirs = "end_user_notifications WHERE notification_id = ANY(%(events)s) AND user_id = %(id)s"
-    names = {"id": user_id, "events": events}
-    # A toast changes under its host's lock.
-    hosts = await db.values(
-        f"""
-        SELECT id FROM hosts WHERE id IN (SELECT host_id FROM {theirs})
-        ORDER BY id FOR NO KEY UPDATE
-        """,
-        **names,
-    )
-    gone = await db.tuples(
-        f"DELETE FROM {theirs} RETURNING uuid, notification_id, {toasts.LIVE}", **names
-    )
-    ending += [toast_run(uuid, event) for uuid, event, is_live in gone if is_live]
-    await db.run(
-        """
-        DELETE FROM host_activities
-        WHERE host_id = ANY(%(hosts)s) AND notification_uuid = ANY(%(toasts)s)
-        """,
-        hosts=hosts,
-        toasts=[row[0] for row in gone],
-    )
-    for host_id in hosts:
-        await toasts.pass_turn(db, host_id)
-    return len(gone)

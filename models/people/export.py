@@ -16,7 +16,7 @@ ADDRESSES = """
         WHERE address = lower(%(id)s) AND channel <> 'email'
 """
 _DELIVERY = """id, key, mode, status, attempts, reason, error, created_at, sent_at, bounced_at,
-    recipient, subject, text"""
+    tenant, recipient, subject, text"""
 _THEIR_DELIVERIES = f"""deliveries LEFT JOIN LATERAL (
     SELECT recipient, subject, text, payload FROM {SHOWN} shown WHERE id = deliveries.id LIMIT 1
 ) m ON true WHERE user_id = %(id)s"""
@@ -38,22 +38,26 @@ _SECTIONS = {
         ORDER BY channel, created_at
     """,
     "subscriptions": """
-        SELECT channel, id, label, created_at FROM channel_subscriptions WHERE user_id = %(id)s
-        ORDER BY id
+        SELECT channel, id, label, created_at, general, tenants FROM channel_subscriptions
+        WHERE user_id = %(id)s ORDER BY id
     """,
     "preferences": """
-        SELECT type, email_mode, inbox, toast, switches, origins FROM preferences
-        WHERE user_id = %(id)s ORDER BY type
+        SELECT type, nullif(tenant, '') AS tenant, email_mode, inbox, toast, switches, origins
+        FROM preferences WHERE user_id = %(id)s ORDER BY type, 2 NULLS FIRST
     """,
     "general_preferences": """
-        SELECT optional_email, origin FROM general_preferences WHERE user_id = %(id)s
+        SELECT nullif(tenant, '') AS tenant, optional_email, origin FROM general_preferences
+        WHERE user_id = %(id)s ORDER BY 1 NULLS FIRST
     """,
-    "mutes": "SELECT topic, origin FROM mutes WHERE user_id = %(id)s ORDER BY topic",
+    "mutes": """
+        SELECT topic, nullif(tenant, '') AS tenant, NOT lifted AS muted, origin FROM mutes
+        WHERE user_id = %(id)s ORDER BY topic, 2 NULLS FIRST
+    """,
     "topics": "SELECT topic FROM subscriptions WHERE user_id = %(id)s ORDER BY topic",
     "notifications": """
         SELECT n.id, n.type, n.data, n.url, n.created_at, n.withdrawn_at, r.left_out, r.inbox_at,
                r.seen_at, r.read_at, r.archived_at, r.acted_at, r.action,
-               r.snoozes, r.snoozed_until
+               r.snoozes, r.snoozed_until, n.tenant
         FROM receipts r JOIN notifications n ON n.id = r.notification_id
         WHERE r.user_id = %(id)s ORDER BY n.id
     """,
@@ -70,7 +74,7 @@ _SECTIONS = {
         FROM timeline WHERE user_id = %(id)s ORDER BY id
     """,
     "digests": """
-        SELECT key, mode, due_at, claimed_at FROM digests WHERE user_id = %(id)s ORDER BY id
+        SELECT key, tenant, mode, due_at, claimed_at FROM digests WHERE user_id = %(id)s ORDER BY id
     """,
     "emails": f"SELECT {_DELIVERY} FROM {_THEIR_DELIVERIES} AND channel = 'email' ORDER BY id",
     "messages": f"""

@@ -1,14 +1,15 @@
 """A user's inbox. The list and the count come from the same rows, so they cannot drift apart."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from models.db import Db, as_json
+from models.db import Db, as_json, in_batches
 from models.events import receipts
 from rules.errors import Invalid, NotFound
+from rules.tokens import Handle, InTenant
 from rules.types import BuiltIn
 
 CHANGES_CHANNEL = "tocsin_inbox"
@@ -28,6 +29,10 @@ _SIBLINGS = """
     FROM receipts s JOIN notifications sn ON sn.id = s.notification_id
     WHERE s.item_id = r.item_id AND sn.withdrawn_at IS NULL AND NOT s.denied
 """
+# Of a receipt that a request names: to a tenant's token, another's event does not exist.
+_IN_TENANT = """(%(tenant)s::text IS NULL OR %(tenant)s = (
+    SELECT tenant FROM notifications WHERE id = notification_id
+))"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +44,21 @@ class Among:
 
     types: Sequence[str] = ()
     group: str | None = None
+    tenant: str | None = None
 
     @property
     def sql(self) -> str:
         """Only the conditions that are given, so that the planner can choose their index."""
-        conditions = {"n.type = ANY(%(types)s)": self.types, "n.group_key = %(group)s": self.group}
+        conditions = {
+            "n.type = ANY(%(types)s)": self.types,
+            "n.group_key = %(group)s": self.group,
+            "n.tenant = %(tenant)s": self.tenant,
+        }
         return " AND ".join(sql for sql, given in conditions.items() if given) or "true"
 
     @property
     def params(self) -> dict[str, Any]:
-        return {"types": list(self.types), "group": self.group}
+        return {"types": list(self.types), "group": self.group, "tenant": self.tenant}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +80,7 @@ EVERY_EVENT = Among()
 UNFILTERED = Filter()
 
 
-def _unread_of(user: str, among: Among = EVERY_EVENT) -> str:
+def _unread_of(user: str, among: str = "true") -> str:
     return f"""
         SELECT alone + (
             SELECT count(*) FROM unnest(groups) r(item_id) WHERE (
@@ -80,7 +90,8 @@ def _unread_of(user: str, among: Among = EVERY_EVENT) -> str:
         ) FROM (
             SELECT count(*) FILTER (WHERE n.group_key IS NULL) AS alone,
                    array_agg(DISTINCT r.item_id) FILTER (WHERE n.group_key IS NOT NULL) AS groups
-            {_RECEIPTS} AND r.user_id = {user} AND {Filter(among, unread=True).sql} AND NOT r.denied
+            {_RECEIPTS} AND r.user_id = {user} AND {Filter(unread=True).sql} AND NOT r.denied
+              AND {among}
         ) unread
     """
 
@@ -130,7 +141,7 @@ async def _items_in_span(
             {_RECEIPTS} AND r.user_id = %(user)s AND {only.sql}
               AND (%(before)s::uuid IS NULL OR (r.inbox_at, r.notification_id) < ((
                   SELECT inbox_at FROM receipts
-                  WHERE notification_id = %(before)s AND user_id = %(user)s
+                  WHERE notification_id = %(before)s AND user_id = %(user)s AND {_IN_TENANT}
               ), %(before)s))
             ORDER BY {_NEWEST_FIRST} LIMIT %(span)s
         ), shown AS (
@@ -164,11 +175,11 @@ async def _items_in_span(
 
 
 async def unread(db: Db, user_id: str, among: Among = EVERY_EVENT) -> int:
-    count: int = await db.value(_unread_of("%(user)s", among), user=user_id, **among.params)
+    count: int = await db.value(_unread_of("%(user)s", among.sql), user=user_id, **among.params)
     return count
 
 
-async def unread_by_handle(db: Db, user_ids: list[str]) -> dict[UUID, int]:
+async def unread_by_handle(db: Db, user_ids: list[str]) -> dict[Handle, int]:
     """The same for many. A user who is gone is left out."""
     return dict(
         await db.tuples(
@@ -178,18 +189,35 @@ async def unread_by_handle(db: Db, user_ids: list[str]) -> dict[UUID, int]:
     )
 
 
-async def newest_event(db: Db, user_id: str, item_id: UUID, *, even_denied: bool = False) -> UUID:
+async def unread_in_tenants(db: Db, pairs: list[tuple[str, UUID]]) -> dict[Handle, int]:
+    """For users' ids and tenants' handles. A pair is left out if either is gone."""
+    rows = await db.tuples(
+        f"""
+        SELECT u.handle, t.handle, ({_unread_of("u.id", "n.tenant = t.id")})
+        FROM json_array_elements(%(pairs)s) pair,
+        LATERAL (SELECT * FROM users WHERE id = pair->>0 LIMIT 1) u,
+        LATERAL (SELECT * FROM tenants WHERE handle = (pair->>1)::uuid AND NOT deleted LIMIT 1) t
+        """,
+        pairs=as_json(pairs),
+    )
+    return {InTenant(user, tenant): count for user, tenant, count in rows}
+
+
+async def newest_event(
+    db: Db, user_id: str, item_id: UUID, tenant: str | None, *, even_denied: bool = False
+) -> UUID:
     """The event that an item shows."""
     found: UUID | None = await db.value(
         f"""
         SELECT r.notification_id FROM receipts r JOIN notifications n ON n.id = r.notification_id
         WHERE r.item_id = %(item)s AND r.user_id = %(user)s
-          AND n.withdrawn_at IS NULL AND (%(even_denied)s OR NOT r.denied)
+          AND n.withdrawn_at IS NULL AND (%(even_denied)s OR NOT r.denied) AND {_IN_TENANT}
         ORDER BY {_NEWEST_FIRST} LIMIT 1
         """,
         user=user_id,
         item=item_id,
         even_denied=even_denied,
+        tenant=tenant,
     )
     if found is None:
         raise NotFound("this user's inbox has no such item", "item")
@@ -225,7 +253,7 @@ async def mark(
 
     Marking again changes nothing.
     """
-    shown = item_id and await newest_event(db, user_id, item_id)
+    shown = item_id and await newest_event(db, user_id, item_id, among.tenant)
     change, needed = _MARKS[how]
     changed = await db.tuples(
         f"""
@@ -236,12 +264,12 @@ async def mark(
               AND n.id = r.notification_id AND n.withdrawn_at IS NULL
               AND (%(up_to)s::uuid IS NULL
                    OR (r.inbox_at, r.notification_id) <= (%(up_to_at)s, %(up_to)s))
-            RETURNING r.notification_id, n.type
+            RETURNING r.notification_id, n.type, n.tenant
         ), noted AS (
             INSERT INTO timeline (notification_id, user_id, at, channel, event)
             SELECT notification_id, %(user)s, %(now)s, 'inbox', %(how)s FROM changed
         )
-        SELECT notification_id::text, type FROM changed
+        SELECT notification_id::text, type, tenant FROM changed
         """,
         user=user_id,
         item=item_id,
@@ -249,21 +277,24 @@ async def mark(
         how=how,
         now=now,
         up_to=up_to,
-        up_to_at=up_to and await _added_at(db, user_id, item_id, up_to),
+        up_to_at=up_to and await _added_at(db, user_id, item_id, up_to, among.tenant),
         **among.params,
     )
     if how == "read":
         await receipts.report_read(db, user_id, changed, BuiltIn.INBOX, now)
-    if changed:
-        await announce(db, [user_id])
+    for tenant in {row[2] for row in changed}:
+        await announce(db, [user_id], tenant)
 
 
-async def _added_at(db: Db, user_id: str, item_id: UUID | None, event_id: UUID) -> datetime:
+async def _added_at(
+    db: Db, user_id: str, item_id: UUID | None, event_id: UUID, tenant: str | None
+) -> datetime:
     added_at: datetime | None = await db.value(
-        """
+        f"""
         SELECT inbox_at FROM receipts WHERE notification_id = %(id)s AND user_id = %(user)s
-          AND (%(item)s::uuid IS NULL OR item_id = %(item)s)
+          AND (%(item)s::uuid IS NULL OR item_id = %(item)s) AND {_IN_TENANT}
         """,
+        tenant=tenant,
         id=event_id,
         user=user_id,
         item=item_id,
@@ -275,7 +306,7 @@ async def _added_at(db: Db, user_id: str, item_id: UUID | None, event_id: UUID) 
 
 async def set_denied(db: Db, user_id: str, denied: dict[UUID, bool], now: datetime) -> None:
     """Stores the access check's new answers, by event."""
-    await db.run(
+    tenants = await db.values(
         """
         WITH changed AS (
             UPDATE receipts r SET denied = answer.value::bool
@@ -288,23 +319,39 @@ async def set_denied(db: Db, user_id: str, denied: dict[UUID, bool], now: dateti
         SELECT notification_id, %(user)s, %(now)s, 'inbox',
                CASE WHEN denied THEN 'hidden' ELSE 'restored' END,
                CASE WHEN denied THEN 'access_denied' END
-        FROM changed
+        FROM changed RETURNING (SELECT tenant FROM notifications WHERE id = notification_id)
         """,
         user=user_id,
         denied=as_json(denied),
         now=now,
     )
-    await announce(db, [user_id])
+    for tenant in set(tenants):
+        await announce(db, [user_id], tenant)
 
 
-async def announce(db: Db, user_ids: list[str]) -> None:
-    """Tells every API process, at commit, that these inboxes have changed."""
-    if not user_ids:
-        return
-    # At worst JSON doubles an id's bytes.
-    each = _ANNOUNCEMENT_BYTES // (2 * max(len(user_id.encode()) for user_id in user_ids) + 3)
-    parts = [{"users": user_ids[start : start + each]} for start in range(0, len(user_ids), each)]
-    await _notify(db, parts)
+async def announce(db: Db, user_ids: list[str], tenant: str | None) -> None:
+    """Tells every API process, at commit, that this tenant's part of these inboxes has changed."""
+    await announce_many(db, {tenant: user_ids})
+
+
+async def announce_many(db: Db, by_tenant: Mapping[str | None, Collection[str]]) -> None:
+    parts = []
+    for tenant, users in by_tenant.items():
+        if ids := list(users):
+            # At worst JSON doubles an id's bytes.
+            each = _ANNOUNCEMENT_BYTES // (2 * max(len(id_.encode()) for id_ in ids) + 3)
+            parts += [{"users": some, "tenant": tenant} for some in in_batches(ids, each)]
+    if parts:
+        await _notify(db, parts)
+
+
+async def announce_to_all_streams(db: Db, user_id: str) -> None:
+    """For a user who is gone, from every tenant."""
+    await _notify(db, [{"users": [user_id], "everywhere": True}])
+
+
+async def announce_end(db: Db, tenant: str) -> None:
+    await _notify(db, [{"ended": tenant}])
 
 
 async def announce_event(db: Db, notification_id: UUID) -> None:

@@ -21,7 +21,11 @@ _KEEPALIVE: dict[str, Any] = {
 
 class Change(BaseModel):
     users: list[str] = []
+    tenant: str | None = None
+    everywhere: bool = False
     notification: UUID | None = None
+    # A tenant that has been deleted.
+    ended: str | None = None
 
 
 @asynccontextmanager
@@ -38,11 +42,14 @@ async def listening(database_url: str) -> AsyncIterator[AsyncIterator[Change]]:
         yield (Change.model_validate_json(note.payload) async for note in connection.notifies())
 
 
-async def holders(db: Db, notification_ids: list[UUID], among: list[str]) -> list[str]:
-    """Those of these users who have any of the events in their inbox."""
-    return await db.values(
+async def holders(
+    db: Db, notification_ids: list[UUID], among: list[str]
+) -> list[tuple[str, str | None]]:
+    """Those of these users who have any of the events in their inbox, with its tenant."""
+    return await db.tuples(
         """
-        SELECT DISTINCT user_id FROM receipts
+        SELECT DISTINCT user_id, (SELECT tenant FROM notifications WHERE id = notification_id)
+        FROM receipts
         WHERE notification_id = ANY(%(ids)s) AND inbox_at IS NOT NULL
           AND user_id IN (SELECT json_array_elements_text(%(users)s))
         """,

@@ -127,5 +127,5 @@ async def delete(db: Db, user_id: str) -> None:
         """,
         id=user_id,
     )
-    await inbox.announce(db, [user_id])
+    await inbox.announce_to_all_streams(db, user_id)
     await event_toasts.recheck_user(db, user_id)

@@ -12,6 +12,7 @@ from models.tables import (
     hosts,
     people,
     system,
+    tenants,
     toasts,
     webhooks,
 )
@@ -27,6 +28,7 @@ __all__ = [
     "hosts",
     "people",
     "system",
+    "tenants",
     "toasts",
     "webhooks",
 ]

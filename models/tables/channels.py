@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from uuid import UUID
 
+from sqlalchemy import Index
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field, SQLModel
 
 from models.tables.columns import default, index, user_key
@@ -22,7 +24,10 @@ class ChannelSubscription(SQLModel, table=True):
     """A browser or a phone. Its id stands in for an address."""
 
     __tablename__ = "channel_subscriptions"
-    __table_args__ = (index("channel_subscriptions_by_user", "user_id"),)
+    __table_args__ = (
+        index("channel_subscriptions_by_user", "user_id"),
+        Index("channel_subscriptions_by_tenant", "tenants", postgresql_using="gin"),
+    )
 
     id: UUID = Field(primary_key=True)
     user_id: str = user_key(foreign_key="users.id", ondelete="CASCADE")
@@ -34,6 +39,10 @@ class ChannelSubscription(SQLModel, table=True):
     details: str
     created_at: datetime
     renewed_at: datetime
+    # It was turned on with no tenant, and so gets every event.
+    general: bool = default("true")
+    # Those for which it was turned on, each with when.
+    tenants: dict[str, str] = default("'{}'", sa_type=JSONB)
 
 
 class KeptSecret(SQLModel, table=True):

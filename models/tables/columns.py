@@ -19,6 +19,19 @@ def user_key(**options: Any) -> Any:
     return Field(sa_type=Text(collation="C"), **options)
 
 
+def tenant_key() -> Any:
+    """The last part of a choice's key. It is empty in the general one, which serves them all."""
+    return user_key(primary_key=True, sa_column_kwargs={"server_default": text("''")})
+
+
+def tenant_index(table: str) -> Index:
+    return index(f"{table}_by_tenant", "tenant", "id", where="tenant IS NOT NULL")
+
+
+def tenant_key_index(table: str) -> Index:
+    return index(f"{table}_by_tenant", "tenant", where="tenant <> ''")
+
+
 def document(**options: Any) -> Any:
     """JSON that keeps the order of its keys."""
     return Field(sa_type=JSON, **options)

@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy import Uuid, text
 from sqlmodel import Field, SQLModel
 
-from models.tables.columns import array, default, document, index, user_key
+from models.tables.columns import array, default, document, index, tenant_index, user_key
 
 
 class EmailItem(SQLModel, table=True):
@@ -43,6 +43,7 @@ class Digest(SQLModel, table=True):
     __table_args__ = (
         index("digests_by_user", "user_id"),
         index("digests_waiting", "due_at", where="claimed_at IS NULL"),
+        tenant_index("digests"),
     )
 
     id: UUID = Field(primary_key=True)
@@ -53,6 +54,7 @@ class Digest(SQLModel, table=True):
     due_at: datetime
     send_now: bool = default("false")
     claimed_at: datetime | None
+    tenant: str | None = user_key()
 
 
 class Delivery(SQLModel, table=True):
@@ -60,6 +62,7 @@ class Delivery(SQLModel, table=True):
     __table_args__ = (
         index("deliveries_by_user", "user_id", "id"),
         index("deliveries_by_status", "status", "id"),
+        tenant_index("deliveries"),
         # An email that is simply sent never enters it.
         index(
             "deliveries_unsent_by_user",
@@ -135,6 +138,7 @@ class Delivery(SQLModel, table=True):
     subscription: UUID | None
     # Its channel can change or remove the message after it was sent.
     amendable: bool = default("false")
+    tenant: str | None = user_key()
 
 
 class StoredMessage(SQLModel, table=True):

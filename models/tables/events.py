@@ -11,7 +11,7 @@ from uuid import UUID
 from sqlalchemy import Index, SmallInteger, text
 from sqlmodel import Field, SQLModel
 
-from models.tables.columns import array, default, document, index, serial, user_key
+from models.tables.columns import array, default, document, index, serial, tenant_index, user_key
 
 
 class Notification(SQLModel, table=True):
@@ -35,6 +35,7 @@ class Notification(SQLModel, table=True):
             postgresql_where=text("topics <> '{}'"),
         ),
         index("notifications_by_layout", "layout_id", where="layout_id IS NOT NULL"),
+        tenant_index("notifications"),
     )
 
     id: UUID = Field(primary_key=True)
@@ -69,6 +70,7 @@ class Notification(SQLModel, table=True):
     headers: dict[str, str] | None = document()
     attached_bytes: int | None
     personal: bool = default("false")
+    tenant: str | None = user_key()
 
 
 class AudiencePage(SQLModel, table=True):

@@ -7,7 +7,15 @@ from uuid import UUID
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field, SQLModel
 
-from models.tables.columns import default, document, index, prefix_index, user_key
+from models.tables.columns import (
+    default,
+    document,
+    index,
+    prefix_index,
+    tenant_key,
+    tenant_key_index,
+    user_key,
+)
 
 # What else a user is searched by, each with the rows in which it differs from their id or name.
 OTHER_NAMES = {
@@ -85,9 +93,11 @@ class Preference(SQLModel, table=True):
     """Null means that the user has not chosen, and follows the default."""
 
     __tablename__ = "preferences"
+    __table_args__ = (tenant_key_index("preferences"),)
 
     user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
     type: str = Field(primary_key=True, foreign_key="types.key")
+    tenant: str = tenant_key()
     email_mode: str | None
     inbox: bool | None
     toast: bool | None
@@ -101,8 +111,10 @@ class GeneralPreference(SQLModel, table=True):
     """What a user chose for all types at once."""
 
     __tablename__ = "general_preferences"
+    __table_args__ = (tenant_key_index("general_preferences"),)
 
     user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
+    tenant: str = tenant_key()
     optional_email: bool
     origin: dict[str, Any] = Field(sa_type=JSONB)
 
@@ -119,11 +131,14 @@ class Mute(SQLModel, table=True):
     """Apart from a subscription, so that neither makes or ends the other."""
 
     __tablename__ = "mutes"
-    __table_args__ = (index("mutes_by_user", "user_id", "topic"),)
+    __table_args__ = (index("mutes_by_user", "user_id", "topic"), tenant_key_index("mutes"))
 
     topic: str = Field(primary_key=True)
     user_id: str = user_key(primary_key=True, foreign_key="users.id", ondelete="CASCADE")
+    tenant: str = tenant_key()
     origin: dict[str, Any] = Field(sa_type=JSONB)
+    # A tenant's exception to the general mute. It goes when that one does.
+    lifted: bool = default("false")
 
 
 class TopicName(SQLModel, table=True):

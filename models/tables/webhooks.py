@@ -6,7 +6,7 @@ from uuid import UUID
 
 from sqlmodel import Field, SQLModel
 
-from models.tables.columns import array, default, document, index
+from models.tables.columns import array, default, document, index, tenant_index, user_key
 
 
 class WebhookEndpoint(SQLModel, table=True):
@@ -33,6 +33,7 @@ class WebhookMessage(SQLModel, table=True):
     __table_args__ = (
         index("webhook_messages_by_endpoint", "endpoint_id", "id"),
         index("webhook_messages_due", "runner_id", "next_attempt_at", where="status = 'pending'"),
+        tenant_index("webhook_messages"),
     )
 
     id: UUID = Field(primary_key=True)
@@ -48,6 +49,7 @@ class WebhookMessage(SQLModel, table=True):
     attempts: list[dict[str, Any]] = document()
     next_attempt_at: datetime | None
     created_at: datetime
+    tenant: str | None = user_key()
 
 
 class DeliveryReport(SQLModel, table=True):

@@ -54,6 +54,7 @@ AUDITS_INSIDE = {
     "/console/hosts/sync",
     "/console/hosts/{host_id}/owner",
     "/v1/users/{user_id}/erase",
+    "/v1/tenants/{tenant_id}",
     "/console/toasts/{uuid}/cancel",
 }
 SOME_ID = str(UUID(int=1))

@@ -39,8 +39,11 @@ APART = {
     results.Coverage: {"items", "next", "totals", "answers", "snoozed"},
     results.Preference: {"switches"},
     results.Problem: {"type"},
-    results.PushSubscriptions: {"next"},
-    **{tagged: {"etag"} for tagged in (results.NotificationType, results.Brand, results.Layout)},
+    results.PushSubscriptions: {"next", "is_theirs"},
+    **{
+        tagged: {"etag"}
+        for tagged in (results.NotificationType, results.Brand, results.Layout, results.Tenant)
+    },
 }
 
 
@@ -103,10 +106,10 @@ def test_inputs_have_the_fields_of_their_requests(document):
     actions = schemas["TypeIn"]["properties"]["actions"]["items"]
     others = {"EventDetails": schemas["NewEvent"], "Action": resolved(actions, schemas)}
     others |= {"TypeSpec": schemas["TypeIn"], "Profile": schemas["UserIn"]}
-    others |= {"LayoutFields": schemas["LayoutIn"]}
+    others |= {"LayoutFields": schemas["LayoutIn"], "TenantFields": schemas["TenantIn"]}
     # What a method takes by position, or sets by another method.
     elsewhere = {"EventDetails": {"type", "to"}, "TypeSpec": {"key", "policy"}, "Profile": {"id"}}
-    elsewhere |= {"LayoutFields": {"key"}}
+    elsewhere |= {"LayoutFields": {"key"}, "TenantFields": {"id"}}
     for name, given in inspect.getmembers(inputs, is_typeddict):
         schema = others.get(name) or schemas[name]
         positional = elsewhere.get(name, set())

@@ -44,6 +44,7 @@ async def seed(stack, receiver):
     for user in ("42", "bo"):
         await stack.add_user(user)
     await stack.prefer("bo", email_mode="daily")
+    await stack.call("PUT", "/v1/tenants/acme", {})
     laptop = await Laptop.enrol(stack, owner="42")
     await laptop.notify(MESSAGE | {"items": [{"name": "Firefox"}]})
     script = await laptop.fetch()
@@ -54,6 +55,8 @@ async def seed(stack, receiver):
     real = {
         "user_id": "42",
         "user": "42",
+        "tenant": "acme",
+        "tenant_id": "acme",
         "type": "comment",
         "key": "comment",
         "kind": "message",

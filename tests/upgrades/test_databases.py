@@ -38,3 +38,9 @@ async def test_a_stored_database_migrates_and_all_that_waited_in_it_goes(
     await assert_all_that_waited_goes(stack, hooks)
     # With the comma it is a column of its own. The audit log names the origin in a sentence.
     await wait_until_dump_lacks(stack, f"{hooks.url},", "whsec_")
+    # What was there belongs to no tenant, and outlasts one's deletion.
+    kept = await stack.items("/v1/notifications")
+    await stack.call("PUT", "/v1/tenants/acme", {})
+    await stack.call("DELETE", "/v1/tenants/acme")
+    assert {event["tenant"] for event in kept} == {None}
+    assert len(await stack.items("/v1/notifications")) == len(kept)

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, Required, TypedDict
 from uuid import UUID
 
 #: The application's own id. An integer means its digits.
+TenantId = str | int
 UserId = str | int
 Id = str | UUID
 EmailMode = Literal["none", "immediate", "daily", "weekly"]
@@ -38,6 +39,7 @@ File = str | PathLike[str] | NewAttachment
 
 
 class EventDetails(TypedDict, total=False):
+    tenant: TenantId | None
     topic: str | None
     topics: Sequence[str] | None
     exclude: Sequence[UserId] | Set[UserId] | None
@@ -82,6 +84,12 @@ class BrandFields(TypedDict, total=False):
     footer: Label | None
     from_: str | None
     reply_to: str | None
+
+
+class TenantFields(TypedDict, total=False):
+    name: str | None
+    brand: BrandFields | None
+    layout: str | None
 
 
 class LayoutFields(TypedDict, total=False):
@@ -160,6 +168,7 @@ class Policy(TypedDict, total=False):
 
 
 class RetryFilter(TypedDict, total=False):
+    tenant: TenantId | None
     user: UserId | None
     notification_id: Id | None
     since: datetime | None

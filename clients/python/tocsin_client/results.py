@@ -57,6 +57,7 @@ class Notification:
     transactional: bool = False
     topics: list[str] = field(default_factory=list)
     state: str = ""
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class EventSummary:
     transactional: bool
     withdrawn_at: datetime | None
     state: str
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -348,6 +350,26 @@ class Brand(_Tagged):
 
 
 @dataclass(frozen=True)
+class TenantBrand:
+    """As it was set. Where a field is None, the installation's serves."""
+
+    name: str | None
+    logo_url: str | None
+    color: str | None
+    footer: Any
+    from_: str | None
+    reply_to: str | None
+
+
+@dataclass(frozen=True)
+class Tenant(_Tagged):
+    id: str
+    name: str | None
+    brand: TenantBrand
+    layout: str | None
+
+
+@dataclass(frozen=True)
 class Layout(_Tagged):
     key: str
     html: str | None
@@ -412,6 +434,7 @@ class InboxItem:
     data: dict[str, Any] = field(default_factory=dict)
     #: The topic that it offers to mute.
     topic: UserTopic | None = None
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -430,6 +453,7 @@ class Digest:
     mode: str
     due_at: datetime
     count: int
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -458,6 +482,7 @@ class Delivery:
     created_at: datetime
     sent_at: datetime | None
     bounced_at: datetime | None
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)
@@ -477,6 +502,7 @@ class PushSubscription:
 class PushSubscriptions:
     items: list[PushSubscription]
     public_key: str | None
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)

@@ -360,7 +360,7 @@ export interface paths {
          * @description With no body, the user watches the topic, and a mute of theirs stays.
          *
          *     `muted` alone changes the mute and nothing else. That is all that a user's token may send, and
-         *     only for a topic of an event that the user got.
+         *     only for a topic of an event that the user got. A tenant bears only on the mute.
          *
          *     Needs a key with `send`, or the user's token.
          */
@@ -659,7 +659,8 @@ export interface paths {
          * Stream inbox
          * @description Server-sent events named `inbox`, with `{"unread": N}`: one now, and one after each change.
          *
-         *     It ends when the token expires, the user is deleted or the server stops. Then connect again.
+         *     It ends when the token expires, the user or the tenant is deleted, or the server stops.
+         *     Then connect again.
          *
          *     Needs a key with `read`, or the user's token.
          */
@@ -799,7 +800,7 @@ export interface paths {
         };
         /**
          * Get policy
-         * @description The installation's switches for this type.
+         * @description The installation's switches for this type, or those in effect for a tenant.
          *
          *     Needs a key with `read`.
          */
@@ -812,7 +813,13 @@ export interface paths {
          */
         put: operations["put_policy"];
         post?: never;
-        delete?: never;
+        /**
+         * Delete tenant policy
+         * @description The tenant follows the installation's policy for this type again.
+         *
+         *     Needs a key with `admin`.
+         */
+        delete: operations["delete_tenant_policy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -897,6 +904,64 @@ export interface paths {
          *     Needs a key with `admin`.
          */
         delete: operations["delete_layout"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tenants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List tenants
+         * @description In the order of their ids.
+         *
+         *     Needs a key with `read`.
+         */
+        get: operations["list_tenants"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tenants/{tenant_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get tenant
+         * @description The tenant as it was saved.
+         *
+         *     Needs a key with `read`.
+         */
+        get: operations["get_tenant"];
+        /**
+         * Put tenant
+         * @description Creates or changes a tenant. Its brand applies to every message written from now on.
+         *
+         *     Needs a key with `admin`.
+         */
+        put: operations["put_tenant"];
+        post?: never;
+        /**
+         * Delete tenant
+         * @description Removes its events, messages and settings, and ends its tokens and links. Users stay.
+         *
+         *     It answers when all is gone, which for a large tenant takes a while. It cannot be undone.
+         *
+         *     Needs a key with `admin`.
+         */
+        delete: operations["delete_tenant"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2617,6 +2682,11 @@ export interface components {
              */
             notification_id: string | null;
             /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant: string | null;
+            /**
              * Channel
              * @description The channel's name.
              * @example email
@@ -2881,6 +2951,11 @@ export interface components {
              * @example comment
              */
             type: string;
+            /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant: string | null;
             /**
              * Data
              * @description The templates' variables, up to 64 KiB.
@@ -3360,6 +3435,11 @@ export interface components {
              */
             type: string;
             /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant: string | null;
+            /**
              * Title
              * @description Plain text.
              * @example Bo replied
@@ -3813,6 +3893,11 @@ export interface components {
              */
             type: string;
             /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant?: (string | number) | null;
+            /**
              * To
              * @description Up to 100,000 user ids, or objects with a profile and data. Give this, `topics` or both.
              */
@@ -4005,6 +4090,11 @@ export interface components {
              * @example comment
              */
             type: string;
+            /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant: string | null;
             /**
              * Data
              * @description The templates' variables, up to 64 KiB.
@@ -4328,6 +4418,16 @@ export interface components {
         Page_SuppressionOut_: {
             /** Items */
             items: components["schemas"]["SuppressionOut"][];
+            /**
+             * Next
+             * @description Pass it as `cursor` for the next page.
+             */
+            next?: string | null;
+        };
+        /** Page[TenantOut] */
+        Page_TenantOut_: {
+            /** Items */
+            items: components["schemas"]["TenantOut"][];
             /**
              * Next
              * @description Pass it as `cursor` for the next page.
@@ -4928,6 +5028,11 @@ export interface components {
              */
             user?: (string | number) | null;
             /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant?: (string | number) | null;
+            /**
              * Notification Id
              * @description The event's id.
              * @example 019b76da-a800-7c3e-9f41-5d2c8e0b7a16
@@ -5138,6 +5243,16 @@ export interface components {
              * @description What to subscribe with, if the channel has one.
              */
             public_key: string | null;
+            /**
+             * Tenant
+             * @description If set, these are the ones that are on for it.
+             */
+            tenant: string | null;
+            /**
+             * Is Theirs
+             * @description Whether `kept` is this user's, for any tenant.
+             */
+            is_theirs: boolean;
         };
         /** SuppressionOut */
         SuppressionOut: {
@@ -5212,6 +5327,98 @@ export interface components {
             channels?: {
                 [key: string]: components["schemas"]["Variant"];
             } | null;
+        };
+        /**
+         * TenantBrand
+         * @description As it was set. Where a field is null, the installation's serves.
+         */
+        TenantBrand: {
+            /**
+             * Name
+             * @description If null, the tenant's `name` comes first.
+             * @example Example Forum
+             */
+            name: string | null;
+            /**
+             * Logo Url
+             * @description A PNG or JPEG, shown 32 pixels high.
+             */
+            logo_url: string | null;
+            /**
+             * Color
+             * @description Of buttons and links.
+             */
+            color: string | null;
+            /**
+             * Footer
+             * @description Plain text under every email, or such texts by language.
+             */
+            footer: string | {
+                [key: string]: string;
+            } | null;
+            /**
+             * From
+             * @description The sender of every email.
+             */
+            from: string | null;
+            /**
+             * Reply To
+             * @description Where replies go, unless the event says otherwise.
+             */
+            reply_to: string | null;
+        };
+        /**
+         * TenantIn
+         * @description A field that is left out keeps its value, in `brand` too. Null clears it.
+         * @example {
+         *       "brand": {
+         *         "color": "#b4232c"
+         *       },
+         *       "name": "Acme"
+         *     }
+         */
+        TenantIn: {
+            /**
+             * Name
+             * @description What it is called. It is its brand's name too, unless that has its own.
+             * @example Acme
+             */
+            name?: string | null;
+            /** @description Each field that is set lies over the installation's. */
+            brand?: components["schemas"]["BrandFields"] | null;
+            /**
+             * Layout
+             * @description The key of a layout. It serves its digests, and each type that names no other.
+             */
+            layout?: string | null;
+            /**
+             * Id
+             * @description If given, the id in the path.
+             * @example acme
+             */
+            id?: (string | number) | null;
+        };
+        /** TenantOut */
+        TenantOut: {
+            /**
+             * Id
+             * @description Your own id for the tenant.
+             * @example acme
+             */
+            id: string;
+            /**
+             * Name
+             * @description What it is called. It is its brand's name too, unless that has its own.
+             * @example Acme
+             */
+            name: string | null;
+            /** @description Each field that is set lies over the installation's. */
+            brand: components["schemas"]["TenantBrand"];
+            /**
+             * Layout
+             * @description The key of a layout. It serves its digests, and each type that names no other.
+             */
+            layout: string | null;
         };
         /** TestSend */
         TestSend: {
@@ -5473,6 +5680,14 @@ export interface components {
              * @example 019b76da-a800-7c3e-9f41-5d2c8e0b7a16
              */
             notification_id: string | null;
+        };
+        /** TokenRequest */
+        TokenRequest: {
+            /**
+             * Tenant
+             * @description The token then opens only what is its own.
+             */
+            tenant?: string | number;
         };
         /** Topic */
         Topic: {
@@ -6243,6 +6458,11 @@ export interface components {
              * @example 4
              */
             count: number;
+            /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant: string | null;
         };
         /** WebhookAttempt */
         WebhookAttempt: {
@@ -6337,6 +6557,8 @@ export interface operations {
             query?: {
                 /** @description Only those of this type. */
                 type?: string | null;
+                /** @description Only those of this tenant. */
+                tenant?: string | null;
                 /** @description Only those that have this topic. */
                 topic?: string | null;
                 /** @description Only those that have come to this user, even if they were left out. */
@@ -6375,6 +6597,7 @@ export interface operations {
                      *           "id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
                      *           "workflow_url": "https://temporal.example.org/…",
                      *           "type": "comment",
+                     *           "tenant": null,
                      *           "data": {
                      *             "who": "Bo",
                      *             "text": "Looks good."
@@ -6476,6 +6699,7 @@ export interface operations {
                      *       "id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
                      *       "workflow_url": "https://temporal.example.org/…",
                      *       "type": "comment",
+                     *       "tenant": null,
                      *       "data": {
                      *         "who": "Bo",
                      *         "text": "Looks good."
@@ -7006,7 +7230,12 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["TokenRequest"] | null;
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -7244,7 +7473,10 @@ export interface operations {
     };
     subscribe: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -7318,6 +7550,8 @@ export interface operations {
                 cursor?: string | null;
                 /** @description How many items a page has. */
                 limit?: number;
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
             };
             header?: never;
             path: {
@@ -7517,6 +7751,8 @@ export interface operations {
                 cursor?: string | null;
                 /** @description How many items a page has. */
                 limit?: number;
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
                 /** @description Only items of this type. It may be repeated. */
                 type?: string[] | null;
             };
@@ -7545,6 +7781,7 @@ export interface operations {
                      *           "id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
                      *           "notification_id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
                      *           "type": "comment",
+                     *           "tenant": null,
                      *           "title": "Bo replied",
                      *           "body": "Looks good.",
                      *           "title_html": "text",
@@ -7586,6 +7823,8 @@ export interface operations {
     count_unread: {
         parameters: {
             query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
                 /** @description Only items of this type. It may be repeated. */
                 type?: string[] | null;
             };
@@ -7622,6 +7861,8 @@ export interface operations {
             query?: {
                 /** @description The newest `notification_id` that the user saw. Newer events are left. */
                 up_to?: string | null;
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
                 /** @description Only items of this type. It may be repeated. */
                 type?: string[] | null;
             };
@@ -7667,6 +7908,8 @@ export interface operations {
             query?: {
                 /** @description The newest `notification_id` that the user saw. Newer events are left. */
                 up_to?: string | null;
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
             };
             header?: never;
             path: {
@@ -7703,7 +7946,10 @@ export interface operations {
     };
     unread_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -7742,6 +7988,8 @@ export interface operations {
             query?: {
                 /** @description The newest `notification_id` that the user saw. Newer events are left. */
                 up_to?: string | null;
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
             };
             header?: never;
             path: {
@@ -7778,7 +8026,10 @@ export interface operations {
     };
     unarchive_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -7814,7 +8065,10 @@ export interface operations {
     };
     answer_item: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -7860,7 +8114,10 @@ export interface operations {
     };
     stream_inbox: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -7890,7 +8147,10 @@ export interface operations {
     };
     list_preferences: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -7939,7 +8199,10 @@ export interface operations {
     };
     put_general_preferences: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -7979,7 +8242,10 @@ export interface operations {
     };
     get_preference: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -8027,7 +8293,10 @@ export interface operations {
     };
     put_preference: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -8416,7 +8685,10 @@ export interface operations {
     };
     get_policy: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description That tenant's own policy, over the installation's. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -8450,7 +8722,10 @@ export interface operations {
     };
     put_policy: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description That tenant's own policy, over the installation's. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -8490,6 +8765,36 @@ export interface operations {
                      */
                     "application/json": components["schemas"]["Policy"];
                 };
+            };
+        };
+    };
+    delete_tenant_policy: {
+        parameters: {
+            query: {
+                /**
+                 * @description That tenant's own policy, over the installation's.
+                 * @example acme
+                 */
+                tenant: string;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The type's key.
+                 * @example comment
+                 */
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -8708,6 +9013,176 @@ export interface operations {
             };
         };
     };
+    list_tenants: {
+        parameters: {
+            query?: {
+                /** @description The previous page's `next`. */
+                cursor?: string | null;
+                /** @description How many items a page has. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "acme",
+                     *           "name": "Acme",
+                     *           "brand": {
+                     *             "name": "Example Forum",
+                     *             "logo_url": null,
+                     *             "color": null,
+                     *             "footer": null,
+                     *             "from": null,
+                     *             "reply_to": null
+                     *           },
+                     *           "layout": null
+                     *         }
+                     *       ],
+                     *       "next": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Page_TenantOut_"];
+                };
+            };
+        };
+    };
+    get_tenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the tenant.
+                 * @example acme
+                 */
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description For `If-Match` when it is saved. */
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "acme",
+                     *       "name": "Acme",
+                     *       "brand": {
+                     *         "name": "Example Forum",
+                     *         "logo_url": null,
+                     *         "color": null,
+                     *         "footer": null,
+                     *         "from": null,
+                     *         "reply_to": null
+                     *       },
+                     *       "layout": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TenantOut"];
+                };
+            };
+        };
+    };
+    put_tenant: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description An `ETag`. Nothing is saved if it has changed since. */
+                "if-match"?: string | null;
+            };
+            path: {
+                /**
+                 * @description Your own id for the tenant.
+                 * @example acme
+                 */
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Acme",
+                 *       "brand": {
+                 *         "color": "#b4232c"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["TenantIn"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description For `If-Match` when it is saved. */
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "acme",
+                     *       "name": "Acme",
+                     *       "brand": {
+                     *         "name": "Example Forum",
+                     *         "logo_url": null,
+                     *         "color": null,
+                     *         "footer": null,
+                     *         "from": null,
+                     *         "reply_to": null
+                     *       },
+                     *       "layout": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TenantOut"];
+                };
+            };
+        };
+    };
+    delete_tenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Your own id for the tenant.
+                 * @example acme
+                 */
+                tenant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     put_content: {
         parameters: {
             query?: never;
@@ -8834,7 +9309,8 @@ export interface operations {
                      *           "user": "42",
                      *           "mode": "daily",
                      *           "due_at": "2027-01-06T07:00:00Z",
-                     *           "count": 4
+                     *           "count": 4,
+                     *           "tenant": null
                      *         }
                      *       ],
                      *       "next": null
@@ -8907,7 +9383,8 @@ export interface operations {
                      *           "user": "42",
                      *           "mode": "daily",
                      *           "due_at": "2027-01-06T07:00:00Z",
-                     *           "count": 4
+                     *           "count": 4,
+                     *           "tenant": null
                      *         }
                      *       ],
                      *       "next": null
@@ -8963,6 +9440,8 @@ export interface operations {
                 notification_id?: string | null;
                 /** @description A channel's name. */
                 channel?: string | null;
+                /** @description Only those of this tenant. */
+                tenant?: string | null;
                 /** @description The previous page's `next`. */
                 cursor?: string | null;
                 /** @description How many items a page has. */
@@ -8988,6 +9467,7 @@ export interface operations {
                      *           "key": "daily:42:2026-10-04",
                      *           "user": "42",
                      *           "notification_id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
+                     *           "tenant": null,
                      *           "channel": "email",
                      *           "mode": "daily",
                      *           "status": "pending",
@@ -9042,6 +9522,7 @@ export interface operations {
                      *       "key": "daily:42:2026-10-04",
                      *       "user": "42",
                      *       "notification_id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
+                     *       "tenant": null,
                      *       "channel": "email",
                      *       "mode": "daily",
                      *       "status": "pending",
@@ -9124,6 +9605,7 @@ export interface operations {
                      *       "key": "daily:42:2026-10-04",
                      *       "user": "42",
                      *       "notification_id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
+                     *       "tenant": null,
                      *       "channel": "email",
                      *       "mode": "daily",
                      *       "status": "pending",
@@ -9171,6 +9653,7 @@ export interface operations {
                      *       "key": "daily:42:2026-10-04",
                      *       "user": "42",
                      *       "notification_id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
+                     *       "tenant": null,
                      *       "channel": "email",
                      *       "mode": "daily",
                      *       "status": "pending",
@@ -10811,7 +11294,12 @@ export interface operations {
     };
     list_push_subscriptions: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The id of the asking browser's own. */
+                kept?: string | null;
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -10840,7 +11328,9 @@ export interface operations {
                      *         }
                      *       ],
                      *       "next": null,
-                     *       "public_key": null
+                     *       "public_key": null,
+                     *       "tenant": null,
+                     *       "is_theirs": false
                      *     }
                      */
                     "application/json": components["schemas"]["Subscriptions"];
@@ -10850,7 +11340,10 @@ export interface operations {
     };
     add_push_subscription: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -10898,7 +11391,10 @@ export interface operations {
     };
     remove_push_subscriptions: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**
@@ -10922,7 +11418,10 @@ export interface operations {
     };
     remove_push_subscription: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only within this tenant. A tenant's token always keeps to its own. */
+                tenant?: string | null;
+            };
             header?: never;
             path: {
                 /**

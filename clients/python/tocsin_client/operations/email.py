@@ -5,7 +5,7 @@ from types import NoneType
 from typing import Literal, Unpack
 
 from tocsin_client.calls import Call, listing, operation, path
-from tocsin_client.inputs import Id, RetryFilter, UserId
+from tocsin_client.inputs import Id, RetryFilter, TenantId, UserId
 from tocsin_client.results import Channel, Delivery, Digest, Period, Provider, Suppression
 
 
@@ -39,6 +39,7 @@ class Email:
     def deliveries(
         self,
         *,
+        tenant: TenantId | None = None,
         user: UserId | None = None,
         status: Literal["pending", "sending", "sent", "failed", "skipped"] | None = None,
         notification_id: Id | None = None,
@@ -46,7 +47,9 @@ class Email:
     ) -> Call[Delivery]:
         """Newest first."""
         query = {"user": user, "status": status, "notification_id": notification_id}
-        return Call("GET", "/v1/deliveries", Delivery, query | {"channel": channel})
+        return Call(
+            "GET", "/v1/deliveries", Delivery, query | {"tenant": tenant, "channel": channel}
+        )
 
     @operation
     def get_delivery(self, id: Id) -> Call[Delivery]:

@@ -7,7 +7,7 @@ from typing import Literal, Unpack
 
 from tocsin_client.attachments import attached
 from tocsin_client.calls import Call, listing, once, operation, path
-from tocsin_client.inputs import EventDetails, Id, InlineRecipient, UserId
+from tocsin_client.inputs import EventDetails, Id, InlineRecipient, TenantId, UserId
 from tocsin_client.results import (
     Accepted,
     Coverage,
@@ -56,6 +56,7 @@ class Events:
     def notifications(
         self,
         *,
+        tenant: TenantId | None = None,
         type: str | None = None,
         topic: str | None = None,
         user: UserId | None = None,
@@ -68,7 +69,7 @@ class Events:
         """The events that match every filter, newest first."""
         about = {"type": type, "topic": topic, "user": user, "actor": actor, "group": group}
         query = {**about, "since": since, "until": until, "state": state}
-        return Call("GET", "/v1/notifications", EventSummary, query)
+        return Call("GET", "/v1/notifications", EventSummary, query | {"tenant": tenant})
 
     @operation
     def get_notification(self, id: Id) -> Call[Notification]:

@@ -3,7 +3,7 @@
 from types import NoneType
 
 from tocsin_client.calls import Call, listing, operation, path
-from tocsin_client.inputs import UserId
+from tocsin_client.inputs import TenantId, UserId
 from tocsin_client.results import Subscriber, Topic, UserTopic
 
 _MEMBER = "/v1/topics/{}/users/{}"
@@ -30,24 +30,30 @@ class Topics:
         return Call("DELETE", path("/v1/topics/{}", topic), NoneType)
 
     @operation
-    def subscribe(self, topic: str, user: UserId, *, muted: bool | None = None) -> Call[None]:
+    def subscribe(
+        self, topic: str, user: UserId, *, tenant: TenantId | None = None, muted: bool | None = None
+    ) -> Call[None]:
         """A mute of theirs stays, unless `muted` is False."""
         body = None if muted is None else {"watching": True, "muted": muted}
-        return Call("PUT", path(_MEMBER, topic, user), NoneType, json=body)
+        return Call("PUT", path(_MEMBER, topic, user), NoneType, {"tenant": tenant}, json=body)
 
     @operation
     def unsubscribe(self, topic: str, user: UserId) -> Call[None]:
         return Call("DELETE", path(_MEMBER, topic, user), NoneType)
 
     @operation
-    def mute(self, topic: str, user: UserId) -> Call[None]:
+    def mute(self, topic: str, user: UserId, *, tenant: TenantId | None = None) -> Call[None]:
         """Stops its events for this user, whatever else they watch, unless `to` names them."""
-        return Call("PUT", path(_MEMBER, topic, user), NoneType, json={"muted": True})
+        return Call(
+            "PUT", path(_MEMBER, topic, user), NoneType, {"tenant": tenant}, json={"muted": True}
+        )
 
     @operation
-    def unmute(self, topic: str, user: UserId) -> Call[None]:
+    def unmute(self, topic: str, user: UserId, *, tenant: TenantId | None = None) -> Call[None]:
         """It does not subscribe them."""
-        return Call("PUT", path(_MEMBER, topic, user), NoneType, json={"muted": False})
+        return Call(
+            "PUT", path(_MEMBER, topic, user), NoneType, {"tenant": tenant}, json={"muted": False}
+        )
 
     @listing
     def subscribers(self, topic: str, *, muted: bool | None = None) -> Call[Subscriber]:
@@ -56,7 +62,9 @@ class Topics:
         return Call("GET", path("/v1/topics/{}/users", topic), Subscriber, query)
 
     @listing
-    def user_topics(self, user: UserId, *, muted: bool | None = None) -> Call[UserTopic]:
+    def user_topics(
+        self, user: UserId, *, tenant: TenantId | None = None, muted: bool | None = None
+    ) -> Call[UserTopic]:
         """Those that the user watches or has muted."""
         query = {"muted": muted, "limit": 1000}
-        return Call("GET", path("/v1/users/{}/topics", user), UserTopic, query)
+        return Call("GET", path("/v1/users/{}/topics", user), UserTopic, query | {"tenant": tenant})

@@ -5,6 +5,7 @@ from typing import Unpack
 
 from tocsin_client import inputs
 from tocsin_client.calls import Call, listing, operation, path, unchanged_since
+from tocsin_client.inputs import TenantId
 from tocsin_client.results import NotificationType, Policy
 
 
@@ -31,13 +32,22 @@ class Types:
         return Call("GET", "/v1/types", NotificationType)
 
     @operation
-    def put_policy(self, key: str, **policy: Unpack[inputs.Policy]) -> Call[Policy]:
+    def put_policy(
+        self, key: str, *, tenant: TenantId | None = None, **policy: Unpack[inputs.Policy]
+    ) -> Call[Policy]:
         """Applies to whatever is still unsent too. A field that is left out is kept."""
-        return Call("PUT", path("/v1/types/{}/policy", key), Policy, json=policy)
+        return Call(
+            "PUT", path("/v1/types/{}/policy", key), Policy, {"tenant": tenant}, json=policy
+        )
 
     @operation
-    def get_policy(self, key: str) -> Call[Policy]:
-        return Call("GET", path("/v1/types/{}/policy", key), Policy)
+    def get_policy(self, key: str, *, tenant: TenantId | None = None) -> Call[Policy]:
+        return Call("GET", path("/v1/types/{}/policy", key), Policy, {"tenant": tenant})
+
+    @operation
+    def delete_tenant_policy(self, key: str, tenant: TenantId) -> Call[None]:
+        """The tenant follows the installation's policy for this type again."""
+        return Call("DELETE", path("/v1/types/{}/policy", key), NoneType, {"tenant": tenant})
 
     @operation
     def signing_secret(self) -> Call[str]:

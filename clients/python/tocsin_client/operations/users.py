@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from types import NoneType
+from types import EllipsisType, NoneType
 from typing import Any, Literal, Unpack
 
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.errors import Misuse
-from tocsin_client.inputs import Choice, Id, Profile, UserId
+from tocsin_client.inputs import Choice, Id, Profile, TenantId, UserId
 from tocsin_client.results import (
     Guest,
     Imported,
@@ -88,29 +88,49 @@ class Users:
         )
 
     @operation
-    def create_token(self, user: UserId) -> Call[UserToken]:
-        """A short-lived token for the browser, which opens this user's inbox and preferences."""
-        return Call("POST", path("/v1/users/{}/tokens", user), UserToken, repeatable=True)
+    def create_token(
+        self, user: UserId, *, tenant: TenantId | EllipsisType = ...
+    ) -> Call[UserToken]:
+        """A short-lived token for the browser, which opens this user's inbox and preferences.
+
+        With `tenant` it opens only that tenant's. None is refused, since it would open them all.
+        """
+        body = None if tenant is ... else {"tenant": tenant}
+        return Call(
+            "POST", path("/v1/users/{}/tokens", user), UserToken, json=body, repeatable=True
+        )
 
     @listing
-    def preferences(self, user: UserId) -> Call[Preference]:
+    def preferences(self, user: UserId, *, tenant: TenantId | None = None) -> Call[Preference]:
         """What is in effect for each listed type."""
-        return Call("GET", path("/v1/users/{}/preferences", user), Preference)
+        return Call("GET", path("/v1/users/{}/preferences", user), Preference, {"tenant": tenant})
 
     @operation
-    def optional_email(self, user: UserId) -> Call[bool]:
+    def optional_email(self, user: UserId, *, tenant: TenantId | None = None) -> Call[bool]:
         """The user's switch for all email that a type does not require."""
-        return Call("GET", path("/v1/users/{}/preferences", user), bool, pick="optional_email")
+        return Call(
+            "GET",
+            path("/v1/users/{}/preferences", user),
+            bool,
+            {"tenant": tenant},
+            pick="optional_email",
+        )
 
     @operation
-    def set_optional_email(self, user: UserId, on: bool) -> Call[bool]:
+    def set_optional_email(
+        self, user: UserId, on: bool, *, tenant: TenantId | None = None
+    ) -> Call[bool]:
         """Each type's own choice is kept, and counts again when this is turned on."""
         where, body = path("/v1/users/{}/preferences", user), {"optional_email": on}
-        return Call("PUT", where, bool, json=body, pick="optional_email")
+        return Call("PUT", where, bool, {"tenant": tenant}, json=body, pick="optional_email")
 
     @operation
-    def get_preference(self, user: UserId, type: str) -> Call[Preference]:
-        return Call("GET", path("/v1/users/{}/preferences/{}", user, type), Preference)
+    def get_preference(
+        self, user: UserId, type: str, *, tenant: TenantId | None = None
+    ) -> Call[Preference]:
+        return Call(
+            "GET", path("/v1/users/{}/preferences/{}", user, type), Preference, {"tenant": tenant}
+        )
 
     @operation
     def put_preference(
@@ -118,6 +138,7 @@ class Users:
         user: UserId,
         type: str,
         *,
+        tenant: TenantId | None = None,
         switches: Mapping[str, bool | None] | None = None,
         **choice: Unpack[Choice],
     ) -> Call[Preference]:
@@ -126,26 +147,48 @@ class Users:
         `switches` turns the server's other channels on or off, by their names.
         """
         where = path("/v1/users/{}/preferences/{}", user, type)
-        return Call("PUT", where, Preference, json={**(switches or {}), **choice})
+        return Call(
+            "PUT", where, Preference, {"tenant": tenant}, json={**(switches or {}), **choice}
+        )
 
     @operation
-    def push_subscriptions(self, user: UserId) -> Call[PushSubscriptions]:
+    def push_subscriptions(
+        self, user: UserId, *, tenant: TenantId | None = None
+    ) -> Call[PushSubscriptions]:
         """The browsers in which the user has turned push on, and the key to subscribe with."""
-        return Call("GET", path("/v1/users/{}/push-subscriptions", user), PushSubscriptions)
+        return Call(
+            "GET",
+            path("/v1/users/{}/push-subscriptions", user),
+            PushSubscriptions,
+            {"tenant": tenant},
+        )
 
     @operation
     def add_push_subscription(
-        self, user: UserId, subscription: Mapping[str, Any]
+        self, user: UserId, subscription: Mapping[str, Any], *, tenant: TenantId | None = None
     ) -> Call[PushSubscription]:
         """Takes what the browser's `PushSubscription.toJSON()` gave, and an optional `label`."""
         where = path("/v1/users/{}/push-subscriptions", user)
-        return Call("POST", where, PushSubscription, json=subscription, repeatable=True)
+        return Call(
+            "POST", where, PushSubscription, {"tenant": tenant}, json=subscription, repeatable=True
+        )
 
     @operation
-    def remove_push_subscription(self, user: UserId, id: Id) -> Call[None]:
-        return Call("DELETE", path("/v1/users/{}/push-subscriptions/{}", user, id), NoneType)
+    def remove_push_subscription(
+        self, user: UserId, id: Id, *, tenant: TenantId | None = None
+    ) -> Call[None]:
+        return Call(
+            "DELETE",
+            path("/v1/users/{}/push-subscriptions/{}", user, id),
+            NoneType,
+            {"tenant": tenant},
+        )
 
     @operation
-    def remove_push_subscriptions(self, user: UserId) -> Call[None]:
+    def remove_push_subscriptions(
+        self, user: UserId, *, tenant: TenantId | None = None
+    ) -> Call[None]:
         """All of this user's, as when they sign out everywhere."""
-        return Call("DELETE", path("/v1/users/{}/push-subscriptions", user), NoneType)
+        return Call(
+            "DELETE", path("/v1/users/{}/push-subscriptions", user), NoneType, {"tenant": tenant}
+        )

@@ -1,0 +1,1 @@
+"""Tenants, their policies, and their removal."""
