@@ -48,7 +48,12 @@ class Markup:
     def actions(self, links: Sequence[Link]) -> str:
         """The first as a button, any other as a plain link beside it."""
         (label, url), *others = links
-        beside = "".join(f" &nbsp; &nbsp;{self._link(self.text(n), to)}" for n, to in others)
+        # Each wraps whole, and as high as the button. The gap trails, so a new line starts flush.
+        beside = "".join(
+            f'&nbsp; &nbsp; <span style="display:inline-block;padding:10px 0">'
+            f"{self._link(self.text(name), to)}</span>"
+            for name, to in others
+        )
         # Outlook for Windows pads no link, only a cell.
         return (
             '<div style="margin-top:20px"><!--[if mso]><table role="presentation"><tr>'
