@@ -57,8 +57,7 @@ def _unpack(folder: Path, wanted: str) -> None:
                 last_row, last_column = sheet.end or (0, 0)
                 if (cells := cells + (last_row + 1) * (last_column + 1)) > MAX_CELLS:
                     raise MemoryError
-                rows: list[Any]
-                rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                rows: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 for line, row in enumerate(rows, 1):
                     if any(texts := [_cell(value) for value in row]):
                         print(json.dumps([line, texts]), file=file)
