@@ -44,8 +44,8 @@ class FoundGuest:
     id: str
     email: str
     name: str | None
-    # Of the one event that names them.
-    type: str
+    # Of the one event that names them. The guest of a test has none.
+    type: str | None
     created_at: datetime
 
 
@@ -55,10 +55,15 @@ async def guests(db: Db, text: str, limit: int) -> list[FoundGuest]:
     return await db.all(
         FoundGuest,
         f"""
-        SELECT g.id, email, name, n.type, n.created_at FROM (
+        SELECT g.id, email, name, n.type, coalesce(n.created_at, test.created_at) AS created_at
+        FROM (
             {_starting_with("guests", address, then="id DESC")}
             UNION SELECT * FROM guests WHERE id = %(text)s
-        ) g JOIN notifications n ON n.id = g.notification_id
+        ) g LEFT JOIN notifications n ON n.id = g.notification_id
+        LEFT JOIN LATERAL (
+            SELECT created_at FROM deliveries WHERE user_id = g.id ORDER BY id LIMIT 1
+        ) test ON g.notification_id IS NULL
+        WHERE n.id IS NOT NULL OR test.created_at IS NOT NULL
         ORDER BY {address}, g.id DESC LIMIT %(limit)s
         """,
         text=text,

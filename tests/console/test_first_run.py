@@ -49,6 +49,11 @@ async def test_the_overview_leads_through_the_first_run(stack, page):
     await expect(page.get_by_text("Your last test has not gone out")).to_be_visible()
     await assert_accessible(page)
     await send_test("me@example.org", "sent")
+    await page.set_viewport_size({"width": 1280, "height": 600})
+    await expect(page.get_by_role("button", name="Log out")).to_be_in_viewport(ratio=1)
+    await page.get_by_role("searchbox").fill("ME@")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("row", name="me@example.org")).to_contain_text("A test")
     await overview_has_done(3)
     # A test for a user is a real event, and still none of the application's.
     await send_test("ada@example.org", "sent")
