@@ -26,6 +26,9 @@ def _as_page(request: Request, problem: Problem) -> Response:
     cause = sentence(problem.errors[0].detail if len(problem.errors) == 1 else problem.detail)
     if problem.status in (404, 409, 422) and getattr(request.state, "back", None):
         return go_back(request, cause, "bad")
+    if problem.status == 422 and request.method == "GET" and len(problem.errors) == 1:
+        # No field stands beside it, to say what "it" is.
+        cause = f"The “{problem.errors[0].field}” in this page's address is wrong. {cause}"
     return show(request, "error", status=problem.status, problem=problem, cause=cause)
 
 

@@ -39,6 +39,11 @@ class Fields:
     def refuse(self, name: str, cause: str) -> None:
         self.errors.setdefault(name, sentence(cause))
 
+    def stop_if_refused(self) -> None:
+        """Leaves the block of `checking`."""
+        for name, cause in self.errors.items():
+            raise Invalid(cause, name)
+
     @contextmanager
     def checking(
         self, places: Mapping[str, str] | None = None, otherwise: str = WHOLE_FORM

@@ -15,7 +15,6 @@ from api.console.rendering import go_to, show, with_query
 from api.console.session import CHANGE_PEOPLE
 from api.deps import App, ChangeUser, Now, Read
 from models.people import users
-from rules.errors import Invalid
 from rules.fields import Name
 from rules.people import Profile
 from rules.zones import zone_names
@@ -90,9 +89,12 @@ def _profile_from(fields: Fields, names: Set[str]) -> Profile:
     if not names.isdisjoint(_QUIET):
         start, end = map(typed.get, _QUIET)
         if bool(start) != bool(end):
-            raise Invalid("give both times, or neither", _QUIET[bool(start)])
-        given["quiet_hours"] = start and {"start": start, "end": end}
-    return Profile.model_validate(given)
+            fields.refuse(_QUIET[bool(start)], "give both times, or neither")
+        given["quiet_hours"] = start and end and {"start": start, "end": end}
+    profile = Profile.model_validate(given)
+    # Only now, so that the form shows all of its errors at once.
+    fields.stop_if_refused()
+    return profile
 
 
 def _page(request: Request, app: Services, fields: Fields, user_id: str | None) -> Response:

@@ -192,6 +192,7 @@ async def test_an_empty_installation_and_a_wrong_address_say_what_to_do(console)
     ]:
         page = await console.get(path)
         assert (page.status_code, "first page" in page.text) == (status, True), path
+    assert "The “until” in this page" in page.text
 
 
 @pytest.mark.settings(worker=False)

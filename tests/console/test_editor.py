@@ -60,6 +60,11 @@ async def test_a_first_type_is_made_and_tested_on_an_address_with_no_user(stack,
         await expect(page.get_by_role("radio", name="Digest")).to_be_hidden()
         await press(page, "Add an email step")
         await expect(page.get_by_text("the route has no email step")).to_be_hidden()
+        await page.get_by_label("Key", exact=True).fill("no key")
+        await press(page, "Create the type")
+        await expect(page.get_by_text("See the marked fields")).to_be_visible()
+        await page.get_by_label("Key", exact=True).fill("order")
+        await expect(page.get_by_text("See the marked fields")).to_be_hidden()
         await press(page, "Create the type")
 
         await expect(page.get_by_text("Created.")).to_be_visible()

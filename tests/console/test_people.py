@@ -21,6 +21,8 @@ async def choose(console, content, name="staff.csv", **fields):
 async def test_a_person_is_added_edited_and_deleted(stack, console):
     typed = {"email": " Zoe@example.org", "name": MARKUP, "time_zone": "Tokyo Standard Time"}
     typed |= {"addresses.relay": "desk-1", "quiet_hours.start": "22:00"}
+    both = await console.submit(NEW, typed, language="no language")
+    assert "Give both times" in both.text and "Unknown language" in both.text
     refused = await console.submit(NEW, typed)
     assert (refused.status_code, "Give both times" in refused.text) == (422, True)
     assert form_of(refused, NEW).items() >= typed.items()
