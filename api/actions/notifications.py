@@ -53,7 +53,8 @@ async def send_notice(
     app: Services, db: Db, new: NewEvent, once: str, now: datetime, audit: Auditor
 ) -> Notification:
     if (row := await _post_once(app, db, new, once, now)).created_at == now:
-        to = f"the topic {new.topic}" if new.topic else "chosen people"
+        topics = "topics" if new.all_topics[1:] else "topic"
+        to = f"the {topics} {', '.join(new.all_topics)}" if new.all_topics else "chosen people"
         await audit("event.sent", f"Sent a notice of type {new.type} to {to}", row.id)
     return row
 

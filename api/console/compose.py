@@ -125,11 +125,11 @@ async def _event_from(
         # Who has which address is not for a key that cannot read.
         people = await _users(db, fields) if key.allows(Scope.READ) else lines_of(fields, "to")
     given: dict[str, Any] = {n: fields.get(n).strip() or None for n in ("type", "topic", "url")}
-    given |= times_from(fields, zone)
+    given |= times_from(fields, zone) | {"topics": lines_of(fields, "topics") or None}
     given["data"] = data_from(fields, rules.spec) if rules else {}
     guests = [{"email": address} for address in lines_of(fields, "addresses")]
     given["to"] = [*guests, *people] or None
-    if not (given["to"] or given["topic"] or fields.get("to").strip()):
+    if not (given["to"] or given["topic"] or given["topics"] or fields.get("to").strip()):
         fields.refuse("topic", "name a topic, or list some people below")
     return None if fields.errors else NewEvent.model_validate(given)
 

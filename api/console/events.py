@@ -134,7 +134,7 @@ async def show_timeline(
 @router.post("/{event_id}/withdraw", dependencies=[MANAGE])
 async def withdraw(request: Request, event_id: UUID, db: Write, now: Now, audit: Audit) -> Response:
     await withdraw_event(db, event_id, now, audit)
-    return go_back(request, "Withdrawn. It has left every inbox, and nothing more is sent.")
+    return go_back(request, "Withdrawn. It is in no inbox, and nothing more is sent.")
 
 
 @router.post("/{event_id}/resolve", dependencies=[MANAGE])

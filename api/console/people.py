@@ -6,7 +6,7 @@ from uuid import UUID
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from api.actions import channels, deliveries, timeline
+from api.actions import channels, deliveries, timeline, topics
 from api.actions import users as user_actions
 from api.actions.digests import send_now
 from api.actions.preferences import preferences_of
@@ -106,6 +106,7 @@ async def show_person(
             next=page.next,
             deliveries=await with_subjects(db, emails.items),
             preferences=await preferences_of(app, db, user, None, unlisted=True) if user else [],
+            topics=await topics.of_user(db, user_id, None, PAGE_SIZE),
             digests=await digests.waiting(db, user_id=user_id),
             laptops=await hosts.list_page(db, user_id, 0, PAGE_SIZE),
             presence=await Presence.read(db, now),

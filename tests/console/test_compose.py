@@ -28,7 +28,8 @@ async def test_a_notice_has_typed_fields_a_time_in_the_browsers_zone_and_survive
         await page.goto(await login_link(forum) + "&next=/compose%3Ftype%3Dorder")
         send_at = page.get_by_label("Send at (Asia/Tokyo)")
         await expect(send_at).to_be_attached()
-        typed = {"Topic": "Staff", "And these": "ada@example.org", "Order id": "41", "Tags": "Zoom"}
+        typed = {"And these people": "ada@example.org", "Order id": "41", "Tags": "Zoom"}
+        await page.get_by_label("Topic", exact=True).fill("Staff")
         for label, text in typed.items():
             await page.get_by_label(label).fill(text)
         await expect(page.get_by_role("checkbox", name="Paid")).not_to_be_checked()
@@ -78,6 +79,7 @@ async def test_a_notice_is_refused_at_the_field_that_is_wrong(forum, console):
     for name, wrong, cause in [
         ("to", "ada\nzed", "No user has the id or address zed"),
         ("to", "a\x00", "Text may not hold"),
+        ("topics", "staff\n" + "x" * 300, "It"),
         ("data.order.id", "", "Fill in order.id"),
         ("data.order.id", "nan", "It takes numbers"),
         ("data.sums", "1,5", "It takes numbers"),
@@ -98,3 +100,13 @@ async def test_a_notice_is_refused_at_the_field_that_is_wrong(forum, console):
         "its layout has changed" in (await console.submit("/compose/send", notice, once=once)).text
     )
     assert await forum.sql("SELECT 1 FROM notifications") == []
+
+    for topic in ("staff", "ops"):
+        await forum.call("PUT", f"/v1/topics/{topic}/users/ada")
+    notice |= {"to": "", "topics": "staff\n ops"}
+    tried = await console.submit("/compose", notice)
+    assert "1 of 1 would get it" in words_in(tried)
+    await console.submit("/compose/send", notice, once=field_in(tried, "once"))
+    assert "to the topics staff, ops" in words_in(await console.get("/audit-log"))
+    await forum.call("PUT", "/v1/topics/ops/users/ada", {"muted": True})
+    assert "Topics ops Muted staff" in words_in(await console.get("/person?id=ada"))

@@ -71,7 +71,8 @@ async def test_a_new_type_is_composed_and_its_coverage_refreshes(forum, page):
     await expect(page.get_by_text("Created.")).to_be_visible()
 
     await page.goto(f"{forum.url}/console/compose?type=notice")
-    for label, text in {"And these": "ada", "Title": "Fire drill", "Text": "At\nnoon"}.items():
+    typed = {"And these people": "ada", "Title": "Fire drill", "Text": "At\nnoon"}
+    for label, text in typed.items():
         await page.get_by_label(label).fill(text)
     await page.get_by_role("button", name="Dry run").click()
     await expect(page.get_by_text("1 of 1 would get it")).to_be_visible()
