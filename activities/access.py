@@ -8,7 +8,7 @@ from uuid import UUID
 
 from activities.services import Services
 from channels.access import Pair, Postponed, ask_access
-from channels.signed import Unreachable
+from channels.http_calls import Unreachable
 from models.events import notifications
 from rules.events import Event
 from rules.reasons import Reason

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from activities.access_watch import AccessWatch
 from channels.access import Pair, Postponed, Request
-from channels.signed import Unreachable
+from channels.http_calls import Unreachable
 from rules.retries import FIRST_WAIT, LONGEST_PROBE_WAIT
 
 PROMPT_SECONDS = 1.0

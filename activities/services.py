@@ -15,9 +15,9 @@ from activities.routing.turns import RouteTurns
 from activities.runs import Runs
 from channels.base import Setup
 from channels.fleet import FleetApi
+from channels.http_calls import trusted_certificates
 from channels.links import SignedLinks
 from channels.registry import Channels
-from channels.signed import trusted_certificates
 from config.settings import Settings
 from kinds.registry import Kinds
 from models.db import Database, Db

@@ -10,7 +10,8 @@ from http import HTTPStatus
 from activities import metrics
 from activities.services import Services
 from activities.steps import present
-from channels.signed import Unreachable, post_signed
+from channels.http_calls import Unreachable
+from channels.signed import post_signed
 from models.hooks import webhook_endpoints, webhook_log
 from models.hooks.webhook_log import DueWebhook, WebhookAttempt, WebhookEnding
 from rules.runs import Row

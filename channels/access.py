@@ -9,7 +9,8 @@ import httpx
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
-from channels.signed import Unreachable, post_signed
+from channels.http_calls import Unreachable
+from channels.signed import post_signed
 from rules.events import Event
 from rules.fields import UserId
 from rules.ids import new_id

@@ -12,7 +12,7 @@ from urllib.request import getproxies, proxy_bypass
 
 from yarl import URL
 
-from channels.signed import MAX_REPLY_BYTES, Response, Unreachable, trusted_certificates
+from channels.http_calls import MAX_REPLY_BYTES, Response, Unreachable, trusted_certificates
 from rules.loopback import is_loopback
 
 if TYPE_CHECKING:

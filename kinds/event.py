@@ -8,7 +8,7 @@ from uuid import UUID
 import httpx
 
 from channels.access import Postponed, ask_access
-from channels.signed import Unreachable
+from channels.http_calls import Unreachable
 from channels.wording import say
 from channels.wording.events import toast_view
 from channels.wording.times import moment

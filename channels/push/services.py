@@ -8,10 +8,10 @@ import time
 from collections.abc import Mapping
 from http import HTTPStatus
 
+from channels.http_calls import Response, Unreachable, pause_asked_by
 from channels.pool import Pool
 from channels.push.hosts import Service
 from channels.sending import SendError
-from channels.signed import Response, Unreachable, pause_asked_by
 
 REPLY_SECONDS = 10
 # A service that has kept silent is left alone for so long, and then tried with one message.

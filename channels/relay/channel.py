@@ -6,12 +6,13 @@ from pydantic_core import to_json
 
 from channels.base import Channel, Letter, Setup
 from channels.callbacks import Callback, Heard
+from channels.http_calls import Unreachable
 from channels.relay.body import body_of
 from channels.relay.callback import read
 from channels.relay.replies import accepted_id
 from channels.relay.url import check_url
 from channels.sending import Content, Message, SendError
-from channels.signed import Unreachable, post_signed
+from channels.signed import post_signed
 
 REPLY_SECONDS = 15
 

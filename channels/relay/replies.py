@@ -3,8 +3,8 @@
 from http import HTTPStatus
 from typing import Any
 
+from channels.http_calls import Response, pause_asked_by
 from channels.sending import SendError, provider_id
-from channels.signed import Response, pause_asked_by
 
 # A rule's statuses, the words for them and the flags of its SendError. The first match counts.
 _VERDICTS: list[tuple[range | tuple[int, ...], str, dict[str, Any]]] = [

@@ -10,9 +10,9 @@ import structlog
 
 from channels.base import Channel, Letter, Setup
 from channels.callbacks import Callback, Heard
+from channels.http_calls import Response, Unreachable
 from channels.pool import Pool
 from channels.sending import Content, Message, SendError, provider_id
-from channels.signed import Response, Unreachable
 from channels.sms import callback, writing
 from channels.sms.account import read_account
 from channels.sms.errors import BAD_CALLBACK, code_of, refusal

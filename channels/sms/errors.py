@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
+from channels.http_calls import Response, pause_asked_by
 from channels.sending import SendError
-from channels.signed import Response, pause_asked_by
 
 BAD_CALLBACK = "21609"
 STOPPED = "21610"

@@ -12,9 +12,9 @@ import httpx
 import pytest
 
 from channels.base import Setup
+from channels.http_calls import trusted_certificates
 from channels.relay.channel import RelayChannel
 from channels.sending import Content, Message, SendError
-from channels.signed import trusted_certificates
 from rules.errors import Invalid
 from rules.webhooks import new_secret
 from tests.support.receiver import Receiver

@@ -11,7 +11,7 @@ from activities import access_share
 from activities.access_share import PROBES, AccessShare
 from activities.access_watch import AccessWatch
 from channels.access import Postponed
-from channels.signed import Unreachable
+from channels.http_calls import Unreachable
 from rules.runs import Queue
 from tests.ops.test_metrics import scrape
 from tests.support.waiting import eventually

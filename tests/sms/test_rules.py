@@ -8,7 +8,7 @@ import pytest
 from pydantic_core import to_json
 
 from channels.callbacks import Callback, OptIn, OptOut, Report
-from channels.signed import Response
+from channels.http_calls import Response
 from channels.sms.account import read_account
 from channels.sms.callback import read
 from channels.sms.errors import refusal

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import httpx
 
-from channels.signed import trusted_certificates
+from channels.http_calls import trusted_certificates
 from tests.support.waiting import eventually
 
 COMMENT = {"en": {"title": "{{ who }} replied", "body": "Hi {{ user.name }}"}}

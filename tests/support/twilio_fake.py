@@ -15,7 +15,7 @@ from uuid import uuid4
 
 import httpx
 
-from channels.signed import trusted_certificates
+from channels.http_calls import trusted_certificates
 from tests.support.receiver import Receiver
 
 SID = "AC" + "0123456789abcdef" * 2

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import httpx
 
 from channels.base import Setup
+from channels.http_calls import trusted_certificates
 from channels.links import SignedLinks
 from channels.registry import installed
 from channels.shielded import Shielded
-from channels.signed import trusted_certificates
 from config.settings import Settings
 from rules.errors import Invalid
 from rules.tokens import Tokens

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import httpx
 
 from channels.fleet import FleetApi, FleetFault
-from channels.signed import trusted_certificates
+from channels.http_calls import trusted_certificates
 from config.settings import Settings
 from models.fleet.connection import Standing
 from tocsin.checks.findings import Finding
