@@ -11,7 +11,7 @@ from models.delivery import delivery_plans
 from models.delivery.delivery_plans import Plan
 from models.events import audience, timeline
 from models.events.timeline import Entry
-from models.people import inbox
+from models.people import inbox_changes
 
 
 async def store(services: Services, db: Db, decided: list[Decisions], now: datetime) -> set[str]:
@@ -32,5 +32,5 @@ async def store(services: Services, db: Db, decided: list[Decisions], now: datet
     changed: dict[str | None, set[str]] = defaultdict(set)
     for each in decided:
         changed[each.event.tenant].update(p.user_id for p in each.receipts.values() if p.inbox_at)
-    await inbox.announce_many(db, changed)
+    await inbox_changes.announce_many(db, changed)
     return {plan.channel for plan in plans if plan.delivery_id and not plan.group}

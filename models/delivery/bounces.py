@@ -10,7 +10,7 @@ from models.delivery import suppressions
 from models.events import receipts, timeline
 from models.hooks import webhooks
 from models.laptops import event_toasts
-from models.people import channel_subscriptions, inbox
+from models.people import channel_subscriptions, inbox_changes
 from models.people.addresses import address_of
 from models.people.guests import PEOPLE
 from rules.bounces import Fate
@@ -174,4 +174,4 @@ async def _mark_read(db: Db, event_id: UUID, sent: Reported, now: datetime) -> N
         now=now,
     )
     await receipts.report_read(db, sent.user_id, read, sent.channel, now)
-    await inbox.announce(db, [sent.user_id], sent.tenant)
+    await inbox_changes.announce(db, [sent.user_id], sent.tenant)

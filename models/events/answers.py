@@ -7,7 +7,7 @@ from models.delivery import amendments
 from models.events import receipts, timeline
 from models.hooks import webhooks
 from models.laptops import event_toasts
-from models.people import inbox
+from models.people import inbox_changes
 from models.runs.wakeups import wake
 from rules.errors import Invalid, NotFound
 from rules.events import Event
@@ -82,7 +82,7 @@ async def _mark_read(
 
 async def _make_known(db: Db, event: Event, user_id: str, entry: timeline.Entry) -> None:
     await timeline.add(db, [entry])
-    await inbox.announce(db, [user_id], event.tenant)
+    await inbox_changes.announce(db, [user_id], event.tenant)
     await event_toasts.recheck_receipt(db, event.id, user_id)
     await amendments.ask(db, event.id, user_id, entry.at)
 

@@ -11,7 +11,7 @@ from models.delivery import amendments, stopping
 from models.events import audience, timeline
 from models.events.rows import EVENT_COLUMNS, event_of
 from models.laptops import event_toasts
-from models.people import inbox
+from models.people import inbox_changes
 from models.runs.wakeups import wake
 from models.tables.events import Notification
 from rules.errors import NotFound
@@ -92,7 +92,7 @@ async def withdraw(db: Db, notification_id: UUID, now: datetime) -> None:
     await timeline.add(db, [timeline.Entry(row.id, None, now, None, "withdrawn", Reason.WITHDRAWN)])
     await stopping.withdraw(db, notification_id, now)
     await amendments.ask(db, notification_id, None, now)
-    await inbox.announce_event(db, notification_id)
+    await inbox_changes.announce_event(db, notification_id)
     await event_toasts.recheck_event(db, notification_id)
     await wake(db, [notification_run(row.id, row.type)])
     await hidden.wipe_events(db, [notification_id], now)

@@ -5,7 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from models.db import Db
-from models.people import inbox
+from models.people import inbox_changes
 from rules.events import Event
 
 _SNOOZED = "snoozed_until IS NOT NULL AND left_out IS NULL"
@@ -61,7 +61,7 @@ async def end(db: Db, event: Event, user_ids: list[str], asked: list[str], now: 
     )
     query = f"UPDATE receipts SET snoozed_until = NULL WHERE {theirs} AND user_id = ANY(%(users)s)"
     await db.run(query, **names)
-    await inbox.announce(db, user_ids, event.tenant)
+    await inbox_changes.announce(db, user_ids, event.tenant)
 
 
 async def drop_all(db: Db, event_id: UUID) -> None:

@@ -9,7 +9,7 @@ from models.content import hidden
 from models.db import Db, as_json
 from models.events import audience, fence
 from models.laptops import event_toasts
-from models.people import inbox
+from models.people import inbox_changes
 from models.people.export import ADDRESSES
 from models.runs.wakeups import wake
 from models.tables.columns import folded_start
@@ -79,7 +79,7 @@ async def _erase(db: Db, user_id: str) -> Counter[str]:
     )
     # They find no row and end. One that slept on would take the signals of a new user with this id.
     await wake(db, ending)
-    await inbox.announce_to_all_streams(db, user_id)
+    await inbox_changes.announce_to_all_streams(db, user_id)
     await hidden.wipe_events(db, events, datetime.now(UTC))
     return +erased
 

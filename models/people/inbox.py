@@ -1,20 +1,17 @@
 """A user's inbox. The list and the count come from the same rows, so they cannot drift apart."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from models.db import Db, as_json, in_batches
+from models.db import Db, as_json
 from models.events import receipts
+from models.people import inbox_changes
 from rules.errors import Invalid, NotFound
 from rules.tokens import Handle, InTenant
 from rules.types import BuiltIn
-
-CHANGES_CHANNEL = "tocsin_inbox"
-# PostgreSQL refuses a notification of 8,000 bytes or more.
-_ANNOUNCEMENT_BYTES = 7000
 
 Mark = Literal["read", "unread", "archived", "unarchived"]
 
@@ -283,7 +280,7 @@ async def mark(
     if how == "read":
         await receipts.report_read(db, user_id, changed, BuiltIn.INBOX, now)
     for tenant in {row[2] for row in changed}:
-        await announce(db, [user_id], tenant)
+        await inbox_changes.announce(db, [user_id], tenant)
 
 
 async def _added_at(
@@ -326,42 +323,4 @@ async def set_denied(db: Db, user_id: str, denied: dict[UUID, bool], now: dateti
         now=now,
     )
     for tenant in set(tenants):
-        await announce(db, [user_id], tenant)
-
-
-async def announce(db: Db, user_ids: list[str], tenant: str | None) -> None:
-    """Tells every API process, at commit, that this tenant's part of these inboxes has changed."""
-    await announce_many(db, {tenant: user_ids})
-
-
-async def announce_many(db: Db, by_tenant: Mapping[str | None, Collection[str]]) -> None:
-    parts = []
-    for tenant, users in by_tenant.items():
-        if ids := list(users):
-            # At worst JSON doubles an id's bytes.
-            each = _ANNOUNCEMENT_BYTES // (2 * max(len(id_.encode()) for id_ in ids) + 3)
-            parts += [{"users": some, "tenant": tenant} for some in in_batches(ids, each)]
-    if parts:
-        await _notify(db, parts)
-
-
-async def announce_to_all_streams(db: Db, user_id: str) -> None:
-    """For a user who is gone, from every tenant."""
-    await _notify(db, [{"users": [user_id], "everywhere": True}])
-
-
-async def announce_end(db: Db, tenant: str) -> None:
-    await _notify(db, [{"ended": tenant}])
-
-
-async def announce_event(db: Db, notification_id: UUID) -> None:
-    """The same for everyone who has this event."""
-    await _notify(db, [{"notification": notification_id}])
-
-
-async def _notify(db: Db, payloads: object) -> None:
-    await db.run(
-        "SELECT pg_notify(%(channel)s, part::text) FROM json_array_elements(%(parts)s) part",
-        channel=CHANGES_CHANNEL,
-        parts=as_json(payloads),
-    )
+        await inbox_changes.announce(db, [user_id], tenant)

@@ -9,7 +9,7 @@ from uuid import UUID
 from models.db import Db, as_json, in_batches
 from models.delivery import deliveries, digests
 from models.laptops import event_toasts
-from models.people import addresses, inbox
+from models.people import addresses, inbox_changes
 from models.tables.columns import same_folded
 from models.tables.people import User
 from rules.errors import NotFound, Unauthorized
@@ -127,5 +127,5 @@ async def delete(db: Db, user_id: str) -> None:
         """,
         id=user_id,
     )
-    await inbox.announce_to_all_streams(db, user_id)
+    await inbox_changes.announce_to_all_streams(db, user_id)
     await event_toasts.recheck_user(db, user_id)

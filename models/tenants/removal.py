@@ -12,7 +12,7 @@ from uuid import UUID
 from models.db import Db
 from models.events.overdue import OWED
 from models.laptops import event_toasts
-from models.people import channel_subscriptions, inbox
+from models.people import channel_subscriptions, inbox_changes
 from models.runs.wakeups import wake
 from rules.errors import Conflict, NotFound
 from rules.retries import Runner
@@ -36,7 +36,7 @@ async def begin(db: Db, tenant: str) -> bool:
     if (had_begun := await db.value(query, tenant=tenant)) is None:
         raise NotFound("there is no tenant with this id", "tenant")
     await db.run("UPDATE tenants SET deleted = true WHERE id = %(tenant)s", tenant=tenant)
-    await inbox.announce_end(db, tenant)
+    await inbox_changes.announce_end(db, tenant)
     return not had_begun
 
 
@@ -142,6 +142,8 @@ async def _parts(db: Db, tenant: str, ids: list[UUID]) -> bool:
     for table in _PARTS:
         whose = "user_id" if table == "receipts" else "NULL"
         if gone := await _remove(db, table, "notification_id = ANY(%(ids)s)", whose, ids=ids):
-            await inbox.announce(db, list({user_id for (user_id,) in gone if user_id}), tenant)
+            await inbox_changes.announce(
+                db, list({user_id for (user_id,) in gone if user_id}), tenant
+            )
             return True
     return False
