@@ -29,6 +29,7 @@ from channels.sending import (
 from rules.errors import Invalid, Refusal
 from rules.fields import UNSTORABLE
 from rules.redaction import hide, redact
+from rules.text import storable
 
 CALLBACK_SECONDS = 10
 _CALLBACK_THREADS = 8
@@ -209,11 +210,9 @@ def _as_stored(content: Content) -> Content:
 
 
 def _storable(text: str) -> str:
-    """PostgreSQL stores neither NUL nor half of a surrogate pair."""
     if not isinstance(text, str):
         raise TypeError(f"a {type(text).__name__} stands where text belongs")
-    text = text.replace("\0", "")
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    return storable(text)
 
 
 def _all_storable(value: Any) -> Any:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from rules.fields import DURATION, KEY_PATTERN
+from rules.text import encodable
 
 MAX_FAULTS = 20
 
@@ -95,7 +96,7 @@ def first_fault(error: ValidationError) -> Fault:
 
 
 def printable(text: str) -> str:
-    return text[:500].encode(errors="replace").decode()
+    return encodable(text[:500])
 
 
 def _place(error: Error) -> tuple[str, ...]:

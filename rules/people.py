@@ -19,6 +19,7 @@ from rules.addresses import clean_address
 from rules.errors import Invalid
 from rules.fields import STORABLE, Body, HttpsUrl, Label, Language, UserData, Zone
 from rules.modes import EmailMode
+from rules.text import encodable
 from rules.types import BuiltIn
 
 Address = Annotated[str, StringConstraints(max_length=320), AfterValidator(clean_address)]
@@ -137,7 +138,7 @@ class Choice(Body):
         for name, value in self.switches.items():
             if name not in switchable:
                 known = ", ".join([*type(self).model_fields, *switchable])
-                field = name[:40].encode(errors="replace").decode()
+                field = encodable(name[:40])
                 raise Invalid(f"there is no such field: use {known}", field)
             try:
                 switches[name] = _SWITCH.validate_python(value)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from rules.text import shortened, storable
+
 MAX_LENGTH = 500
 HIDDEN = "[redacted]"
 ADDRESS = "[address]"
@@ -30,16 +32,14 @@ _WORD = re.compile(r"[^ \t\r\n<>()\[\],;:\"]+")
 
 def redact(text: str, secrets: Iterable[str] = (), *, cut: bool = True) -> str:
     """Cutting comes last: half of an address or key would no longer be recognised."""
-    # PostgreSQL stores neither NUL nor a lone surrogate.
-    text = text.replace("\0", "").encode(errors="replace").decode()
-    text = hide(text, secrets)
+    text = hide(storable(text), secrets)
     text = _QUOTED_ROW.sub(rf"\1{HIDDEN}", text)
     text = _URL_TAIL.sub(_hide_url_secrets, text)
     text = _AUTHORIZATION.sub(rf"\1 {HIDDEN}", text)
     text = _ASSIGNMENT.sub(rf"\1{HIDDEN}", text)
     text = _WORD.sub(_hide_address, text)
     text = _KNOWN_KEY.sub(HIDDEN, text)
-    return text if not cut or len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1] + "…"
+    return shortened(text, MAX_LENGTH) if cut else text
 
 
 def hide(text: str, secrets: Iterable[str]) -> str:

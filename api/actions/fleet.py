@@ -16,6 +16,7 @@ from rules.fields import UNSTORABLE
 from rules.fleet import FleetId, OrEmpty
 from rules.hosts import why_no_toasts
 from rules.ids import id_of_request
+from rules.text import shortened
 
 # Fleet does not say when a host passes again, so old news is not shown.
 POLICY_TOAST_LIFETIME = timedelta(days=7)
@@ -39,10 +40,6 @@ def _storable(value: Any) -> Any:
     return UNSTORABLE.sub("", value) if isinstance(value, str) else value
 
 
-def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
-
-
 _AnyText = Annotated[str, BeforeValidator(_storable)]
 
 
@@ -55,8 +52,8 @@ class FleetPolicy(BaseModel):
 
     def as_shown(self) -> dict[str, str | None]:
         return {
-            "name": _cut(" ".join(self.name.split()), LONGEST_NAME) or f"#{self.id}",
-            "resolution": _cut((self.resolution or "").strip(), LONGEST_RESOLUTION) or None,
+            "name": shortened(" ".join(self.name.split()), LONGEST_NAME) or f"#{self.id}",
+            "resolution": shortened((self.resolution or "").strip(), LONGEST_RESOLUTION) or None,
         }
 
 

@@ -18,6 +18,7 @@ from config.settings import Settings
 from rules.errors import NotFound, Refusal
 from rules.faults import first_fault
 from rules.redaction import redact
+from rules.text import storable
 
 log = structlog.get_logger()
 
@@ -88,7 +89,7 @@ class FleetRoute(APIRoute):
 def _storable(value: Any) -> Any:
     """An agent cannot mend what it sends, and a refused result would run the script again."""
     if isinstance(value, str):
-        return value.replace("\0", "").encode(errors="replace").decode()
+        return storable(value)
     return "" if value is None else value
 
 

@@ -8,6 +8,7 @@ from channels.base import Subscription
 from channels.push.encoding import decoded, encoded
 from channels.push.hosts import Hosts
 from rules.errors import Invalid
+from rules.text import encodable
 
 MAX_LABEL = 60
 _FIELDS = ("endpoint", "keys", "expirationTime", "label")
@@ -23,7 +24,7 @@ SAMPLE = {
 
 def cleaned(given: dict[str, Any], hosts: Hosts) -> Subscription:
     if unknown := [name for name in given if name not in _FIELDS]:
-        field = unknown[0][:40].encode(errors="replace").decode()
+        field = encodable(unknown[0][:40])
         raise Invalid(f"a subscription has no fields but {', '.join(_FIELDS)}", field)
     endpoint, keys, label = given.get("endpoint"), given.get("keys"), given.get("label")
     if not (isinstance(endpoint, str) and isinstance(keys, dict)):

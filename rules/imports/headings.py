@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from rules.errors import Invalid
 from rules.imports.rows import MAX_LISTED
+from rules.text import encodable
 
 MAX_HEADING = 80
 
@@ -76,7 +77,7 @@ class Headings(ABC):
         return [Column(heading, self.field_named(heading)) for heading in headings]
 
     def record(self, column: Column) -> None:
-        shown = column.heading[:MAX_HEADING].encode(errors="replace").decode()
+        shown = encodable(column.heading[:MAX_HEADING])
         if len(self._seen) < MAX_LISTED * (2 if column.field else 1):
             self._seen.setdefault(shown, Column(shown, column.field, column.note))
 
