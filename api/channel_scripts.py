@@ -7,10 +7,10 @@ from fastapi import APIRouter, Response
 from api.deps import App
 from rules.errors import NotFound
 
-_HEADERS = {
+SCRIPT_HEADERS = {
     "Cache-Control": "public, max-age=300",
     "X-Content-Type-Options": "nosniff",
-    # It holds no secret, and a worker needs these to load it as a module or under COEP.
+    # It holds no secret, and a page or worker needs these to load it as a module or under COEP.
     "Access-Control-Allow-Origin": "*",
     "Cross-Origin-Resource-Policy": "cross-origin",
 }
@@ -24,6 +24,6 @@ def router_for(name: str) -> APIRouter:
     async def get_channel_script(app: App) -> Response:
         if (channel := app.channels.set_up.get(name)) is None:
             raise NotFound("no channel with this name is set up")
-        return Response(channel.script(), headers=_HEADERS, media_type="text/javascript")
+        return Response(channel.script(), headers=SCRIPT_HEADERS, media_type="text/javascript")
 
     return router

@@ -11,7 +11,9 @@ from importlib.resources import files
 from fastapi import APIRouter, Request, Response
 
 from api.actions import channels
+from api.channel_scripts import SCRIPT_HEADERS
 from api.deps import App
+from channels.scripts import one_script
 from channels.wording import LANGUAGES, Phrase, phrases
 from rules.languages import is_right_to_left
 
@@ -65,13 +67,8 @@ def _script(public_url: str, labels: str) -> _Script:
         "LABELS": json.loads(labels),
         "STYLE": (folder / "style.css").read_text("utf-8"),
     }
-    lines = [
-        '(() => {\n"use strict";',
-        *(f"const {k} = {json.dumps(v, ensure_ascii=False)};" for k, v in constants.items()),
-        *(_FOR_THE_PACKAGE.sub("", (folder / part).read_text("utf-8")) for part in _PARTS),
-        "})();\n",
-    ]
-    plain = "\n".join(lines).encode()
+    parts = (_FOR_THE_PACKAGE.sub("", (folder / part).read_text("utf-8")) for part in _PARTS)
+    plain = one_script(constants, parts).encode()
     return _Script(plain, gzip.compress(plain, mtime=0), sha256(plain).hexdigest()[:32])
 
 
@@ -80,14 +77,10 @@ async def get_inbox_script(request: Request, app: App) -> Response:
     labels = {language: channels.labels(app, language) for language in LANGUAGES}
     script = _script(app.settings.public_url, json.dumps(labels))
     headers = {
+        **SCRIPT_HEADERS,
         # Weak, since it stands for both encodings.
         "ETag": f'W/"{script.digest}"',
-        "Cache-Control": "public, max-age=300",
         "Vary": "Accept-Encoding",
-        "X-Content-Type-Options": "nosniff",
-        # It holds no secret, and a page needs these to load it as a module or under COEP.
-        "Access-Control-Allow-Origin": "*",
-        "Cross-Origin-Resource-Policy": "cross-origin",
     }
     if script.digest in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)

@@ -1,6 +1,5 @@
 """Browser push: one encrypted message for each browser in which a person has turned it on."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from channels.push.hosts import SETTING, Hosts
 from channels.push.notice import Payload, payload_of
 from channels.push.services import Services
 from channels.push.vapid import Vapid, contact_of, new_key
+from channels.scripts import one_script
 from channels.sending import Content, Message, SendError
 from channels.wording import LANGUAGES, phrases, say
 from rules.errors import Invalid, Unavailable
@@ -69,14 +69,8 @@ class PushChannel(Channel):
             language: phrases(language, "replies") | {"choose": say(language, "push.choose")}
             for language in LANGUAGES
         }
-        constants = {"CALLBACK": self.callback_url, "WORDING": wording}
-        lines = [
-            '(() => {\n"use strict";',
-            *(f"const {k} = {json.dumps(v, ensure_ascii=False)};" for k, v in constants.items()),
-            *((files("channels.push") / part).read_text("utf-8") for part in _SCRIPT),
-            "})();\n",
-        ]
-        return "\n".join(lines)
+        parts = ((files("channels.push") / part).read_text("utf-8") for part in _SCRIPT)
+        return one_script({"CALLBACK": self.callback_url, "WORDING": wording}, parts)
 
     def write(self, letter: Letter) -> Content:
         note = self._confirm_by(letter.notices[0], letter) if letter.notices else None
