@@ -79,8 +79,7 @@ async def sync(services: Services, now: datetime) -> Synced:
             await connection.note_synced(db, read_at, now)
             if (await connection.standing(db)).scripts:
                 await wake(db, [fleet_run()])
-        stored = (await mirror.by_fleet_id(db)).values()
-    synced.hosts, synced.without_owner = len(stored), sum(not host.owner for host in stored)
+        synced.hosts, synced.without_owner = await mirror.counts(db)
     return synced
 
 

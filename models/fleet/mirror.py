@@ -36,6 +36,14 @@ async def by_fleet_id(db: Db, *, lock: bool = False) -> dict[int, Mirrored]:
     return {row.fleet_id: row for row in rows}
 
 
+async def counts(db: Db) -> tuple[int, int]:
+    """How many hosts are Fleet's, and how many of those have no owner."""
+    [(hosts, owned)] = await db.tuples(
+        "SELECT count(*), count(owner) FROM hosts WHERE fleet_id IS NOT NULL"
+    )
+    return hosts, hosts - owned
+
+
 async def store(db: Db, rows: list[dict[str, Any]]) -> None:
     """Apart, since an upsert would use up an id for each host in every sync."""
     given = "json_populate_recordset(NULL::hosts, %(rows)s) given"
