@@ -4,7 +4,6 @@ import asyncio
 import json
 import shutil
 import subprocess
-from base64 import b64decode
 from contextlib import asynccontextmanager
 from itertools import count
 
@@ -120,9 +119,6 @@ class Firefox:
             return True
 
         await eventually(once)
-
-    async def screenshot(self):
-        return b64decode(await self.command("WebDriver:TakeScreenshot", full=False))
 
     async def notices(self):
         """Each one on the desktop: its title, its text and its buttons."""
