@@ -24,7 +24,7 @@ from models.db import Db
 from models.fleet import connection, mirror
 from models.fleet.mirror import Mirrored
 from models.laptops import event_toasts, hosts
-from models.people.lookup import users_called
+from models.people.lookup import users_having
 from models.runs.wakeups import wake
 from rules.fleet import SYNC_EVERY, FleetHost, can_be_user_id, mark_of, owner_among
 from rules.hosts import real_serial
@@ -111,7 +111,7 @@ async def _store(db: Db, reading: _Reading, now: datetime) -> Synced:
     removed = await _remove_gone(db, reading, known, now)
     await mirror.set_offline(db, known.keys() - reading.hosts.keys())
     addresses = {host.id: host.owner_address() for host in reading.hosts.values()}
-    users = await users_called(db, list(set(filter(None, addresses.values()))))
+    users = await users_having(db, list(set(filter(None, addresses.values()))))
 
     # Only when a host comes to them, or a user who was deleted or erased would be back at once.
     newcomers: dict[str, str | None] = {}

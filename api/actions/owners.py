@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from models.db import Db
 from models.laptops import hosts
-from models.people.lookup import users_called
+from models.people.lookup import users_having
 from rules.errors import Invalid
 from rules.imports.files import Format, rows_of
 from rules.imports.owners import Inventory, OwnerColumns, assign
@@ -30,7 +30,7 @@ async def import_owners(db: Db, content: bytes, said: Format) -> OwnersImported:
     columns = OwnerColumns()
     rows = await asyncio.to_thread(_read, content, said, columns)
     names = {row.values["owner"] for row in rows if isinstance(row, Row)} - {None}
-    users, labels = await users_called(db, list(names)), await hosts.labels(db)
+    users, labels = await users_having(db, list(names)), await hosts.labels(db)
     found = await asyncio.to_thread(lambda: assign(rows, Inventory(labels), users))
     return OwnersImported(
         matched=len(found.owners),

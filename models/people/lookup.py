@@ -7,19 +7,25 @@ from rules.errors import Invalid
 from rules.fields import UNSTORABLE
 
 
-async def users_called(db: Db, names: list[str]) -> dict[str, list[str]]:
-    """For each name, the user who has it as their id, or else all who have it as their address."""
+async def users_having(db: Db, names: list[str]) -> dict[str, list[str]]:
+    """For each name, all who have it as their id or their address."""
     return dict(
         await db.tuples(
             f"""
-            SELECT given.word, coalesce(
-                (SELECT ARRAY[id] FROM users WHERE id = given.word COLLATE "C"),
-                ARRAY(SELECT id FROM users WHERE {same_folded("email", "given.word")} ORDER BY id)
+            SELECT given.word, ARRAY(
+                SELECT id FROM users WHERE id = given.word COLLATE "C"
+                UNION SELECT id FROM users WHERE {same_folded("email", "given.word")} ORDER BY id
             ) FROM unnest(%(names)s::text[]) AS given(word)
             """,
             names=names,
         )
     )
+
+
+async def users_called(db: Db, names: list[str]) -> dict[str, list[str]]:
+    """The same, but the user who has a name as their id is the only one meant by it."""
+    found = await users_having(db, names)
+    return {name: [name] if name in ids else ids for name, ids in found.items()}
 
 
 async def user_called(db: Db, typed: str, field: str = "user") -> str:
