@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 
 import pytest
@@ -11,6 +12,7 @@ gc.set_threshold(50_000)
 pytest_plugins = [
     "tests.support.access",
     "tests.support.browser",
+    "tests.support.databases",
     "tests.support.fleet_server",
     "tests.support.openapi",
     "tests.support.relayed",
@@ -33,6 +35,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _logs_stay_on():
+    """`tocsin doctor` turns them off, and a test that finds no secret in them would then pass."""
+    yield
+    logging.disable(logging.NOTSET)
 
 
 def pytest_collection_finish():

@@ -28,6 +28,8 @@ WRITES = {
         {"imported", "created", "updated", "failed", "columns", "keyed_by", "dry_run"},
     ),
     "PUT /v1/users/{user_id}/preferences/{type}": ({}, {"type"}),
+    "PUT /v1/users/{user_id}/preferences": ({"optional_email": True}, {"optional_email"}),
+    "PUT /v1/topics/{topic}": ({"name": "A thread"}, set()),
     "POST /v1/users/{user_id}/push-subscriptions": (SAMPLE, {"id", "label"}),
     "PATCH /v1/hosts/{host_id}": ({}, {"id"}),
     "POST /v1/hosts/{host_id}/notifications": ({"kind": "message", "payload": TOAST}, NEW),

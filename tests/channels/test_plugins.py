@@ -206,7 +206,7 @@ async def test_the_default_words_suit_a_test_and_a_reminder(stack_on):
         "Przypomnienie: Restart",
         "Now",
         "URL",
-        say("pl", "email.confirm_by", deadline="piątek, 8 stycznia 2027, 17:00 (UTC+01:00)"),
+        say("pl", "email.respond_by", deadline="piątek, 8 stycznia 2027, 17:00 (UTC+01:00)"),
         "LINK",
     ]
     assert channels["pager"].write(letter("test")).subject == "Wiadomość testowa od Tocsin"

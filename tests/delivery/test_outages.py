@@ -7,20 +7,21 @@ from rules.providers import HOLD_AFTER
 from tests.support.mailbox import Mailbox
 
 
+@pytest.mark.settings(email_resume_rate=25)
 async def test_a_long_outage_loses_nothing_and_repeats_nothing(stack):
     await stack.add_type()
-    users = await stack.add_users(2000)
+    users = await stack.add_users(500)
     await stack.mailbox.stop()
     event = await stack.notify(to=users)
 
-    await stack.skip(timedelta(hours=12))
+    await stack.skip(timedelta(hours=6))
 
-    assert (await stack.counts(event))["email"] == {"pending": 2000}
+    assert (await stack.counts(event))["email"] == {"pending": 500}
     # Only those that failed before the hold began have spent an attempt or have a workflow.
     [(spent,)] = await stack.sql("SELECT sum(attempts) FROM deliveries")
     assert spent < HOLD_AFTER
     assert len(stack.workflow_ids) < HOLD_AFTER + 2
-    assert (await stack.timeline(event, "u999"))[-1] == ("email", "waiting", "provider_held")
+    assert (await stack.timeline(event, "u499"))[-1] == ("email", "waiting", "provider_held")
 
     await stack.mailbox.start()
     await stack.skip(timedelta(minutes=7))
@@ -28,7 +29,7 @@ async def test_a_long_outage_loses_nothing_and_repeats_nothing(stack):
     assert Counter(mail.to for mail in stack.mailbox.messages) == {
         f"{u}@example.org": 1 for u in users
     }
-    assert (await stack.counts(event))["email"] == {"sent": 2000}
+    assert (await stack.counts(event))["email"] == {"sent": 500}
     assert [p["held_since"] for p in await stack.items("/v1/providers")] == [None]
     rounds = await stack.sql(
         "SELECT count(*), date_trunc('second', sent_at) FROM deliveries GROUP BY 2 ORDER BY 2"

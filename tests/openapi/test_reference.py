@@ -11,7 +11,9 @@ from tests.support.stack import serving
 pytestmark = pytest.mark.settings(worker=False)
 
 PHONE = {"width": 375, "height": 700}
-TOUR = ["put_type", "put_user", "import_users", "subscribe", "post_notification"]
+# Each costs the browser seconds, so the examples that lead up to these are sent without it.
+TOUR = ["import_users", "post_notification"]
+BEFORE = ["put_type", "put_user", "subscribe"]
 
 
 @pytest.fixture
@@ -33,6 +35,14 @@ async def execute(page, operation_id):
     return await block.locator(".live-responses-table tbody .response-col_status").inner_text()
 
 
+async def send_example(stack, document, operation_id):
+    [(method, path, its)] = [o for o in operations(document) if o[2]["operationId"] == operation_id]
+    given = {each["name"]: each["example"] for each in its["parameters"] if each["required"]}
+    body = its["requestBody"]
+    example = body["content"]["application/json"]["example"] if body.get("required") else None
+    await stack.call(method, path.format(**given), example)
+
+
 async def test_reference_stays_on_its_server_and_sends_the_examples(
     stack, origin, browser, document
 ):
@@ -43,6 +53,8 @@ async def test_reference_stays_on_its_server_and_sends_the_examples(
             complaints.append(route.request.url)
             await route.abort()
 
+    for operation_id in BEFORE:
+        await send_example(stack, document, operation_id)
     async with await browser.new_context(viewport=PHONE) as context:
         page, complaints = await context.new_page(), []
         await context.route("**/*", strip_prefix)

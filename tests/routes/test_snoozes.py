@@ -160,13 +160,13 @@ async def test_a_providers_repeat_starts_no_second_snooze(relayed, relay):
 
     async def hear(request):
         app, pressed = relayed.services, Press("later", delivery_id=request.event["id"])
-        taken = await callbacks.record(app, app.channels["relay"], [pressed], datetime.now(UTC))
+        taken = await callbacks.record(app, app.channels["relay"], pressed, datetime.now(UTC))
         return taken, (await relayed.items(f"/v1/notifications/{event}/coverage"))[0]["snoozes"]
 
-    assert await hear(relay.requests[0]) == (["recorded"], 1)
+    assert await hear(relay.requests[0]) == ("recorded", 1)
     await relayed.skip(4.1 * HOUR, EVENTS)
     first, second = await relay.wait_for(2)
-    assert (await hear(first), await hear(second)) == ((["recorded"], 1), (["recorded"], 2))
+    assert (await hear(first), await hear(second)) == (("recorded", 1), ("recorded", 2))
 
 
 async def test_many_snoozes_outlast_retention_and_end_in_pages_but_never_after_the_expiry(stack):

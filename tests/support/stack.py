@@ -3,11 +3,10 @@
 import asyncio
 import socket
 import sys
-from contextlib import AsyncExitStack, contextmanager, suppress
+from contextlib import AsyncExitStack, suppress
 from datetime import datetime
 from uuid import uuid4
 
-import psycopg
 import pytest
 from pydantic import SecretStr
 from temporalio.client import Client, Interceptor, OutboundInterceptor, WorkflowExecutionStatus
@@ -17,7 +16,6 @@ from activities.retention import schedule_id
 from activities.services import open_services
 from api.server import serving
 from config.settings import Settings
-from models import schema
 from models.operations import keys
 from tests.support import clock
 from tests.support.caller import Caller
@@ -175,34 +173,6 @@ class Stack(Caller):
 
 def _is_busy(run):
     return run.pending_activities or run.HasField("pending_workflow_task")
-
-
-@pytest.fixture(scope="session")
-def migrated(postgres):
-    """The name of a database with the schema and no rows."""
-    schema.migrate(postgres.url)
-    return postgres.url.rpartition("/")[2]
-
-
-@contextmanager
-def _copy_of(template, postgres):
-    server, name = postgres.url.rpartition("/")[0], f"test_{uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-        yield f"{server}/{name}"
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@pytest.fixture
-def database_url(postgres, migrated):
-    with _copy_of(migrated, postgres) as url:
-        yield url
-
-
-@pytest.fixture
-def empty_database(postgres):
-    with _copy_of("template0", postgres) as url:
-        yield url
 
 
 @pytest.fixture
