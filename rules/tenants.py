@@ -10,7 +10,7 @@ from rules.brand import BrandFields
 from rules.fields import ONE_LINE, STORABLE, Body, Key
 from rules.tokens import Handle, InTenant
 
-_Name = Annotated[str, StringConstraints(min_length=1, max_length=100), ONE_LINE, STORABLE]
+TenantName = Annotated[str, StringConstraints(min_length=1, max_length=100), ONE_LINE, STORABLE]
 
 
 class TenantFields(Body):
@@ -20,7 +20,7 @@ class TenantFields(Body):
         json_schema_extra={"examples": [{"name": "Acme", "brand": {"color": "#b4232c"}}]}
     )
 
-    name: _Name | None = None
+    name: TenantName | None = None
     brand: BrandFields | None = None
     layout: Key | None = None
 

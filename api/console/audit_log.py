@@ -30,7 +30,7 @@ def _link_to(subject: Subject) -> tuple[str, str]:
         "key": (f"/keys#key-{id_}", f"The key {name}"),
         "layout": (f"/layouts/{id_}", f"The layout {name}"),
         "suppression": (with_query("/suppressions", channel=id_, prefix=name), name),
-        "tenant": (with_query("/events", tenant=id_), f"The tenant {name}"),
+        "tenant": (f"/tenants/{id_}", f"The tenant {name}"),
         "toast": (f"/hosts/{id_}", f"The toasts of {name}"),
         "topic": (with_query("/topic", name=id_), f"The topic {name}"),
         "type": (f"/types/{id_}", f"The type {name}"),

@@ -19,6 +19,7 @@ from api.deps import App, Now, PathKey, Read, Write
 from channels.email.frames import built_in_source
 from models.content import brands, layouts
 from models.db import Db
+from models.tenants import tenants
 from rules.brand import DEFAULT_LAYOUT, Brand, BrandFields, Layout, LayoutFields
 from rules.content import SampleReader
 from rules.errors import Invalid
@@ -71,7 +72,7 @@ _MJML_START = """\
 @router.get("/brand", dependencies=[LOOK])
 async def show_brand(request: Request, app: App, db: Read, now: Now) -> Response:
     stored = _brand_document(await brands.given(db))
-    return await _brand_page(request, app, db, Editing.begun(stored, _values_of(stored)), now)
+    return await _brand_page(request, app, db, Editing.begun(stored, values_of(stored)), now)
 
 
 @router.post("/brand", dependencies=[MANAGE])
@@ -82,8 +83,8 @@ async def save_brand(
         await brands.hold(db)
     editing = Editing.posted(request, fields, stored := _brand_document(await brands.given(db)))
     with fields.checking():
-        given = _brand_from(fields) if saving else None
-        if given and editing.may_save(_brand_document(given), stored, _values_of):
+        given = brand_from(fields) if saving else None
+        if given and editing.may_save(_brand_document(given), stored, values_of):
             await actions.save_brand(app, db, given, audit)
             return go_to(request, "/brand", "Saved. Every email that is written from now has it.")
     return await _brand_page(request, app, db, editing, now)
@@ -93,7 +94,15 @@ async def save_brand(
 async def show_layouts(request: Request, db: Read) -> Response:
     listed = await layouts.list_all(db)
     named_by = {key: await layouts.types_naming(db, key) for key in listed}
-    return show(request, "layouts", layouts=listed, named_by=named_by, default=DEFAULT_LAYOUT)
+    of_tenants = {key for key in listed if await tenants.with_layout(db, key, 1)}
+    return show(
+        request,
+        "layouts",
+        layouts=listed,
+        named_by=named_by,
+        of_tenants=of_tenants,
+        default=DEFAULT_LAYOUT,
+    )
 
 
 @router.get("/new-layout", dependencies=[MANAGE])
@@ -123,7 +132,7 @@ async def create_layout(
 @router.get("/layouts/{key}", dependencies=[LOOK])
 async def show_layout(request: Request, key: PathKey, app: App, db: Read, now: Now) -> Response:
     stored = _layout_document(await layouts.get(db, key))
-    return await _layout_page(request, app, db, Editing.begun(stored, _values_of(stored)), key, now)
+    return await _layout_page(request, app, db, Editing.begun(stored, values_of(stored)), key, now)
 
 
 @router.post("/layouts/{key}", dependencies=[MANAGE])
@@ -134,7 +143,7 @@ async def save_layout(
         request, fields, stored := _layout_document(await layouts.hold(db, key))
     )
     mine = {name: fields.get(name) for name in ("syntax", "source")}
-    if fields.get("do") == "save" and editing.may_save(mine, stored, _values_of):
+    if fields.get("do") == "save" and editing.may_save(mine, stored, values_of):
         with fields.checking(_SOURCE):
             await actions.save_layout(app, db, key, _layout_from(fields), audit)
             saved = "Saved. Events in flight keep the earlier version."
@@ -160,11 +169,11 @@ def _layout_document(layout: Layout | None) -> Document:
     return {"syntax": "mjml" if layout.is_mjml else "html", "source": source}
 
 
-def _values_of(document: Document) -> dict[str, str]:
+def values_of(document: Document) -> dict[str, str]:
     return {name: as_text(value) for name, value in document.items()}
 
 
-def _brand_from(fields: Fields) -> BrandFields:
+def brand_from(fields: Fields) -> BrandFields:
     """An empty field is null, which returns it to its default."""
     given: dict[str, Any] = {name: fields.get(name).strip() or None for name in _BRAND_FIELDS}
     given["footer"] = given["footer"] and text_or_languages(given["footer"])
@@ -182,14 +191,14 @@ async def _brand_page(
     fields = editing.fields
     refused, dress = bool(fields.errors), None
     with fields.checking():
-        brand = Brand.of(_brand_from(fields), app.settings)
+        brand = Brand.of(brand_from(fields), app.settings)
         dress = replace(await Dress.stored(app, db), brand=brand)
     return editing.page(
         request,
         "brand",
         refused=refused,
         defaults=Brand.of(BrandFields.model_validate({}), app.settings),
-        **_sample(app, fields, dress, now),
+        **sample_of(app, fields, dress, now),
     )
 
 
@@ -210,11 +219,12 @@ async def _layout_page(
         key=key,
         is_default=is_default,
         named_by=await layouts.types_naming(db, key) if key else [],
-        **_sample(app, fields, dress, now, note),
+        of_tenants=bool(key and await tenants.with_layout(db, key, 1)),
+        **sample_of(app, fields, dress, now, note),
     )
 
 
-def _sample(
+def sample_of(
     app: Services, fields: Fields, dress: Dress | None, now: datetime, digest_note: str = ""
 ) -> dict[str, Any]:
     """The preview's part of a page. It can be had in each language that has a footer."""

@@ -26,6 +26,7 @@ from api.console.notice_form import (
 from api.console.preview import Dress, Pane, Preview, counted, panes_used
 from api.console.rendering import go_to, show
 from api.console.session import COMPOSE, Composer
+from api.console.tenant_filter import tenant_called
 from api.console.times import moment, viewer_zone
 from api.deps import App, Now
 from models.db import Db
@@ -33,6 +34,7 @@ from models.events import posting, types
 from models.operations import keys
 from models.operations.keys import Scope
 from models.people import lookup, topics
+from models.tenants import tenants
 from rules.content import SampleReader
 from rules.errors import Conflict
 from rules.events import NewEvent
@@ -57,9 +59,12 @@ class Review:
 
 @router.get("", dependencies=[COMPOSE])
 async def show_compose(
-    request: Request, app: App, type_key: Annotated[Key | None, Query(alias="type")] = None
+    request: Request,
+    app: App,
+    type_key: Annotated[Key | None, Query(alias="type")] = None,
+    tenant: Label = "",
 ) -> Response:
-    return await _page(request, app, Fields({"type": type_key or ""}))
+    return await _page(request, app, Fields({"type": type_key or "", "tenant": tenant}))
 
 
 @router.post("")
@@ -124,8 +129,13 @@ async def _event_from(
         rules = next((t for t in await types.list_all(db) if t.key == fields.get("type")), None)
         # Who has which address is not for a key that cannot read.
         people = await _users(db, fields) if key.allows(Scope.READ) else lines_of(fields, "to")
+        # Nor are tenants' names.
+        tenant = fields.get("tenant").strip() or None
+        with fields.checking():
+            tenant = await tenant_called(db, fields) if key.allows(Scope.READ) else tenant
     given: dict[str, Any] = {n: fields.get(n).strip() or None for n in ("type", "topic", "url")}
-    given |= times_from(fields, zone) | {"topics": lines_of(fields, "topics") or None}
+    given |= times_from(fields, zone)
+    given |= {"tenant": tenant, "topics": lines_of(fields, "topics") or None}
     given["data"] = data_from(fields, rules.spec) if rules else {}
     guests = [{"email": address} for address in lines_of(fields, "addresses")]
     given["to"] = [*guests, *people] or None
@@ -149,8 +159,9 @@ async def _preview(app: Services, new: NewEvent, now: datetime) -> tuple[dict[st
     async with app.database.connect() as db:
         draft = await posting.draft(db, new, app.settings, now)
         event = draft.event
-        dress = await Dress.stored(app, db, event.spec.layout)
-        rules = await types.get(db, event.type)
+        tenant = await tenants.named(db, event.tenant)
+        dress = await Dress.stored(app, db, event.spec.layout, tenant)
+        rules = await types.of_event(db, event)
     language = best_language(None, event.spec.templates, app.settings.default_language)
     panes = Preview(app, dress, SampleReader(language), not rules.imposed).panes(event)
     return panes, _versions(draft.version_id, event.layout_id)

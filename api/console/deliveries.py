@@ -17,6 +17,7 @@ from api.console.framing import FRAMING_POLICY, MESSAGE_POLICY, inert
 from api.console.listing import headings, recipient_called, with_subjects
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
+from api.console.tenant_filter import tenant_called
 from api.console.times import viewer_zone
 from api.console.words import pretty
 from api.deps import App, Now, Read, Write
@@ -30,7 +31,7 @@ from models.events import notifications
 from models.operations import delivery_facts
 from models.tables.email import Delivery
 from rules.errors import NotFound
-from rules.fields import Label, Name
+from rules.fields import Key, Label, Name
 from rules.ids import first_id_at
 from rules.retries import Runner, Status
 
@@ -49,6 +50,7 @@ _STATES: dict[str, list[tuple[Status, bool | None]]] = {
 class Filters(BaseModel):
     status: Literal["sent", "waiting", "failed", "skipped"] | None = None
     user: Label | None = None
+    tenant: Label | None = None
     channel: Name | None = None
     until: date | None = Field(default=None, le=date(9000, 1, 1))
     cursor: UUID | None = None
@@ -68,11 +70,13 @@ class Filters(BaseModel):
 async def show_deliveries(
     request: Request, filters: Annotated[Filters, Query()], db: Read
 ) -> Response:
-    fields, user = Fields({"user": filters.user or ""}), None
+    fields = Fields({"user": filters.user or "", "tenant": filters.tenant or ""})
+    user = tenant = None
     found: list[Delivery] = []
     with fields.checking():
         if fields.get("user").strip():
             user = await recipient_called(db, fields.get("user"))
+        tenant = await tenant_called(db, fields)
         for status, ended in _STATES[filters.status] if filters.status else [(None, None)]:
             found += await deliveries.list_page(
                 db,
@@ -80,6 +84,7 @@ async def show_deliveries(
                 status=status,
                 ended=ended,
                 channel=filters.channel,
+                tenant=tenant,
                 before=filters.before(viewer_zone(request)),
                 limit=PAGE_SIZE + 1,
             )
@@ -92,18 +97,27 @@ async def show_deliveries(
         filters=filters,
         fields=fields,
         user=user,
+        tenant=tenant,
         statuses=list(_STATES),
         deliveries=await with_subjects(db, [DeliveryOut.of(row) for row in rows]),
         next=next_,
-        retriable=(0, False) if fields.errors else await delivery_facts.count_retriable(db, user),
+        retriable=(0, False)
+        if fields.errors
+        else await delivery_facts.count_retriable(db, user, tenant),
     )
 
 
 @router.post("/retry", dependencies=[MANAGE])
 async def retry_all(
-    request: Request, db: Write, now: Now, audit: Audit, user: Annotated[Name | None, Form()] = None
+    request: Request,
+    db: Write,
+    now: Now,
+    audit: Audit,
+    user: Annotated[Name | None, Form()] = None,
+    tenant: Annotated[Key | None, Form()] = None,
 ) -> Response:
-    which = RetryFilter(user=user) if user else RetryFilter()
+    given = {"user": user, "tenant": tenant}
+    which = RetryFilter.model_validate({name: given[name] for name in given if given[name]})
     if count := (await actions.retry_many(db, which, now, audit)).retried:
         return go_back(request, f"Another try was queued for {count:,}.")
     stays = "What is wiped, or is for a missing or suppressed address, stays failed."

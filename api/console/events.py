@@ -14,14 +14,15 @@ from api.console.forms import Fields
 from api.console.listing import heading_of, headings, recipient_called, standing_of, with_subjects
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
+from api.console.tenant_filter import tenant_called
 from api.console.times import viewer_zone
 from api.deps import App, Now, Read, Write
 from api.downloads import coverage_csv
 from api.paging import split_page
 from models.content import attachments, hidden
 from models.delivery import delivery_items
-from models.events import coverage, notifications, timeline
-from models.operations import search, waiting
+from models.events import coverage, listing, notifications, timeline
+from models.operations import waiting
 from models.operations.overview import COUNT_UP_TO
 from models.people import guests, users
 from rules.coverage import Reach
@@ -35,12 +36,17 @@ MAX_DECISIONS = 500
 
 
 @router.get("", dependencies=[LOOK])
-async def show_events(request: Request, app: App, cursor: UUID | None = None) -> Response:
+async def show_events(
+    request: Request, app: App, now: Now, cursor: UUID | None = None, tenant: Label = ""
+) -> Response:
+    fields, found = Fields({"tenant": tenant}), []
     async with app.database.connect() as db:
-        found = await search.recent_events(db, cursor, PAGE_SIZE + 1)
+        with fields.checking():
+            only = listing.Filter(tenant=await tenant_called(db, fields))
+            found = await listing.page(db, only, cursor, PAGE_SIZE + 1, now)
     rows, next_ = split_page(found, PAGE_SIZE, lambda row: row.id)
     events = await headings(app, rows)
-    return show(request, "events", events=events, cursor=cursor, next=next_)
+    return show(request, "events", events=events, cursor=cursor, next=next_, fields=fields)
 
 
 @router.get("/{event_id}", dependencies=[LOOK])

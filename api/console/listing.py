@@ -43,7 +43,8 @@ async def headings(
     found, language = [], app.settings.default_language
     for row in rows:
         run = app.runs.url_of(notification_workflow_id(row.id))
-        event = events[row.id]
+        # With no reader, as its watchers have it: it would else read as if each had been named.
+        event = events[row.id] if user_id else events[row.id].through(None)
         answers = {ACKNOWLEDGE: "Confirmed", Reason.RESOLVED.value: "Resolved"}
         answers |= {one.id: one.label_in(language, language) for one in event.spec.actions}
         found.append(Heading(row, event, await _title(app, event), run, answers))

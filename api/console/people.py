@@ -13,10 +13,12 @@ from api.actions.preferences import preferences_of
 from api.actions.suppressions import SuppressionOut
 from api.audit import Audit
 from api.console.choices import Choices
+from api.console.forms import Fields
 from api.console.hosts import Presence
 from api.console.listing import headings, standing_of, with_subjects
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
+from api.console.tenant_filter import tenant_called
 from api.console.times import viewer_zone
 from api.deps import App, Now, Read, Write
 from models.delivery import digests, suppressions
@@ -72,13 +74,17 @@ async def show_person(
     app: App,
     now: Now,
     cursor: UUID | None = None,
+    typed: Annotated[Label, Query(alias="tenant")] = "",
 ) -> Response:
+    fields, tenant = Fields({"tenant": typed}), None
     async with app.database.connect() as db:
+        with fields.checking():
+            tenant = await tenant_called(db, fields)
         user, guest = await users.find(db, user_id), await guests.find(db, user_id)
-        page = await timeline.of_user(app, db, user_id, cursor, LATEST)
-        emails = await deliveries.list_page(db, user=user_id, limit=LATEST)
-        coming = [] if cursor else await waiting.for_user(db, user_id, PAGE_SIZE)
-        if not (user or guest or page.items or emails.items or coming):
+        page = await timeline.of_user(app, db, user_id, cursor, LATEST, tenant)
+        emails = await deliveries.list_page(db, user=user_id, tenant=tenant, limit=LATEST)
+        coming = [] if cursor else await waiting.for_user(db, user_id, PAGE_SIZE, tenant)
+        if not (user or guest or page.items or emails.items or coming or tenant):
             raise NotFound("there is no user with this id, and no event was addressed to it")
         rows = [await notifications.get(db, story.notification_id) for story in page.items]
     worded, awaited = await headings(app, rows, user_id), await headings(app, coming, user_id)
@@ -98,21 +104,23 @@ async def show_person(
             user_id=user_id,
             user=user,
             guest=guest,
+            tenant=tenant,
+            fields=fields,
             stories=stories,
             awaited=awaited,
             looked_at=waiting.MOST_EVENTS if await waiting.are_too_many(db) else None,
-            choices=await Choices.of(db, [user_id], rows, viewer_zone(request)),
+            choices=await Choices.of(db, [user_id], rows, viewer_zone(request), tenant),
             cursor=cursor,
             next=page.next,
             deliveries=await with_subjects(db, emails.items),
-            preferences=await preferences_of(app, db, user, None, unlisted=True) if user else [],
-            topics=await topics.of_user(db, user_id, None, PAGE_SIZE),
-            digests=await digests.waiting(db, user_id=user_id),
+            preferences=await preferences_of(app, db, user, tenant, unlisted=True) if user else [],
+            topics=await topics.of_user(db, user_id, None, PAGE_SIZE, tenant),
+            digests=await digests.waiting(db, user_id=user_id, tenant=tenant),
             laptops=await hosts.list_page(db, user_id, 0, PAGE_SIZE),
             presence=await Presence.read(db, now),
             addresses=theirs,
             subscriptions={
-                name: await channel_subscriptions.of_user(db, user_id, name)
+                name: await channel_subscriptions.of_user(db, user_id, name, tenant)
                 for name in channels.in_use(app)
                 if app.channels[name].does("clean_subscription")
             },

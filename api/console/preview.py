@@ -24,6 +24,7 @@ from rules.brand import DEFAULT_LAYOUT, Brand, Layout
 from rules.content import SampleReader, Words, words_for
 from rules.events import Event
 from rules.modes import EmailMode
+from rules.tenants import Tenant
 from rules.types import BuiltIn, TypeSpec
 
 log = structlog.get_logger()
@@ -40,10 +41,14 @@ class Dress:
     digest_layout: Layout | None
 
     @classmethod
-    async def stored(cls, app: Services, db: Db, layout_key: str | None = None) -> Self:
-        default = await layouts.find(db, DEFAULT_LAYOUT)
-        own = await layouts.find(db, layout_key) if layout_key else None
-        return cls(await brands.in_effect(db, app.settings), own or default, default)
+    async def stored(
+        cls, app: Services, db: Db, layout_key: str | None = None, tenant: Tenant | None = None
+    ) -> Self:
+        of_tenant = tenant.layout if tenant else None
+        found = await layouts.by_key(db, [layout_key, of_tenant, DEFAULT_LAYOUT])
+        default = found.get(of_tenant) or found.get(DEFAULT_LAYOUT)
+        own = None if layout_key == DEFAULT_LAYOUT else found.get(layout_key)
+        return cls(await brands.in_effect(db, app.settings, tenant), own or default, default)
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,7 @@ def show(
     """A template also gets `link`, `can`, `here`, `operator`, `csrf`, `notice`, `now` and `zone`.
 
     `others` has the labels of the channels that are in use beside email, and `label_of` any one's.
+    Unless `has_tenants`, a page shows no sign of them.
     """
     app = request.app.state.services
     base = f"{settings_of(request).public_path}/console"
@@ -80,6 +81,7 @@ def show(
         "posted": request.method == "POST",
         "others": {name: channels.label_of(app, name) for name in channels.in_use(app)},
         "label_of": partial(channels.label_of, app),
+        "has_tenants": getattr(request.state, "has_tenants", False),
     }
     page = f"console/{template}.html"
     response = render_page(request, page, status=status, policy=policy, **shared | values)

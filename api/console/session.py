@@ -11,6 +11,7 @@ from api.deps import App
 from config.settings import Settings
 from models.operations import console_sessions
 from models.operations.keys import Key, Scope
+from models.tenants import tenants
 from rules.errors import Forbidden, Unauthorized
 from rules.loopback import is_loopback
 from rules.tokens import derive_key
@@ -82,6 +83,7 @@ class ConsoleGuard:
         async with services.database.connect() as db:
             key = await console_sessions.key_of(db, cookie)
             await services.channels.notice_use(db)
+            request.state.has_tenants = await tenants.any_exist(db)
         if key is None:
             await _keep_form(request)
             raise Unauthorized("log in to the console")

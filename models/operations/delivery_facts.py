@@ -49,17 +49,19 @@ async def is_wiped(db: Db, delivery_id: UUID) -> bool:
     return bool(await db.value(query, id=delivery_id))
 
 
-async def count_retriable(db: Db, user_id: str | None) -> tuple[int, bool]:
+async def count_retriable(db: Db, user_id: str | None, tenant: str | None) -> tuple[int, bool]:
     """How many a retry of all would take among the newest failures, and whether there are more."""
     [(count, looked_at)] = await db.tuples(
         f"""
         SELECT count(*) FILTER (WHERE {RETRIABLE} AND NOT {UNREACHABLE}), count(*) FROM (
             SELECT * FROM deliveries
             WHERE status = 'failed' {"AND user_id = %(user)s" if user_id else ""}
+              {"AND tenant = %(tenant)s" if tenant else ""}
             ORDER BY id DESC LIMIT %(limit)s
         ) d
         """,
         user=user_id,
+        tenant=tenant,
         limit=MOST_FAILURES + 1,
     )
     return count, looked_at > MOST_FAILURES

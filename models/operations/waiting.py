@@ -21,13 +21,15 @@ _IS_FOR_USER = """
 """
 
 
-async def for_user(db: Db, user_id: str, limit: int) -> list[Notification]:
+async def for_user(
+    db: Db, user_id: str, limit: int, tenant: str | None = None
+) -> list[Notification]:
     """Soonest first."""
     query = f"""
         SELECT * FROM (SELECT * FROM {_UNBEGUN} LIMIT {MOST_EVENTS}) n WHERE {_IS_FOR_USER}
-        LIMIT %(limit)s
+          AND (%(tenant)s::text IS NULL OR n.tenant = %(tenant)s) LIMIT %(limit)s
     """
-    return await db.all(Notification, query, user=user_id, limit=limit)
+    return await db.all(Notification, query, user=user_id, tenant=tenant, limit=limit)
 
 
 async def are_too_many(db: Db) -> bool:

@@ -59,13 +59,15 @@ async def list_page(db: Db, after: str | None, limit: int) -> list[Tenant]:
 
 
 async def search(db: Db, text: str, limit: int) -> list[Tenant]:
-    """By how their id or name starts."""
+    """By how their id or name starts. The one with this very id comes first."""
     walks = (
         f"({_STANDING} AND {by} >= {start} AND {by} < {start} || chr(1114111)"
         f" ORDER BY {by} LIMIT %(limit)s)"
         for by, start in (("id", "%(text)s"), (folded_start("name"), "lower(%(text)s)"))
     )
-    query = f"{' UNION '.join(walks)} ORDER BY id LIMIT %(limit)s"
+    query = (
+        f"SELECT * FROM ({' UNION '.join(walks)}) found ORDER BY id <> %(text)s, id LIMIT %(limit)s"
+    )
     return await db.all(Tenant, query, text=text, limit=limit)
 
 

@@ -55,6 +55,7 @@ AUDITS_INSIDE = {
     "/console/hosts/{host_id}/owner",
     "/v1/users/{user_id}/erase",
     "/v1/tenants/{tenant_id}",
+    "/console/tenants/{key}/delete",
     "/console/toasts/{uuid}/cancel",
 }
 SOME_ID = str(UUID(int=1))
