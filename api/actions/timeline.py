@@ -41,6 +41,7 @@ class Decision(BaseModel):
 class Story(BaseModel):
     notification_id: UUID
     type: str
+    tenant: str | None
     created_at: datetime
     workflow_url: str
     decisions: list[Decision]
@@ -82,6 +83,7 @@ async def of_user(
                 Story(
                     notification_id=id_,
                     type=row.type,
+                    tenant=row.tenant,
                     created_at=row.created_at,
                     workflow_url=app.runs.url_of(notification_workflow_id(id_)),
                     decisions=[Decision.of(entry, user_id) for entry in entries],

@@ -11,6 +11,7 @@
  * @property {string | null} [tokenUrl] Your route that gives the signed-in user's token.
  * @property {(() => GivenToken | Promise<GivenToken>) | null} [getToken] In place of `tokenUrl`.
  * @property {string | null} [token] The first token. With neither of the above, the only one.
+ * @property {string | number | null} [tenant] Keeps to one tenant. Only a tenant's token enforces that.
  */
 
 const REQUEST_MS = 20_000;
@@ -33,6 +34,7 @@ export class Refused extends Error {
 
 export class Client {
   #url;
+  #tenant;
   #token;
   #ask;
   #renewed;
@@ -43,7 +45,8 @@ export class Client {
    * @param {Access} access
    * @param {() => void} renewed Told of each new token, which may be another user's.
    */
-  constructor({ url, token, tokenUrl, getToken }, renewed) {
+  constructor({ url, token, tokenUrl, getToken, tenant }, renewed) {
+    this.#tenant = tenant ?? null;
     this.#url = url.replace(/\/+$/, "");
     this.#token = token || null;
     this.#ask = getToken || (tokenUrl ? () => fetchToken(tokenUrl) : null);
@@ -109,7 +112,8 @@ export class Client {
    * @param {RequestInit} options
    */
   async #fetch(path, options) {
-    const url = this.#url + (path.startsWith("/") ? path : `/v1/users/me/${path}`);
+    const within = this.#tenant === null ? "" : `${path.includes("?") ? "&" : "?"}tenant=${encodeURIComponent(this.#tenant)}`;
+    const url = this.#url + (path.startsWith("/") ? path : `/v1/users/me/${path}`) + within;
     const send = (/** @type {string} */ token) =>
       fetch(url, {
         ...options,

@@ -12,7 +12,7 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(STYLE);
 
 class TocsinInbox extends HTMLElement {
-  static observedAttributes = ["token", "token-url", "type", "read-group", "service-worker"];
+  static observedAttributes = ["token", "token-url", "type", "tenant", "read-group", "service-worker"];
 
   #root = this.attachShadow({ mode: "open" });
   #token = null;
@@ -134,6 +134,7 @@ class TocsinInbox extends HTMLElement {
       tokenUrl: this.tokenUrl,
       getToken: this.#getToken && (() => this.#getToken()),
       type: this.getAttribute("type")?.match(/[^\s,]+/g),
+      tenant: this.getAttribute("tenant") || null,
       onToken: () => push?.check(),
     }));
     const push = (this.#push = BrowserPush.of(this.getAttribute("service-worker"), store, () => this.#render()));

@@ -207,3 +207,14 @@ async def test_many_types_fold_by_category_and_email_and_threads_can_be_silenced
     await button(page, "Unmute").click()
     await expect(page.locator("[part=mutes]")).to_have_count(0)
     assert await forum.items("/v1/users/ada/topics", muted=True) == []
+
+
+async def test_an_element_may_keep_to_one_tenant(forum, site):
+    await forum.call("PUT", "/v1/tenants/acme", {})
+    await forum.notify()
+    page = await site.open(TWO_LINES.replace("x t", 'x tenant="acme" t'))
+    await forum.notify(tenant="acme", data={"who": "Acme"})
+    await eventually(lambda: unread_is(forum, 2))
+    await counts(page, 1)
+    await bell(page).click()
+    await expect(titles(page)).to_have_text(["Unread: Acme replied"])

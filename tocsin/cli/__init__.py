@@ -15,6 +15,7 @@ from tocsin.cli import (
     hosts,
     keys,
     production,
+    tenants,
     types,
     users,
     why,
@@ -33,6 +34,7 @@ app.add_typer(events.commands)
 app.add_typer(why.commands)
 app.add_typer(coverage.commands)
 app.add_typer(users.commands, name="users", rich_help_panel=PANEL)
+app.add_typer(tenants.commands, name="tenants", rich_help_panel=PANEL)
 app.add_typer(hosts.commands, name="hosts", rich_help_panel=PANEL)
 app.add_typer(fleet.commands, name="fleet", rich_help_panel=PANEL)
 app.add_typer(types.commands, name="types", rich_help_panel=PANEL)

@@ -20,6 +20,7 @@ def list_deliveries(
     notification: Notification = None,
     status: Annotated[str | None, typer.Option(help="Such as pending, sent or failed.")] = None,
     channel: Annotated[str | None, typer.Option(help="Only this channel's.")] = None,
+    tenant: Annotated[str | None, typer.Option(help="Only this tenant's.")] = None,
     limit: Annotated[int, typer.Option(min=1)] = 50,
     as_json: AsJson = False,
 ) -> None:
@@ -32,14 +33,18 @@ def list_deliveries(
             notification_id=notification,
             status=status,
             channel=channel,
+            tenant=tenant,
         )
     if as_json:
         return show_json(page)
     columns = {"Id": "id", "User": "user", "Channel": "channel", "Status": "status"}
     if all(delivery["channel"] == "email" for delivery in page["items"]):
         del columns["Channel"]
+    if any(delivery["tenant"] for delivery in page["items"]):
+        columns["Tenant"] = "tenant"
     rows = (
-        (*(d[key] for key in columns.values()), d["attempts"], _outcome(d)) for d in page["items"]
+        (*(d[key] or "" for key in columns.values()), d["attempts"], _outcome(d))
+        for d in page["items"]
     )
     return show_page(page, (*columns, "Tries", "Detail"), rows, "None was found.")
 

@@ -27,9 +27,15 @@ def list_digests(
             page = api.call("GET", f"/v1/users/{segment(user)}/digests")
     if as_json:
         return show_json(page)
-    rows = ((d["key"], d["user"], d["count"], local_time(d["due_at"])) for d in page["items"])
+    columns = {"Key": "key", "User": "user", "Tenant": "tenant", "Events": "count"}
+    if not any(digest["tenant"] for digest in page["items"]):
+        del columns["Tenant"]
+    rows = (
+        (*(d[key] or "" for key in columns.values()), local_time(d["due_at"]))
+        for d in page["items"]
+    )
     empty = f"No digest is {'overdue' if overdue else 'waiting'}."
-    return show_page(page, ("Key", "User", "Events", "Due"), rows, empty)
+    return show_page(page, (*columns, "Due"), rows, empty)
 
 
 @commands.command()

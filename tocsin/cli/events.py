@@ -43,6 +43,7 @@ def send(
         list[str] | None,
         typer.Option(help="NAME=TEXT, a JSON object, or @FILE with one. It can be repeated."),
     ] = None,
+    tenant: Annotated[str | None, typer.Option(help="The tenant that it belongs to.")] = None,
     url: Annotated[str | None, typer.Option(help="Where the message links to.")] = None,
     actor: Annotated[str | None, typer.Option(help="Who caused it, and so is left out.")] = None,
     group: Annotated[str | None, typer.Option(help="Events with one key fold together.")] = None,
@@ -86,6 +87,7 @@ def send(
         "deadline": _instant(deadline, "--deadline"),
     }
     extras = {
+        "tenant": tenant,
         "topics": topic[1:] or None if topic else None,
         "exclude": _listed(exclude, "--exclude names no user") or None,
         "expires_at": _expiry(expires, starts, repeatable=idempotency_key is not None),

@@ -125,7 +125,8 @@ def _tell(story: dict[str, Any], labels: dict[str, str], asked_for: str) -> None
     to = "".join(
         {f", to {d['user']}" for d in story["decisions"] if d["user"] not in (None, asked_for)}
     )
-    say(f"{story['type']} {story['notification_id']}, posted {posted}{to}", bold=True)
+    within = f" in {story['tenant']}" if story["tenant"] else ""
+    say(f"{story['type']} {story['notification_id']}{within}, posted {posted}{to}", bold=True)
     if story["decisions"]:
         rows = ((f"  {local_time(d['at'])}", _words(d, labels)) for d in story["decisions"])
         show_table(("", ""), rows)

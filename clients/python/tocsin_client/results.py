@@ -130,6 +130,7 @@ class Story:
     created_at: datetime
     workflow_url: str
     decisions: list[Decision]
+    tenant: str | None = None
 
 
 @dataclass(frozen=True)

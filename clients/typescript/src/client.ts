@@ -93,9 +93,11 @@ export class Tocsin {
     return this.post("/v1/notifications", { body: event, headers: { [KEY_HEADER]: idempotencyKey }, signal });
   }
 
-  /** What your token route answers to the browser of the user who is signed in. */
-  createToken(user: string | number): Promise<UserToken> {
-    return this.post("/v1/users/{user_id}/tokens", { params: { path: { user_id: user as string } } });
+  /** What your token route answers to the browser of the user who is signed in. With `tenant`, it opens only that one's. */
+  createToken(user: string | number, within?: { tenant: string | number }): Promise<UserToken> {
+    // JSON would drop a tenant that is undefined, and the token would open them all. Null is refused.
+    const body = within && { tenant: within.tenant ?? (null as never) };
+    return this.post("/v1/users/{user_id}/tokens", { params: { path: { user_id: user as string } }, body });
   }
 
   // Any: `Call` gives each path its own types, which one function for all paths cannot state.
@@ -116,7 +118,7 @@ export class Tocsin {
     const repeatable = !isPost || key !== undefined || isBounded || REPEATABLE.includes(path);
     const fetch = this.#terms.fetch ?? globalThis.fetch;
     try {
-      return await attempt(request, { ...this.#terms, fetch, repeatable, slow: SLOW.includes(path), parseAs });
+      return await attempt(request, { ...this.#terms, fetch, repeatable, slow: SLOW.includes(path) || (request.method === "DELETE" && path === "/v1/tenants/{tenant_id}"), parseAs });
     } catch (error) {
       if (error instanceof TocsinError) error.idempotencyKey = key;
       throw error;

@@ -15,15 +15,15 @@ export type UseInboxOptions = InboxOptions & {
 
 /** One user's live inbox, and the store that changes it. */
 export function useInbox(options: UseInboxOptions): [InboxState, InboxStore] {
-  const { url, token, tokenUrl, getToken, type, watch = true, readGroup } = options;
+  const { url, token, tokenUrl, getToken, type, tenant, watch = true, readGroup } = options;
   // A component makes a new function at each render, which must not start anything afresh.
   const latest = useRef(getToken);
   useEffect(() => {
     latest.current = getToken;
   });
   const store = useMemo(
-    () => new InboxStore({ url, token, tokenUrl, type, getToken: getToken && (() => latest.current?.() ?? null) }),
-    [url, token, tokenUrl, Boolean(getToken), String(type ?? "")],
+    () => new InboxStore({ url, token, tokenUrl, type, tenant, getToken: getToken && (() => latest.current?.() ?? null) }),
+    [url, token, tokenUrl, Boolean(getToken), String(type ?? ""), tenant],
   );
 
   useEffect(() => {

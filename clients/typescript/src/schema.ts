@@ -5155,6 +5155,11 @@ export interface components {
              */
             type: string;
             /**
+             * Tenant
+             * @description The id of the tenant that it belongs to, if any.
+             */
+            tenant: string | null;
+            /**
              * Created At
              * Format: date-time
              * @description When it was made.
@@ -6947,6 +6952,7 @@ export interface operations {
                      *         {
                      *           "notification_id": "019b76da-a800-7c3e-9f41-5d2c8e0b7a16",
                      *           "type": "comment",
+                     *           "tenant": null,
                      *           "created_at": "2027-01-05T09:12:44Z",
                      *           "workflow_url": "https://temporal.example.org/…",
                      *           "decisions": [

@@ -10,6 +10,7 @@ export type Schemas = components["schemas"];
 export type NewEvent = Schemas["NewEvent"];
 export type Accepted = Schemas["Accepted"];
 export type Problem = Schemas["Problem"];
+export type Tenant = Schemas["TenantOut"];
 export type UserToken = Schemas["UserToken"];
 export type Inbox = Schemas["Inbox"];
 export type InboxItem = Schemas["InboxItem"];

@@ -56,6 +56,12 @@ const silent = new Tocsin({ url: hookUrl, timeoutMs: 50, retries: 0 });
 await assert.rejects(silent.createToken(1), /timed out/);
 await assert.rejects(silent.notify(event, { signal: AbortSignal.abort() }), { name: "AbortError" });
 
+// A tenant's token is bound to it, and one that was never set opens nothing.
+await tocsin.put("/v1/tenants/{tenant_id}", { params: { path: { tenant_id: "acme" } }, body: { name: "Acme" } });
+const bound = new Tocsin({ url: TOCSIN_URL, apiKey: (await tocsin.createToken("a/b?", { tenant: "acme" })).token });
+assert.deepEqual((await bound.get("/v1/users/{user_id}/inbox", { params: { path: { user_id: "me" } } })).items, []);
+await assert.rejects(tocsin.createToken("a/b?", { tenant: undefined as never }), { status: 422 });
+
 // The store, with no page.
 const store = new InboxStore({ url: TOCSIN_URL, getToken: () => tocsin.createToken("a/b?") });
 const until = (holds: (state: InboxState) => unknown) =>
