@@ -32,6 +32,7 @@ BENCHMARKS = [
     "polls",
     "fleet",
     "console",
+    "tenants",
 ]
 
 
