@@ -13,7 +13,7 @@ from fastapi.templating import Jinja2Templates
 from starlette.middleware.sessions import SessionMiddleware
 from tocsin_client import AsyncTocsin, BadSignature, TocsinError
 
-from .board import PEOPLE, Post, Thread, sample_threads
+from .board import ALLOTMENT, COMMUNITIES, PEOPLE, Community, Post, Thread, sample_threads
 from .notices import Notices
 
 HERE = Path(__file__).parent
@@ -41,11 +41,18 @@ def readable(thread_id: str, user: User, request: Request) -> Thread:
     return thread
 
 
+def visited(community: str = ALLOTMENT.id) -> Community:
+    if community not in COMMUNITIES:
+        raise Stop(404, "There is no such community.")
+    return COMMUNITIES[community]
+
+
 def notices_of(request: Request) -> Notices:
     notices: Notices = request.app.state.notices
     return notices
 
 
+Visited = Annotated[Community, Depends(visited)]
 Readable = Annotated[Thread, Depends(readable)]
 Notifier = Annotated[Notices, Depends(notices_of)]
 Text = Annotated[str, Form(max_length=4000, pattern=r"^[^\x00]+$")]
@@ -55,6 +62,8 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> R
     shared = {
         "user": request.session.get("user"),
         "people": PEOPLE,
+        "communities": COMMUNITIES.values(),
+        "community": ALLOTMENT,
         "tocsin_url": request.app.state.tocsin_url,
     }
     return templates.TemplateResponse(request, template, shared | values, status)
@@ -65,11 +74,12 @@ def go_to(path: str) -> Response:
 
 
 @router.get("/")
-async def list_threads(request: Request) -> Response:
+async def list_threads(request: Request, community: Visited) -> Response:
     if (user := request.session.get("user")) is None:
         return page(request, "sign_in.html")
-    threads = [thread for thread in request.app.state.threads.values() if thread.admits(user)]
-    return page(request, "threads.html", threads=threads)
+    every = request.app.state.threads.values()
+    threads = [thread for thread in every if thread.community == community and thread.admits(user)]
+    return page(request, "threads.html", threads=threads, community=community)
 
 
 @router.post("/sign-in")
@@ -83,20 +93,21 @@ async def sign_in(request: Request, user: Annotated[str, Form()] = "") -> Respon
 async def start_thread(
     request: Request,
     user: User,
+    community: Visited,
     notices: Notifier,
     title: Text,
     text: Text,
     private: Annotated[bool, Form()] = False,
 ) -> Response:
-    thread = Thread(title, [Post(user, text)], {user} if private else None)
-    await notices.follow(thread, user)
+    thread = Thread(title, [Post(user, text)], {user} if private else None, community)
+    await notices.start(thread)
     request.app.state.threads[thread.id] = thread
     return go_to(f"/threads/{thread.id}")
 
 
 @router.get("/threads/{thread_id}")
 async def show_thread(request: Request, thread: Readable) -> Response:
-    return page(request, "thread.html", thread=thread)
+    return page(request, "thread.html", thread=thread, community=thread.community)
 
 
 @router.post("/threads/{thread_id}/posts")
@@ -138,9 +149,9 @@ async def set_member(
 
 
 @router.get("/tocsin/token")
-async def give_token(user: User, notices: Notifier) -> Response:
+async def give_token(user: User, community: Visited, notices: Notifier) -> Response:
     """The bell fetches this at first, and again whenever its token has expired."""
-    token = await notices.token_for(user)
+    token = await notices.token_for(user, community)
     return JSONResponse({"token": token}, headers={"Cache-Control": "no-store"})
 
 

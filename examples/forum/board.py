@@ -1,9 +1,24 @@
 """The forum's own data, in memory. Nothing here knows about Tocsin."""
 
+import re
 from dataclasses import dataclass, field
 from uuid import uuid4
 
 PEOPLE = {"ada": "Ada", "bo": "Bo", "cy": "Cy"}
+
+
+@dataclass(frozen=True)
+class Community:
+    id: str
+    name: str
+    color: str
+    address: str
+
+
+ALLOTMENT = Community("allotment", "The Allotment", "#2c6a3d", "plot@allotment.example")
+WHEELERS = Community("wheelers", "Sunday Wheelers", "#1f5fa8", "ride@wheelers.example")
+#: Everyone is a member of both.
+COMMUNITIES = {community.id: community for community in (ALLOTMENT, WHEELERS)}
 
 
 def _new_id() -> str:
@@ -17,6 +32,10 @@ class Post:
     id: str = field(default_factory=_new_id)
     notification_id: str | None = None
 
+    @property
+    def mentions(self) -> list[str]:
+        return sorted(PEOPLE.keys() & re.findall(r"(?<!\w)@(\w+)", self.text.lower()))
+
 
 @dataclass
 class Thread:
@@ -24,6 +43,7 @@ class Thread:
     posts: list[Post]
     #: Who may read it. None means everyone.
     members: set[str] | None = None
+    community: Community = ALLOTMENT
     id: str = field(default_factory=_new_id)
 
     @property
@@ -60,6 +80,15 @@ def sample_threads() -> dict[str, Thread]:
             ],
             members={"ada", "bo"},
             id="party",
+        ),
+        Thread(
+            "Where shall we ride on Sunday?",
+            [
+                Post("bo", "The coast road is open again. It is 60 km, with a café halfway."),
+                Post("ada", "Count me in, if it stays dry."),
+            ],
+            community=WHEELERS,
+            id="sunday",
         ),
     ]
     return {thread.id: thread for thread in threads}

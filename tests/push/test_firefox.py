@@ -49,6 +49,10 @@ class Visit:
     def __init__(self, stack, service, site, firefox):
         self.stack, self.service, self.site, self.firefox = stack, service, site, firefox
 
+    async def notify(self, key="comment", tenant="allotment", **event):
+        """In the community that the forum opens with."""
+        return await self.stack.notify(key, tenant=tenant, **event)
+
     async def sign_in(self, user):
         """With no page in between, as from another tab."""
         script = (
@@ -82,9 +86,9 @@ class Visit:
         await firefox.click("button[value=ada]")
         await firefox.click("[part=bell]")
         await firefox.wait_for_texts("[part=empty] strong", ["You are all caught up"])
-        await stack.notify(data={"who": "<b>Cy</b>"})
+        await self.notify(data={"who": "<b>Cy</b>"})
         await firefox.wait_for_texts("[part=badge]", ["1"])
-        event = await stack.notify("ask")
+        event = await self.notify("ask")
         await firefox.wait_for_texts("[part~=title]", ["Bo replied", "<b>Cy</b> replied"])
         await firefox.click("button[part~=action]")
         await stack.wait_for_decision(event, "inbox", "acted", None)
@@ -97,7 +101,10 @@ class Visit:
         await firefox.click("[part=preference] input")
 
         async def is_saved():
-            return not all(p["inbox"] for p in await stack.items("/v1/users/ada/preferences"))
+            return not all(
+                p["inbox"]
+                for p in await stack.items("/v1/users/ada/preferences", tenant="allotment")
+            )
 
         await eventually(is_saved)
 
@@ -116,7 +123,7 @@ class Visit:
         stack, firefox, url = self.stack, self.firefox, f"{self.site}/?opened"
         await firefox.open("about:blank")
         for who in ("Bo", "Żaneta 語"):
-            event = await stack.notify(group="7", url=url, data={"who": who})
+            event = await self.notify(group="7", url=url, data={"who": who})
             await stack.wait_for_decision(event, "push", "seen", None)
             await firefox.wait_for_notices([f"{who} replied", "Hi Ada", []])
         await firefox.click_notice()
@@ -134,7 +141,7 @@ class Visit:
 
         async def ask(*actions, shows):
             await stack.add_type("poll", actions=actions, access_url=access.url, **BY_PUSH)
-            event = await stack.notify("poll")
+            event = await self.notify("poll")
             await firefox.wait_for_notices(["Bo replied", "Hi Ada", shows])
             return event
 
@@ -171,7 +178,18 @@ class Visit:
             return await self.stack.sql(query + " WHERE digest <> %(was)s", was=digest)
 
         assert (await eventually(is_replaced))[0][0] == id_
-        await self.stack.wait_for_decision(await self.stack.notify(), "push", "seen", None)
+        await self.stack.wait_for_decision(await self.notify(), "push", "seen", None)
+
+    async def the_other_community_is_turned_on_and_off_apart(self):
+        stack, firefox = self.stack, self.firefox
+        await firefox.open(f"{self.site}/?community=wheelers")
+        await self.open_preferences()
+        await self.turn_on()
+        await stack.wait_for_decision(await self.notify(tenant="wheelers"), "push", "seen", None)
+        await firefox.click(ON)
+        await firefox.find(OFF)
+        unsent = await self.notify(tenant="wheelers")
+        await stack.wait_for_decision(unsent, "push", "skipped", "no_address")
 
     async def another_user_and_signing_out_end_it(self):
         firefox = self.firefox
@@ -234,5 +252,6 @@ async def test_the_element_and_push_in_firefox(pushing, service, site, tmp_path)
         await visit.a_groups_notices_replace_each_other_and_a_click_reads_them()
         await visit.a_button_answers_or_says_why_not()
         await visit.a_replaced_subscription_is_followed_with_no_page_open()
+        await visit.the_other_community_is_turned_on_and_off_apart()
         await visit.another_user_and_signing_out_end_it()
         await visit.the_sites_own_push_is_left_alone()

@@ -26,6 +26,7 @@ async def digests_become(stack, expected):
     return await eventually(look)
 
 
-def by_sender(stack):
+def by_sender(stack, to=None):
     """The latest email from each domain, by the domain's first label."""
-    return {mail.sender.split("@")[1].split(".")[0]: mail for mail in stack.mailbox.messages}
+    mails = stack.mailbox.to(to) if to else stack.mailbox.messages
+    return {mail.sender.split("@")[1].split(".")[0]: mail for mail in mails}

@@ -17,11 +17,12 @@ from api.linked.guard import LinkGuard
 from api.linked.short import long_link
 from rules.tokens import Purpose
 from tests.api.test_guards import routes_of
-from tests.inbox.test_stream import Heard
+from tests.inbox.test_stream import LISTENERS, Heard
 from tests.support.dump import dump_of
 from tests.support.links import link_in
 from tests.support.push_service import PushService
 from tests.support.tenants import bearing, by_sender, choose, token_for
+from tests.support.waiting import eventually
 
 STREAM = "/v1/users/{user_id}/inbox/stream"
 ACTIONS = [{"id": "yes", "label": "Yes"}]
@@ -197,6 +198,8 @@ async def test_no_route_that_takes_a_token_or_a_link_crosses_a_tenants_boundary(
 async def test_a_tenants_stream_is_silent_about_the_others_and_ends_with_its_tenant(two):
     stack, url = two, "/v1/users/me/inbox/stream"
     await stack.add_type("question", actions=ACTIONS, email=False)
+    # A stream that opens before the server listens is told its count twice.
+    await eventually(lambda: stack.sql(f"SELECT 1 {LISTENERS}"))
     whole = (await stack.call("POST", "/v1/users/ada/tokens"))["token"]
     async with (
         stack.api.stream("GET", url, headers=bearing(await token_for(stack, "acme"))) as first,
@@ -204,11 +207,8 @@ async def test_a_tenants_stream_is_silent_about_the_others_and_ends_with_its_ten
     ):
         acme, everything = Heard(first), Heard(second)
         await asyncio.gather(acme.reaches(0), everything.reaches(0))
-        # A stream that opens as the server begins to listen is told its count twice.
         await stack.notify("question", tenant="acme")
         await asyncio.gather(acme.reaches(1), everything.reaches(1))
-        await stack.settle()
-        acme.counts.clear()
 
         event = await stack.notify("question", tenant="bolt")
         await stack.notify("question")
@@ -227,7 +227,7 @@ async def test_a_tenants_stream_is_silent_about_the_others_and_ends_with_its_ten
         await everything.reaches(2)
         await stack.notify("question", tenant="acme")
         await acme.reaches(2)
-        assert set(acme.counts) == {2}
+        assert acme.counts == [0, 1, 2]
 
         await stack.call("DELETE", "/v1/tenants/acme")
         await acme.ends()

@@ -229,3 +229,20 @@ async def test_one_tenants_refused_sender_does_not_hold_the_provider_for_the_oth
 
     assert {d["reason"] for d in await stack.deliveries()} == {"temporary_refusal"}
     assert [provider["held_since"] for provider in await stack.items("/v1/providers")] == [None]
+
+
+async def test_a_code_and_a_reminder_have_their_tenants_sender(two):
+    stack = two
+    await stack.add_type(
+        "code", transactional=True, templates={"en": {"title": "For {{ tenant.name }}"}}
+    )
+    await stack.add_type("ask", acknowledge={"remind_every": "P1D", "within": "P3D"})
+    await stack.notify("code", tenant="bolt", to=[{"email": "guest@example.org"}])
+    await stack.notify("ask", tenant="acme")
+    await stack.skip(timedelta(days=1, hours=1), "notification:")
+
+    await stack.wait_for_mail(3)
+    assert by_sender(stack)["bolt"].subject == "For Bolt"
+    assert [mail.sender for mail in stack.mailbox.to("ada@example.org")] == [
+        "news@acme.example"
+    ] * 2
