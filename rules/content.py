@@ -14,7 +14,7 @@ from rules.rich.prose import Prose, Syntax
 from rules.rich.values import Value
 from rules.sandbox.budget import Exhausted
 from rules.sandbox.formats import Conventions
-from rules.sandbox.optional import optional
+from rules.sandbox.optional import Absent, optional
 from rules.templates import MissingVariable, render, skeleton_of, variables_of
 from rules.topics import BY_NAME
 from rules.types import BuiltIn, Variant
@@ -171,12 +171,14 @@ class Filler:
             time_zone=reader.time_zone,
             data=optional(reader.data or {}),
         )
+        tenant = {"id": event.tenant, "name": event.tenant_name}
         self._variables: dict[str, Any] = {
             "data": event.data,
             "actor": event.actor,
             "url": event.url,
             "via": event.via or BY_NAME,
-            "tenant": event.tenant and {"id": event.tenant, "name": event.tenant_name},
+            # Not None, which is defined: a template may ask whether its data has this name.
+            "tenant": tenant if event.tenant else Absent(name="tenant"),
             "group": {"count": group.count, "others": group.others},
             **event.data,
             "user": self._user,

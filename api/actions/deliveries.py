@@ -16,6 +16,7 @@ from models.db import Db
 from models.delivery import deliveries, providers
 from models.people import users
 from models.tables.email import Delivery
+from models.tenants import tenants
 from rules.errors import Conflict, Invalid
 from rules.fields import Body, Instant, TenantId, UserId
 from rules.retries import Status
@@ -113,6 +114,7 @@ async def send_test(
 
 
 async def retry_many(db: Db, which: RetryFilter, now: datetime, audit: Auditor) -> Retried:
+    await tenants.named(db, which.tenant)
     count = await deliveries.retry_many(
         db,
         now,

@@ -4,7 +4,7 @@ from api.paging import Page, split_page
 from models.db import Db
 from models.people import topics
 from models.people.topics import Subscriber, Topic, UserTopic
-from rules.errors import Forbidden
+from rules.errors import Forbidden, Invalid
 from rules.origins import Origin, Place
 from rules.topics import Membership
 
@@ -45,6 +45,12 @@ async def change(
             raise Forbidden("a user token can only mute and unmute: send `muted` alone")
         if not await topics.is_known_to(db, topic, user_id, tenant):
             raise Forbidden("a user token can mute only a topic of an event that its user got")
+    if tenant and given.muted is None:
+        raise Invalid(
+            "only a mute can be one tenant's. A topic's watchers are the same in every tenant,"
+            " so give each tenant topics of its own",
+            "tenant",
+        )
     if watching is not None:
         await topics.set_watching(db, topic, user_id, watching=watching)
     if given.muted is not None:

@@ -13,6 +13,7 @@ from api.auth import ADMIN, READ
 from api.deps import App, Now, Read, Write
 from api.paging import Limit, Page
 from api.problems import refusals
+from models.tenants import tenants
 from rules.fields import Body, Key, Name, UserId
 from rules.retries import Status
 from rules.types import BuiltIn
@@ -40,6 +41,7 @@ async def list_deliveries(
     """Newest first."""
     if channel:
         channels.installed(app, channel)
+    await tenants.named(db, tenant)
     return await deliveries.list_page(
         db,
         user=user,

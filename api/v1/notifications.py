@@ -19,6 +19,7 @@ from models.content.attachments import AttachedFile
 from models.events import listing, notifications
 from models.events.listing import EventState, Filter
 from models.tables.events import Notification
+from models.tenants import tenants
 from rules.events import NewEvent
 from rules.fields import Instant, Key, Name
 from rules.runs import notification_workflow_id
@@ -98,6 +99,7 @@ async def list_notifications(
     limit: Limit = 100,
 ) -> Page[EventSummary]:
     """Newest first. An event must match every filter that is given."""
+    await tenants.named(db, tenant)
     only = Filter(type, topic, user, actor, group, since, until, state, tenant)
     found = await listing.page(db, only, cursor, limit + 1, now)
     rows, next_ = split_page(found, limit, lambda row: row.id)

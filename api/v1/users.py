@@ -1,6 +1,7 @@
 """Users and their tokens."""
 
 from datetime import datetime, timedelta
+from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter
@@ -13,6 +14,7 @@ from api.as_sent import as_sent, or_as_sent
 from api.auth import READ, SEND, SEND_AND_READ, MayRead
 from api.deps import App, ChangeUser, Now, PathName, Read
 from api.paging import Limit, Page, split_page
+from api.unknown_input import MAY_SAY_NOTHING
 from models.people import guests, users
 from models.tenants import tenants
 from rules.errors import Invalid
@@ -91,7 +93,11 @@ async def delete_user(user_id: PathName, db: ChangeUser) -> None:
 
 @router.post("/v1/users/{user_id}/tokens", dependencies=[SEND_AND_READ])
 async def create_user_token(
-    user_id: PathName, app: App, db: Read, now: Now, given: TokenRequest | None = None
+    user_id: PathName,
+    app: App,
+    db: Read,
+    now: Now,
+    given: Annotated[TokenRequest | None, MAY_SAY_NOTHING] = None,
 ) -> UserToken:
     """A short-lived token that opens this user's inbox and preferences, and nothing else."""
     user = await users.get(db, user_id)

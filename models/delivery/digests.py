@@ -278,7 +278,7 @@ async def waiting(
     tenant: str | None = None,
     due_before: datetime | None = None,
     after: str | None = None,
-    limit: int = 100,
+    limit: int | None = None,
 ) -> list[Waiting]:
     """Soonest first, after the key `after`, with the number of events that each would carry."""
     return await db.all(
