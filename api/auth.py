@@ -95,7 +95,8 @@ class UserGuard:
 
 
 async def _tenant(request: Request) -> Tenant | None:
-    tenant: Tenant | None = request.state.tenant
+    """A guard whose parameters are bad never runs. Nor does its route, but these still do."""
+    tenant: Tenant | None = getattr(request.state, "tenant", None)
     return tenant
 
 
@@ -104,7 +105,7 @@ async def _tenant_id(request: Request) -> str | None:
 
 
 async def _may_read(request: Request) -> bool:
-    return bool(request.state.may_read)
+    return getattr(request.state, "may_read", False)
 
 
 async def _origin(request: Request, now: Now) -> Origin:

@@ -16,6 +16,8 @@ async def test_a_tenant_in_a_request_is_never_ignored(two):
         ("PUT", "/v1/topics/news/users/ada?tenant=acme", {"watching": True}),
         ("PUT", "/v1/types/comment/policy?tenant=", {"enabled": False}),
         ("POST", "/v1/users/ada/tokens?tenant=acme", None),
+        ("GET", "/v1/users/ada/inbox/count?tenant=", None),
+        ("POST", "/v1/users/ada/inbox/read-all?tenant=a+b", None),
     ]:
         answer = await two.api.request(method, path, json=body)
         assert (answer.status_code, "tenant" in answer.text) == (422, True), path
