@@ -15,7 +15,7 @@ demo: $(INSTALLED)
 
 # Without npm, the TypeScript package's test is skipped.
 test: $(INSTALLED) $(if $(shell command -v npm),$(NODE_MODULES))
-	$(BIN)/python -m pytest -n 5 --maxschedchunk 2 $(ARGS)
+	$(BIN)/python -m pytest -n 4 --maxschedchunk 2 $(ARGS)
 
 bench: $(INSTALLED)
 	$(INSTALL) --editable '.[bench]'

@@ -162,7 +162,15 @@ def test_the_url_is_https_unless_it_is_private():
 
 def test_nothing_but_its_folder_and_the_registry_names_it():
     source = "activities agent api channels clients config kinds models rules tocsin workflows"
-    search = ["grep", "-rIil", "--exclude-dir=__pycache__", "relay", "worker.py", *source.split()]
+    made = ("__pycache__", "node_modules")
+    search = [
+        "grep",
+        "-rIil",
+        *(f"--exclude-dir={each}" for each in made),
+        "relay",
+        "worker.py",
+        *source.split(),
+    ]
     found = subprocess.run(search, cwd=ROOT, capture_output=True, text=True).stdout.split()
     # SMTP has a use of its own for the word.
     allowed = r"channels/(relay/.*|registry\.py|email/smtp_replies\.py)"

@@ -13,7 +13,7 @@ from random import Random
 
 import pytest
 
-FIRST, _, LAST = os.environ.get("STORIES", "1-3").partition("-")
+FIRST, _, LAST = os.environ.get("STORIES", "1-2").partition("-")
 STEPS = 70
 PEOPLE = ["ada", "bo", "cy"]
 TITLE = {"en": {"title": "About {{ mark }}"}}

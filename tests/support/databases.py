@@ -7,22 +7,12 @@ import pytest
 
 from models import schema
 
-# It changes with any table, column, index, trigger, function, setting or statistics.
-_CATALOGS = [
-    "class",
-    "attribute",
-    "trigger",
-    "proc",
-    "constraint",
-    "statistic",
-    "database",
-    "db_role_setting",
-]
-_SHAPE = " UNION ALL ".join(
-    f"SELECT count(*), sum(xmin::text::bigint) FROM pg_{name}"
-    + (" WHERE datname = current_database()" if name == "database" else "")
-    for name in _CATALOGS
+# If no row of these has been written, the schema, the settings and the statistics are as they were.
+_CATALOGS = (
+    *("pg_class", "pg_attribute", "pg_trigger", "pg_proc", "pg_constraint", "pg_statistic"),
+    *("pg_db_role_setting", "pg_database WHERE datname = current_database()", "alembic_version"),
 )
+_SHAPE = " UNION ALL ".join(f"SELECT count(*), sum(xmin::text::bigint) FROM {c}" for c in _CATALOGS)
 _TABLES = """
     SELECT oid::regclass::text, pg_relation_size(oid) FROM pg_class
     WHERE relnamespace = 'public'::regnamespace AND relkind = 'r' AND relname <> 'alembic_version'

@@ -8,6 +8,8 @@ from functools import cached_property
 
 from aiosmtpd.smtp import SMTP, AuthResult
 
+from tests.support.ports import kept_port
+
 WORDING = {
     421: "4.3.2 Service shutting down",
     450: "4.2.0 <{}>: Mailbox busy",
@@ -60,7 +62,7 @@ class Mailbox:
 
     def __init__(self, *, tls=None, starttls=None, login=None, smtputf8=True, per_connection=None):
         self.messages = []
-        self.port = 0
+        self.port = kept_port()
         self.connections = 0
         self.peak_connections = 0
         self.hanging = 0
@@ -143,7 +145,6 @@ class Mailbox:
         self._server = await asyncio.get_running_loop().create_server(
             lambda: _Session(self), "127.0.0.1", self.port, ssl=self._tls
         )
-        self.port = self._server.sockets[0].getsockname()[1]
 
     async def stop(self):
         """Stop listening and cut every connection. `start` listens on the same port again."""

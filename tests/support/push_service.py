@@ -25,6 +25,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
+from tests.support.ports import kept_port
+
 # In `refusals`: the message is kept, and the line drops before the answer.
 DROP = "drop"
 _CURVE = ec.SECP256R1()
@@ -112,8 +114,8 @@ def claims_of(authorization):
 class PushService:
     """`async with PushService(delay=0.02) as service`, with `service.environment` for Tocsin."""
 
-    def __init__(self, delay=0.0, port=0):
-        self.delay, self.port = delay, port
+    def __init__(self, delay=0.0):
+        self.delay, self.port = delay, kept_port()
         self.browsers, self.accepted = {}, []
         # The next answers to requests that are in order: a status and headers, or DROP.
         self.refusals = deque()
@@ -136,7 +138,6 @@ class PushService:
         )
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=512).start()
-        self.port = self._runner.addresses[0][1]
         self.url, self.socket_url = f"http://127.0.0.1:{self.port}", f"ws://127.0.0.1:{self.port}/"
         self.environment = {"TOCSIN_PUSH_HOSTS": self.url}
 

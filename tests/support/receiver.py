@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import h11
 from standardwebhooks import Webhook
 
+from tests.support.ports import kept_port
 from tests.support.waiting import eventually
 
 
@@ -30,7 +31,7 @@ class Receiver:
 
     def __init__(self, status=204):
         self.status, self.reply, self.headers = status, b"", {}
-        self.port = 0
+        self.port = kept_port()
         self.requests = []
         self._writers = set()
 
@@ -43,7 +44,6 @@ class Receiver:
 
     async def start(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", self.port, backlog=512)
-        self.port = self._server.sockets[0].getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
 
     async def stop(self):

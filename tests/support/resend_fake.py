@@ -12,6 +12,8 @@ from uuid import uuid4
 
 import h11
 
+from tests.support.ports import kept_port
+
 TAG = re.compile(r"[A-Za-z0-9_-]{1,256}")
 ADDRESS = re.compile(r"(?:[^<>]*<)?[!-?A-~]+@([a-z0-9-]+(?:\.[a-z0-9-]+)+)>?", re.IGNORECASE)
 BATCH = "/emails/batch"
@@ -58,7 +60,7 @@ class ResendFake:
         self.rate_limit = rate_limit
         self.emails = []
         self.requests = []
-        self.port = 0
+        self.port = kept_port()
         self.connections = 0
         self.waiting = 0
         self._by_key = {}
@@ -122,7 +124,6 @@ class ResendFake:
 
     async def start(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", self.port)
-        self.port = self._server.sockets[0].getsockname()[1]
 
     async def stop(self):
         """Stop listening and cut every connection. `start` listens on the same port again."""

@@ -18,6 +18,7 @@ import aiohttp
 from aiohttp import web
 
 from tests.support.block_kit import fault_of, parts_of
+from tests.support.ports import kept_port
 
 POST, UPDATE, DELETE = "chat.postMessage", "chat.update", "chat.delete"
 LOOKUP, OPEN = "users.lookupByEmail", "apps.connections.open"
@@ -65,7 +66,7 @@ class FakeSlack:
     """
 
     def __init__(self, *, delay=0, bot_token="xoxb-11-22-aBotTokenForTests"):
-        self.delay, self.port, self.bot_token = delay, 0, bot_token
+        self.delay, self.port, self.bot_token = delay, kept_port(), bot_token
         self.app_token, self.signing_secret = "xapp-1-A1-anAppTokenForTests", "5ec2e7" * 5
         self.scopes = ["chat:write", "users:read", "users:read.email"]
         self.members, self.deactivated = {}, set()
@@ -93,7 +94,6 @@ class FakeSlack:
         self._web = web.Server(self._serve, access_log=None)
         loop = asyncio.get_running_loop()
         self._listener = await loop.create_server(self._web, "127.0.0.1", self.port, backlog=512)
-        self.port = self._listener.sockets[0].getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
 
     async def stop(self):

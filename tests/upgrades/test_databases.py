@@ -11,8 +11,10 @@ from models import schema
 from models.runs import owed
 from models.runs.wakeups import wake
 from models.tables import SQLModel
+from rules.vault import Vault
 from tests.support.busy import assert_all_that_waited_goes
 from tests.support.dump import wait_until_dump_lacks
+from tests.support.stack import SECRET
 
 DUMPS = sorted((Path(__file__).parent / "databases").glob("*.sql"))
 
@@ -23,6 +25,9 @@ async def test_a_stored_database_migrates_and_all_that_waited_in_it_goes(
 ):
     with psycopg.connect(empty_database) as connection:
         connection.execute(dump.read_text().replace("http://hooks.invalid", hooks.url))
+        # One that is encrypted still names the port that it was recorded with.
+        query = "UPDATE public.webhook_endpoints SET url = %s WHERE starts_with(url, 'sealed:')"
+        connection.execute(query, [Vault(SECRET).seal(hooks.url)])
 
     schema.migrate(empty_database)
 
