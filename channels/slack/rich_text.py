@@ -15,6 +15,8 @@ Json = dict[str, Any]
 MOST_URL = 3000
 _MOST_INDENT = 6
 _CUT = "…"
+# Stands for a <br> while the HTML is read, since each tag costs as much as a paragraph of text.
+_BREAK = "\0"
 # The most that the JSON around one paragraph takes, with the break before it.
 _AROUND_A_PARAGRAPH = 160
 
@@ -63,7 +65,8 @@ def section(text: str, *styles: str) -> Json:
 def elements_of(prose: Prose, room: int) -> list[Json]:
     """Cut to `room`, as `size_of` counts."""
     try:
-        paragraphs = list(_paragraphs(parse(prose.html()).children, _Place()))
+        html = prose.html().replace("\0", "").replace("<br>\n", _BREAK)
+        paragraphs = list(_paragraphs(parse(html).children, _Place()))
     except Invalid:
         paragraphs = [(_Place(), [_Run(prose.text)])]
     alike = groupby(_fitting(paragraphs, room), key=lambda paragraph: paragraph[0])
@@ -109,7 +112,7 @@ def _items(element: Element, place: _Place) -> Iterator[_Paragraph]:
 def _runs(node: Node, like: _Run) -> Iterator[_Run]:
     if isinstance(node, str):
         # In Tocsin's own HTML, each line break that counts is a <br>.
-        yield _Run(node.replace("\n", ""), like.styles, like.url)
+        yield _Run(node.replace("\n", "").replace(_BREAK, "\n"), like.styles, like.url)
     if not isinstance(node, Element):
         return
     tag, url = node.tag, node.attributes.get("href") or node.attributes.get("src") or ""
@@ -132,6 +135,8 @@ def _tidied(runs: list[_Run]) -> list[_Run]:
     runs = [run for run in runs if run.text]
     while runs and runs[-1].text.isspace():
         runs.pop()
+    if runs:
+        runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip("\n"))
     alike = groupby(runs, lambda run: (run.styles, run.url))
     return [_Run("".join(run.text for run in together), *look) for look, together in alike]
 

@@ -57,6 +57,8 @@ class Stack(Caller):
         self.temporal, self.workflow_ids = services.runs.client, started.ids
         self._ended = started.ended
         self._worker = AsyncExitStack()
+        # Whether another stack or process may start this one's workflows again.
+        self.has_company = False
 
     async def start_worker(self, retention=False):
         # In production a fault in a workflow is tried again for ever. Here it should end the run.
@@ -70,6 +72,7 @@ class Stack(Caller):
 
     def environment(self):
         """This stack's settings, as another process takes them."""
+        self.has_company = True
         environment = {"TEMPORAL_ADDRESS": self.temporal.service_client.config.target_host}
         for name in self.settings.model_fields_set:
             value = getattr(self.settings, name)
@@ -120,13 +123,20 @@ class Stack(Caller):
     async def settle(self):
         """Returns once nothing more will happen until time passes or someone acts."""
 
-        async def idle(but=frozenset()):
+        busy = []
+
+        async def idle(but):
+            # To ask after them all, again and again, would take the processor from their work.
+            if any(_is_busy(run.raw_description) for run in await self._open_among(busy[-1:])):
+                return None
+            busy.clear()
             if await self.sql("SELECT FROM wakeups LIMIT 1"):
                 return None
             runs = {
                 r.id: r.raw_description for r in await self._open_among(self.workflow_ids - but)
             }
-            if any(map(_is_busy, runs.values())):
+            busy.extend(id_ for id_, run in runs.items() if _is_busy(run))
+            if busy:
                 return None
             lengths = {id_: run.workflow_execution_info.history_length for id_, run in runs.items()}
             return len(self.workflow_ids), lengths
@@ -135,7 +145,9 @@ class Stack(Caller):
         # asks after those that had ended, which another process may have started again.
         async def still():
             first = await idle(but=self._ended)
-            return first is not None and first == await idle()
+            return first is not None and first == await idle(
+                set() if self.has_company else self._ended
+            )
 
         await eventually(still)
 
@@ -182,6 +194,7 @@ async def make_stack(database_url, temporal):
     Channels read only `environment={...}`, which spawned workers are given too.
     """
     prefix = f"test-{uuid4().hex[:8]}"
+    stacks = []
     async with AsyncExitStack() as parts:
 
         async def make(
@@ -217,6 +230,9 @@ async def make_stack(database_url, temporal):
             async with services.transaction() as db:
                 _, key = await keys.create(db, "tests", [keys.Scope.ADMIN])
             stack = Stack(services, key, mailbox, started, environment)
+            stacks.append(stack)
+            for each in stacks:
+                each.has_company |= len(stacks) > 1
             parts.push_async_callback(stack.close)
             if worker:
                 await stack.start_worker()
