@@ -6,20 +6,24 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, TypeVar
 
+import msgspec
 from psycopg import AsyncConnection, AsyncCursor
 from psycopg.rows import AsyncRowFactory, RowMaker, args_row, class_row, scalar_row, tuple_row
 from psycopg.types.json import set_json_loads
 from psycopg_pool import AsyncConnectionPool
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json, to_jsonable_python
 
 from models.watch import CONNECT_SECONDS, Connection, Watch, no_answer
 
 Row = TypeVar("Row")
 
+# Several times as fast as pydantic's, to which it leaves the types that it does not know.
+_encode = msgspec.json.Encoder(enc_hook=to_jsonable_python).encode
+
 
 def as_json(value: Any) -> str:
     """Rows travel as one JSON parameter: it is far cheaper than adapting each value."""
-    return to_json(value).decode()
+    return _encode(value).decode()
 
 
 def in_batches(rows: Sequence[Row], size: int = 2000) -> Iterator[Sequence[Row]]:

@@ -67,6 +67,7 @@ class Group:
 
 ALONE = Group()
 _SAME = Variant()
+_NO_TENANT = Absent(name="tenant")
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +179,7 @@ class Filler:
             "url": event.url,
             "via": event.via or BY_NAME,
             # Not None, which is defined: a template may ask whether its data has this name.
-            "tenant": tenant if event.tenant else Absent(name="tenant"),
+            "tenant": tenant if event.tenant else _NO_TENANT,
             "group": {"count": group.count, "others": group.others},
             **event.data,
             "user": self._user,

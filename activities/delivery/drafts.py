@@ -29,7 +29,7 @@ from rules.retries import look_again_in
 USUAL_CHARACTERS = 20_000
 TURN_SECONDS = 0.2
 # To write for longer at a stretch would leave the connections of other rounds idle.
-BUSY_SECONDS = 0.001
+BUSY_SECONDS = 0.008
 
 
 @dataclass
