@@ -6,7 +6,6 @@ from datetime import timedelta
 import pytest
 
 from rules.providers import HOLD_AFTER
-from rules.refusals import HOLD_AFTER_REFUSALS
 from tests.channels.conftest import ALWAYS_THERE, NAMES
 from tests.channels.drivers import DRIVERS, KEY
 from tests.ops.test_retention import sizes, sweep
@@ -125,16 +124,18 @@ async def test_a_change_between_attempts_stops_the_message(stack_on, driver):
     async with AccessCheck(stack.services.signing_secret) as access:
         await stack.add_type(route=[{"channel": driver.name}], access_url=access.url)
         events = {}
-        for count, user in enumerate(changes, 1):
+        for user in changes:
             driver.put_off()
             events[user] = await stack.notify(to=[user])
             await stack.wait_for_delivery(user, attempts=1)
             # An acceptance in between, or so many refusals would hold the provider.
-            if count == HOLD_AFTER_REFUSALS - 1:
-                between = await stack.notify(to=["withdrawn"])
-                await stack.wait_for_decision(
-                    between, driver.name, "sent", "accepted", user="withdrawn"
-                )
+            await stack.wait_for_decision(
+                await stack.notify(to=["withdrawn"]),
+                driver.name,
+                "sent",
+                "accepted",
+                user="withdrawn",
+            )
             await changes[user](user)
         before = len(driver.accepted)
 

@@ -9,8 +9,8 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from tests.support.clock import now_of, skip, skip_to
 
-TICK = timedelta(seconds=864)
-TICKS_IN_A_RUN = 20
+TICK = timedelta(seconds=216)
+TICKS_IN_A_RUN = 80
 
 
 @workflow.defn
@@ -62,7 +62,7 @@ async def test_twelve_hours_pass_through_every_timer_and_continue_as_new(ticking
 
     await skip_to(ticking.client, ticking.id, target)
 
-    assert ticking.ticks == 50
+    assert ticking.ticks == 200
     assert target <= await now_of(ticking.client, ticking.id) < target + TICK
 
 
