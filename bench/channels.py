@@ -18,7 +18,7 @@ from tests.support.twilio_fake import SENDER, SID, TOKEN
 from tocsin.local.ports import LOOPBACK, answers_http, free_port
 
 NAMES = ("slack", "push", "sms")
-PEOPLE = 4000
+PEOPLE = 10_000
 CONNECTIONS = 8
 DELAY = 0.02
 READY = b"x" * 1000
@@ -117,9 +117,9 @@ async def measure(rig: Rig, *names: str) -> list[Figure]:
     figures, healthy = [], {}
     async with _sink(rig) as sink:
         async with _installation(rig, sink, None) as (tocsin, users):
+            bare = await sink.bare_rate()
             for name in names or NAMES:
                 ours = healthy[name] = await _rate(tocsin, sink, name, users)
-                bare = await sink.bare_rate()
                 what = f"{PEOPLE:,} messages by {name} at 20 ms, beside a bare client"
                 detail = f"{ours:.0f} a second against {bare:.0f}, on {CONNECTIONS} connections"
                 figures.append(Figure(what, 100 * ours / bare, "% of its rate", detail, 85))

@@ -83,7 +83,7 @@ class Reason(StrEnum):
     ACCESS_UNREACHABLE = "access_unreachable", "the access check gave no usable answer"
     ACCESS_CHECK_BUSY = "access_check_busy", "the access check is slow, and this waits for its turn"
     THROTTLED = "throttled", "the provider asked to slow down"
-    RECIPIENT_THROTTLED = "recipient_throttled", "the provider asked for fewer messages to them"
+    RECIPIENT_THROTTLED = "recipient_throttled", "the provider takes nothing for them just now"
     LOOKUP = "lookup", "it goes if their email address finds them on this channel"
     LOOKUP_WAITS = "lookup_waits", "it waits for its turn to have their address looked up"
     PROVIDER_HELD = "provider_held", "it is on hold until the provider recovers"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -98,13 +99,13 @@ class PushChannel(Channel):
             "urgency": payload.urgency,
         }
         proof = callback.proof_of(self.setup.settings.secrets[0], message.id)
-        body = vapid.encrypt(payload.plaintext(message.id, proof), subscription)
+        body = partial(vapid.encrypt, payload.plaintext(message.id, proof), subscription)
         try:
             await self._services.post(service, endpoint, headers, body)
         except SendError as error:
             # To wait spends no attempt, so nothing else would end it.
             if error.retry_after and error.retry_after > seconds:
-                late = f"{error} It asks to wait until the notice is out of date."
+                late = f"{error} The notice would be out of date after the wait."
                 raise SendError(late, specific=True, permanent=True) from None
             raise
 

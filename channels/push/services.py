@@ -5,7 +5,7 @@ holds or pauses the channel, which would keep everybody else's notices back.
 """
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
 
 from channels.http_calls import Response, Unreachable, pause_asked_by
@@ -27,17 +27,19 @@ class Services:
         self._resting_until: dict[str, float] = {}
 
     async def post(
-        self, service: Service, endpoint: str, headers: Mapping[str, str], body: bytes
+        self, service: Service, endpoint: str, headers: Mapping[str, str], body: Callable[[], bytes]
     ) -> None:
         """Raises SendError, which names the service's host and never the endpoint."""
         origin, began = service.origin, time.monotonic()
         # Requests to one that hangs would take every connection from those that work.
         if origin in self._resting_until:
             if began < self._resting_until[origin]:
-                raise SendError(f"{service.host} has stopped answering.", specific=True)
+                # As a wait, since each failed attempt would need a workflow of its own.
+                silent = f"{service.host} has stopped answering."
+                raise SendError(silent, specific=True, retry_after=REST_SECONDS)
             self._resting_until[origin] = began + REPLY_SECONDS
         try:
-            response = await self._pool.ask("POST", endpoint, headers, body, REPLY_SECONDS)
+            response = await self._pool.ask("POST", endpoint, headers, body(), REPLY_SECONDS)
         except Unreachable as error:
             now = time.monotonic()
             if now - began > REPLY_SECONDS / 2 and self._answered_at.get(origin, 0) < began:

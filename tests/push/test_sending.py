@@ -156,13 +156,13 @@ async def test_a_service_that_fails_keeps_back_only_its_own_messages(
         await subscribe(stack, service, "u0")
         many = [await subscribe(stack, bad, "u1") for _ in range(HOLD_AFTER + 2)]
 
-        async def others_still_go(reason):
+        async def others_still_go(*reasons):
             soon = (datetime.now(UTC) + timedelta(minutes=30)).isoformat()
             event = await stack.notify(to=["u1"], expires_at=soon)
             await stack.settle()
             monkeypatch.undo()
             found = await stack.deliveries(notification_id=event)
-            assert [delivery["reason"] for delivery in found] == [reason] * len(many)
+            assert (len(found), {each["reason"] for each in found}) == (len(many), {*reasons})
             [*_, provider] = await stack.items("/v1/providers")
             assert (provider["held_since"], provider["paused_until"]) == (None, None)
             sent = await stack.notify(to=["u0"])
@@ -180,7 +180,7 @@ async def test_a_service_that_fails_keeps_back_only_its_own_messages(
         bad.hang()
         bad.requests = 0
         monkeypatch.setattr(services, "REPLY_SECONDS", 0.3)
-        await others_still_go("temporary_refusal")
+        await others_still_go("temporary_refusal", "recipient_throttled")
 
         # Only the first few met the silence.
         assert bad.requests < len(many)

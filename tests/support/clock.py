@@ -11,6 +11,7 @@ from temporalio.testing import FastForwardInterruptedError, TimeSkipper, TimeSki
 
 START_SECONDS = 20
 SKIP_SECONDS = 90
+ENDED = object()
 
 # A child would otherwise go on skipping by itself, through all its timers.
 ONLY_THIS_WORKFLOW = TimeSkippingConfig(disable_propagation=True)
@@ -27,12 +28,12 @@ async def skip(client, workflow_id, by):
     """
     handle = await _started(client, workflow_id)
     if by <= timedelta(0):
-        return
+        return None
     try:
         async with asyncio.timeout(SKIP_SECONDS):
             await TimeSkipper(client, config=ONLY_THIS_WORKFLOW).fast_forward(handle, by)
     except FastForwardInterruptedError:
-        pass
+        return ENDED
     except RPCError as error:
         if error.status != RPCStatusCode.NOT_FOUND:  # It had ended already.
             raise
@@ -41,7 +42,13 @@ async def skip(client, workflow_id, by):
 
 
 async def skip_to(client, workflow_id, when):
-    await skip(client, workflow_id, when - await now_of(client, workflow_id))
+    """The server now and then takes a run that continues as new for one that has ended."""
+    handle = await _started(client, workflow_id)
+    chain = (await handle.describe()).raw_info.first_run_id
+    while await skip(client, workflow_id, when - await now_of(client, workflow_id)) is ENDED:
+        run = await handle.describe()
+        if run.close_time or run.raw_info.first_run_id != chain:
+            return
 
 
 async def _started(client, workflow_id):
