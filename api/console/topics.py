@@ -15,7 +15,7 @@ from api.console.rendering import PAGE_SIZE, go_back, go_to, show, with_query
 from api.console.session import CHANGE_PEOPLE, LOOK
 from api.deps import ChangeUser, Read
 from models.db import Db
-from models.people import lookup, topics
+from models.people import topics, users
 from rules.errors import Conflict, Invalid
 from rules.fields import Name
 from rules.topics import Membership, TopicFields
@@ -129,7 +129,7 @@ async def _topic_page(
         status=422 if refused else 200,
         topic=topic,
         page=page,
-        users=await lookup.by_id(db, [person.id for person in page.items]),
+        users=await users.find_many(db, [person.id for person in page.items]),
         muted=muted,
         cursor=cursor,
         fields=refused or opened({"name": topic.name or ""}),

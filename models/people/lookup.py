@@ -2,7 +2,6 @@
 
 from models.db import Db
 from models.tables.columns import same_folded
-from models.tables.people import User
 from rules.errors import Invalid
 from rules.fields import UNSTORABLE
 
@@ -39,8 +38,3 @@ async def user_called(db: Db, typed: str, field: str = "user") -> str:
         case []:
             raise Invalid("there is no user with this id or address", field)
     raise Invalid("several users have this address: give the id of one of them", field)
-
-
-async def by_id(db: Db, user_ids: list[str]) -> dict[str, User]:
-    found = await db.all(User, "SELECT * FROM users WHERE id = ANY(%(ids)s)", ids=user_ids)
-    return {user.id: user for user in found}
