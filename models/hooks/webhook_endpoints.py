@@ -41,6 +41,13 @@ async def get(db: Db, endpoint_id: UUID) -> WebhookEndpoint:
     raise NotFound("there is no webhook endpoint with this id")
 
 
+async def hold(db: Db, endpoint_id: UUID) -> None:
+    """Nobody else changes it until the transaction ends."""
+    await db.run(
+        "SELECT FROM webhook_endpoints WHERE id = %(id)s FOR NO KEY UPDATE", id=endpoint_id
+    )
+
+
 async def require_enabled(db: Db, endpoint_id: UUID) -> None:
     if not (await get(db, endpoint_id)).enabled:
         raise Conflict('this endpoint is disabled: change it with {"enabled": true} first')

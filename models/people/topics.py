@@ -92,7 +92,13 @@ async def get(db: Db, topic: str) -> Topic:
     raise _unknown()
 
 
+async def hold_name(db: Db, topic: str) -> None:
+    """Nobody else changes it until the transaction ends. There may be no row to lock."""
+    await db.run("SELECT pg_advisory_xact_lock(hashtext('topic name ' || %(topic)s))", topic=topic)
+
+
 async def rename(db: Db, topic: str, name: str | None) -> None:
+    await hold_name(db, topic)
     if name is None:
         await db.run("DELETE FROM topic_names WHERE topic = %(topic)s", topic=topic)
     else:

@@ -34,6 +34,12 @@ async def get(db: Db, user_id: str) -> User:
     raise NotFound("there is no user with this id", "user")
 
 
+async def hold(db: Db, user_id: str) -> User:
+    """Nobody else changes them until the transaction ends."""
+    await db.run("SELECT FROM users WHERE id = %(id)s FOR NO KEY UPDATE", id=user_id)
+    return await get(db, user_id)
+
+
 async def by_handle(db: Db, handle: UUID) -> User:
     if user := await db.one(User, "SELECT * FROM users WHERE handle = %(handle)s", handle=handle):
         return user
