@@ -12,7 +12,6 @@ from aiosmtplib import (
     SMTPResponseException,
     SMTPServerDisconnected,
 )
-from aiosmtplib.protocol import SMTPProtocol
 
 from channels.email.headers import parse_sender, wire_address
 from channels.email.message import Email
@@ -21,12 +20,15 @@ from channels.email.smtp_oauth import AccessTokens
 from channels.email.smtp_replies import Phase, may_be_session_limit, refusal
 from channels.email.smtp_session import open_session
 from channels.email.smtp_url import parse_smtp_url
+from channels.email.smtp_wire import Wire
 from channels.email.urls import split_url
 from channels.sending import SendError, upload_seconds
 from config.settings import Settings
 
 IDLE_SECONDS = 20.0
-_PIECE = 256 * 1024
+RESET_SECONDS = 1
+# Each step, and the first digit of the reply that agrees to it.
+_ENVELOPE = (Phase.MAIL, 2), (Phase.RCPT, 2), (Phase.DATA, 3)
 
 
 class _Spent(Exception):
@@ -34,12 +36,10 @@ class _Spent(Exception):
 
 
 class _Connection:
-    """Messages go by the calls of aiosmtplib's protocol, because its `sendmail` parses each
-    address, scans the body twice and sets a timer for each reply.
-    """
-
     def __init__(self, client: SMTP) -> None:
-        self._client = client
+        self._pipelines = client.supports_extension("pipelining")
+        self._takes_utf8 = client.supports_extension("smtputf8")
+        self._wire = Wire(client)
         self.reused = False
         self.ready = True
         self.awaiting_verdict = False
@@ -49,19 +49,17 @@ class _Connection:
         option = self._utf8_option(sender, recipient)
         self.ready = False
         try:
-            await self._ask(Phase.MAIL, f"MAIL FROM:<{sender}>{option}\r\n".encode(), 2)
-            await self._ask(Phase.RCPT, f"RCPT TO:<{recipient}>\r\n".encode(), 2)
-            await self._ask(Phase.DATA, b"DATA\r\n", 3)
+            await self._announce(f"MAIL FROM:<{sender}>{option}\r\n", f"RCPT TO:<{recipient}>\r\n")
             *first, last = message[0].replace(b"\n.", b"\n.."), *message[1:]
             for part in first:
-                await self._stream(part)
-            protocol = self._write(last + b".\r\n")
+                await self._wire.stream(part)
+            self._wire.write(last + b".\r\n")
         except SMTPServerDisconnected:
             if self.reused:
                 raise _Spent from None
             raise
         self.awaiting_verdict = True
-        reply = await protocol.read_response()
+        reply = await self._wire.reply()
         self.awaiting_verdict = False
         if reply.code // 100 != 2:
             error = refusal(Phase.DATA, reply.code, reply.message)
@@ -71,19 +69,15 @@ class _Connection:
         self.ready = True
 
     def close(self) -> None:
-        transport = self._client.transport
         if self.ready:
-            with suppress(SMTPServerDisconnected):
-                self._write(b"QUIT\r\n")
-        elif isinstance(transport, asyncio.WriteTransport):
-            # A plain close would go on sending what is buffered, to a server that may never read.
-            transport.abort()
-        self._client.close()
+            self._wire.quit()
+        else:
+            self._wire.abort()
 
     def _utf8_option(self, sender: str, recipient: str) -> str:
         if sender.isascii() and recipient.isascii():
             return ""
-        if not self._client.supports_extension("smtputf8"):
+        if not self._takes_utf8:
             whose = "recipient" if sender.isascii() else "sender"
             raise SendError(
                 f"The {whose}'s address has non-ASCII letters before the at sign, "
@@ -94,32 +88,37 @@ class _Connection:
             )
         return " SMTPUTF8"
 
-    async def _ask(self, step: Phase, command: bytes, expected_class: int) -> None:
-        reply = await self._write(command).read_response()
-        if reply.code // 100 != expected_class:
-            raise await self._refused(step, reply)
+    async def _announce(self, mail: str, rcpt: str) -> None:
+        """In one round trip instead of three, where the server offers that (RFC 2920)."""
+        commands = mail.encode(), rcpt.encode(), b"DATA\r\n"
+        if self._pipelines:
+            self._wire.write(b"".join(commands))
+        for place, (step, expected_class) in enumerate(_ENVELOPE):
+            if not self._pipelines:
+                self._wire.write(commands[place])
+            reply = await self._wire.reply()
+            if reply.code // 100 != expected_class:
+                unanswered = len(commands) - place - 1 if self._pipelines else 0
+                raise await self._refused(step, reply, unanswered)
 
-    async def _refused(self, step: Phase, reply: SMTPResponse) -> Exception:
+    async def _refused(self, step: Phase, reply: SMTPResponse, unanswered: int) -> Exception:
         if self.reused and may_be_session_limit(step, reply.code, reply.message):
             return _Spent()
         error = refusal(step, reply.code, reply.message)
         if not error.outage:
             # The verdict stands whatever becomes of the connection.
-            with suppress(SMTPException):
-                self.ready = (await self._client.execute_command(b"RSET", timeout=1)).code == 250
+            with suppress(SMTPException, TimeoutError):
+                async with asyncio.timeout(RESET_SECONDS):
+                    self.ready = await self._reset(unanswered)
         return error
 
-    async def _stream(self, data: bytes) -> None:
-        """By pieces, since TLS would otherwise hold a copy of a whole file for each connection."""
-        for start in range(0, len(data), _PIECE):
-            await self._write(data[start : start + _PIECE])._drain_helper()
-
-    def _write(self, data: bytes) -> SMTPProtocol:
-        protocol = self._client.protocol
-        if protocol is None:
-            raise SMTPServerDisconnected("Connection lost")
-        protocol.write(data)
-        return protocol
+    async def _reset(self, unanswered: int) -> bool:
+        for _ in range(unanswered):
+            # A server may agree to DATA with no recipient, and would take RSET for the message.
+            if (await self._wire.reply()).code < 400:
+                return False
+        self._wire.write(b"RSET\r\n")
+        return (await self._wire.reply()).code == 250
 
 
 class SmtpAdapter:

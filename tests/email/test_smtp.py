@@ -17,9 +17,10 @@ from tests.support.waiting import eventually
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")
 
 
-@pytest.fixture
-async def box():
+@pytest.fixture(params=["pipelining", "in turns"])
+async def box(request):
     async with Mailbox() as box:
+        box.pipelining = request.param == "pipelining"
         yield box
 
 
@@ -51,6 +52,45 @@ async def test_the_server_gets_the_exact_bytes_even_with_leading_dots(box, smtp)
     assert await smtp.send(email) is None
     [message] = box.to("o'brien+x@xn--bcher-kva.example")
     assert (message.sender, message.raw) == ("tocsin@example.org", to_bytes(email))
+
+
+async def test_commands_are_sent_ahead_only_where_the_server_offers_that(box, smtp):
+    await smtp.send(an_email())
+    assert (len(box.messages), box.sent_ahead) == (1, box.pipelining)
+
+
+@pytest.mark.parametrize(
+    ("replies", "expected", "words"),
+    [
+        # RFC 2920 lets a server agree to DATA although it took no recipient.
+        (b"250 ok\r\n450 4.2.0 Busy\r\n354 go\r\n", {"specific"}, "the recipient: 450 4.2.0 Busy"),
+        (b"250\r\n450-4.2.0 Very\r\n450 4.2.0 busy\r\n554 no\r\n", {"specific"}, "Very 4.2.0 busy"),
+        (b"250 ok\r\n450 4.2.0 Besch\xe4ftigt\r\n", {"specific"}, "Besch\ufffdftigt"),
+        (b"250 ok\r\n250 ok\r\n", {"outage"}, "cannot be used: Connection lost"),
+        (b"HTTP/1.1 400 Bad Request\r\n", {"outage"}, "its reply is not SMTP"),
+        (b"250-more\r\n" * 4000, {"outage"}, "its reply is too long"),
+        (b"250 " + b"long" * 10_000, {"outage"}, "its reply is too long"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_the_first_refusal_of_an_envelope_is_its_verdict(replies, expected, words):
+    afterwards = asyncio.Future()
+
+    async def serve(reader, writer):
+        writer.write(b"220 ready\r\n")
+        await reader.readline()
+        writer.write(b"250-mail.test\r\n250 PIPELINING\r\n")
+        await reader.readuntil(b"DATA\r\n")
+        writer.write(replies)
+        writer.write_eof()
+        afterwards.set_result(await reader.read())
+        writer.close()
+
+    async with await asyncio.start_server(serve, "127.0.0.1") as server:
+        error = await failure(SmtpAdapter(f"smtp://127.0.0.1:{server.sockets[0].getsockname()[1]}"))
+        assert await afterwards == (b"RSET\r\n" if b"554" in replies else b"")
+    assert verdict(error) == expected
+    assert words in str(error)
 
 
 async def test_no_more_connections_are_opened_than_sends_run_at_once(box, smtp):

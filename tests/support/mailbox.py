@@ -61,6 +61,9 @@ class Mailbox:
     """
 
     def __init__(self, *, tls=None, starttls=None, login=None, smtputf8=True, per_connection=None):
+        self.pipelining = True
+        # Times that a client did not wait for the reply to MAIL.
+        self.sent_ahead = 0
         self.messages = []
         self.port = kept_port()
         self.connections = 0
@@ -154,7 +157,15 @@ class Mailbox:
         await self._server.wait_closed()
         await asyncio.sleep(0)
 
+    async def handle_EHLO(self, server, session, envelope, hostname, lines):
+        session.host_name = hostname
+        return [lines[0], *(["250-PIPELINING"] if self.pipelining else []), *lines[1:]]
+
     async def handle_MAIL(self, server, session, envelope, address, options):
+        if server._reader._buffer:
+            self.sent_ahead += 1
+            if not self.pipelining:
+                return "554 5.5.0 SMTP protocol synchronization error"
         if self._login and not session.authenticated:
             return _reply(530, None, address)
         if server.accepted == self._per_connection:
