@@ -5,7 +5,7 @@ One connection listens and one task counts, whatever the number of streams.
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -23,6 +23,8 @@ log = structlog.get_logger()
 # The changes of this long become one event.
 COALESCE_SECONDS = 0.1
 RETRY_SECONDS = 1
+# Well within the minute after which proxies close a silent connection.
+QUIET_SECONDS = 15
 STREAMS_PER_COUNT = 250
 
 
@@ -68,21 +70,27 @@ class LiveInboxes:
 
     async def follow(
         self, user: User, tenant: Tenant | None, seconds: float
-    ) -> AsyncGenerator[int]:
-        """The unread count now and after each change, for this long or until either is gone."""
+    ) -> AsyncGenerator[int | None]:
+        """The unread count now and after each change, for this long or until either is gone.
+
+        None says that nothing has changed for `QUIET_SECONDS`.
+        """
         clock = asyncio.get_running_loop().time
         stream, ends = _Stream(user.id, tenant, handle_in(tenant, user.handle)), clock() + seconds
         self._streams.setdefault(user.id, set()).add(stream)
         self._note([stream])
         try:
-            with suppress(TimeoutError):
-                while self._open and clock() < ends:
-                    async with asyncio.timeout_at(ends):
+            while self._open and clock() < ends:
+                try:
+                    async with asyncio.timeout_at(min(ends, clock() + QUIET_SECONDS)):
                         await stream.news.wait()
-                    stream.news.clear()
-                    if stream.unread is None:
-                        return
-                    yield stream.unread
+                except TimeoutError:
+                    yield None
+                    continue
+                stream.news.clear()
+                if stream.unread is None:
+                    return
+                yield stream.unread
         finally:
             self._streams[user.id].remove(stream)
             if not self._streams[user.id]:

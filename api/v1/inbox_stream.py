@@ -5,7 +5,7 @@ from contextlib import aclosing
 from datetime import timedelta
 
 from fastapi import APIRouter, Request
-from sse_starlette import EventSourceResponse
+from fastapi.responses import StreamingResponse
 
 from api.actions.inbox import Unread
 from api.auth import InTenant, ReadUser
@@ -14,19 +14,19 @@ from api.live import LiveInboxes
 
 router = APIRouter(tags=["Inbox"])
 
-# A reader that takes nothing for this long is dropped.
-SEND_SECONDS = 30
+# Proxies would otherwise keep events back.
+_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 _CONTENT = {"text/event-stream": {"example": 'event: inbox\ndata: {"unread":3}\n\n'}}
 
 
 @router.get(
     "/v1/users/{user_id}/inbox/stream",
-    response_class=EventSourceResponse,
+    response_class=StreamingResponse,
     responses={200: {"content": _CONTENT}},
 )
 async def stream_inbox(
     request: Request, user: ReadUser, tenant: InTenant, app: App, now: Now
-) -> EventSourceResponse:
+) -> StreamingResponse:
     """Server-sent events named `inbox`, with `{"unread": N}`: one now, and one after each change.
 
     It ends when the token expires, the user or the tenant is deleted, or the server stops.
@@ -37,9 +37,13 @@ async def stream_inbox(
     longest = now + timedelta(seconds=app.settings.user_token_seconds)
     seconds = (getattr(request.state, "expires_at", longest) - now).total_seconds()
 
-    async def events() -> AsyncIterator[dict[str, str]]:
+    async def events() -> AsyncIterator[str]:
         async with aclosing(live.follow(user, tenant, seconds)) as counts:
             async for unread in counts:
-                yield {"event": "inbox", "data": Unread(unread=unread).model_dump_json()}
+                yield ": ping\r\n\r\n" if unread is None else _event(Unread(unread=unread))
 
-    return EventSourceResponse(events(), send_timeout=SEND_SECONDS)
+    return StreamingResponse(events(), headers=_HEADERS, media_type="text/event-stream")
+
+
+def _event(count: Unread) -> str:
+    return f"event: inbox\r\ndata: {count.model_dump_json()}\r\n\r\n"

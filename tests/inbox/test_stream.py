@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import httpx
 import pytest
 
+from api import live
 from api.server import SHUTDOWN_SECONDS, serving
 from tests.support.waiting import eventually
 
@@ -16,11 +17,12 @@ LISTENERS = """
 
 class Heard:
     def __init__(self, response):
-        self.counts = []
+        self.response, self.counts, self.comments = response, [], 0
         self.reading = asyncio.create_task(self._read(response))
 
     async def _read(self, response):
         async for line in response.aiter_lines():
+            self.comments += line.startswith(":")
             if line.startswith("data:"):
                 self.counts.append(json.loads(line[5:])["unread"])
 
@@ -119,6 +121,23 @@ async def test_many_streams_share_the_connections_and_a_burst_is_one_event(stack
     await stack.notify(to=users[:1])
     await heard.reaches(1)
     assert len(heard.counts) - before <= 4
+
+
+@pytest.mark.settings(worker=False)
+async def test_a_quiet_stream_is_kept_alive_and_forgotten_when_its_reader_leaves(
+    forum, listen, monkeypatch
+):
+    monkeypatch.setattr(live, "QUIET_SECONDS", 0.02)
+    heard = await listen(forum)
+    await eventually(lambda: heard.comments > 1)
+    assert heard.counts == [0]
+
+    def following():
+        return [task for task in asyncio.all_tasks() if "StreamingResponse" in task.get_name()]
+
+    assert following()
+    await heard.response.aclose()
+    await eventually(lambda: not following())
 
 
 @pytest.mark.settings(worker=False)
