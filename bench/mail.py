@@ -44,16 +44,15 @@ class Sink:
 
 
 @contextmanager
-def smtp_sink(rig: Rig, delay: float = 0) -> Iterator[Sink]:
+def smtp_sink(rig: Rig, delay: float = 0, *, pipelining: bool = False) -> Iterator[Sink]:
     port = free_port()
 
     def listens() -> bool:
         with socket.socket() as probe:
             return probe.connect_ex((LOOPBACK, port)) == 0
 
-    with rig.process(
-        "sink", str(Path(__file__).with_name("sink.py")), str(port), str(delay)
-    ) as sink:
+    program, offers = str(Path(__file__).with_name("sink.py")), ["PIPELINING"] * pipelining
+    with rig.process("sink", program, str(port), str(delay), *offers) as sink:
         sink.wait_until(listens)
         yield Sink(port)
 
