@@ -13,9 +13,8 @@ from activities.runs import Runs
 from config.settings import Settings
 from config.temporal import connect_temporal
 from rules.redaction import redact
-from rules.runs import SEARCH_ATTRIBUTES
+from rules.runs import SEARCH_ATTRIBUTES, Queue
 from tocsin.checks.findings import Finding, Unfit
-from worker import QUEUES
 
 PATIENCE = 10
 # A poll lasts up to a minute, and Temporal lists a worker for five after its last.
@@ -77,7 +76,7 @@ async def check_search_attributes(client: Client) -> Finding:
 async def check_workers(runs: Runs, channels: list[str]) -> Finding:
     """A channel's own queue has steps and no workflows."""
     kinds = dict.fromkeys(channels, TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY)
-    kinds |= dict.fromkeys(QUEUES, TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW)
+    kinds |= dict.fromkeys(Queue, TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW)
     queues = {runs.task_queue(queue): kind for queue, kind in kinds.items()}
     if idle := [q for q, kind in queues.items() if not await _is_polled(runs.client, q, kind)]:
         return Finding(
