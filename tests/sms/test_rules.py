@@ -77,8 +77,8 @@ def test_errors_are_sorted_by_whose_fault_they_are():
     flags = ("bad_recipient", "permanent", "specific", "outage", "slow_down", "maybe_accepted")
     for status, codes, expected in [
         (400, (21211, 21610, 21614, 30005, 30006), "bad_recipient permanent specific"),
-        (400, (21602, 21617, 30007), "permanent specific"),
-        (400, (21408, 21606, 21608, 30034, None, ADA), "outage"),
+        (400, (21408, 21602, 21608, 21617, 30007, 30034), "permanent specific"),
+        (400, (21212, 21606, None, ADA), "outage"),
         (401, (20003,), "outage"),
         (404, (20404, None), "outage"),
         (400, (30003,), "specific"),

@@ -4,6 +4,7 @@ import json
 import re
 from datetime import UTC, datetime, timedelta
 
+from rules.providers import HOLD_AFTER
 from tests.channels.sms_driver import number_of
 from tests.cli.conftest import Shell
 from tests.support.console import Console
@@ -179,6 +180,19 @@ async def test_a_code_goes_whole_or_by_the_next_step(texting, twilio):
     [mail] = await stack.wait_for_mail()
     assert b"493817" in mail.raw
     assert len(twilio.messages) == 1
+
+
+async def test_a_country_that_the_account_leaves_out_keeps_nothing_back(texting, twilio):
+    abroad = [f"far{n}" for n in range(HOLD_AFTER)]
+    stack = await texting(users=("ada", *abroad))
+    twilio.refuse_next(21408, times=len(abroad))
+
+    await stack.notify(to=abroad)
+    await stack.wait_for_mail(len(abroad))
+    await stack.notify()
+
+    assert (await sent(twilio)).to == ADA
+    assert await suppressed(stack) == {}
 
 
 async def test_bad_numbers_and_options_are_refused_by_name(texting):
