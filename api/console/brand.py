@@ -193,7 +193,7 @@ async def _brand_page(
     with fields.checking():
         brand = Brand.of(brand_from(fields), app.settings)
         dress = replace(await Dress.stored(app, db), brand=brand)
-    return editing.page(
+    return editing.page_with_preview(
         request,
         "brand",
         refused=refused,
@@ -212,7 +212,7 @@ async def _layout_page(
         dress = Dress(await brands.in_effect(db, app.settings), layout, layout)
     is_default = (key or fields.get("key").strip()) == DEFAULT_LAYOUT
     note = "" if is_default else "Digests are set in the layout named “default”. If this were it:"
-    return editing.page(
+    return editing.page_with_preview(
         request,
         "layout",
         refused=refused,

@@ -1,4 +1,4 @@
-"""An editor's form remembers what it was opened with, so that an old tab erases nothing."""
+"""A form remembers what it was opened with, so that an old tab erases nothing."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -10,7 +10,8 @@ from fastapi import Request, Response
 from itsdangerous import BadData, URLSafeSerializer
 
 from api.console.forms import Fields
-from api.console.rendering import show_editor
+from api.console.framing import PREVIEW_POLICY
+from api.console.rendering import show
 from api.console.session import settings_of
 from rules.errors import Conflict
 
@@ -38,8 +39,9 @@ class Editing:
     changes: list[Change] = field(default_factory=list)
 
     @classmethod
-    def begun(cls, stored: Document, values: dict[str, str]) -> Self:
-        return cls(Fields(values), stored, stored)
+    def begun(cls, stored: Document, values: dict[str, str] | None = None) -> Self:
+        """With no `values`, it is a plain form: `stored` has the text of each field."""
+        return cls(Fields(dict(stored) if values is None else values), stored, stored)
 
     @classmethod
     def posted(cls, request: Request, fields: Fields, stored: Document) -> Self:
@@ -61,14 +63,38 @@ class Editing:
         self.fields = Fields(values_of(self.shown))
         return False
 
-    def page(self, request: Request, template: str, *, refused: bool, **values: Any) -> Response:
+    def edited(self, current: Document) -> set[str] | None:
+        """The fields of a plain form that saving would change. None if it may not be saved."""
+        typed = self.fields.values
+        mine = {name: typed.get(name, was) for name, was in self.shown.items()}
+        others = {name: text for name, text in typed.items() if name not in mine}
+        if not self.may_save(mine, current, lambda merged: others | merged):
+            return None
+        return {name for name, text in mine.items() if text != current.get(name, "")}
+
+    def page(self, request: Request, template: str, /, **values: Any) -> Response:
+        return self._shown(request, template, bool(self.fields.errors), values)
+
+    def page_with_preview(
+        self, request: Request, template: str, *, refused: bool, **values: Any
+    ) -> Response:
+        """`refused` says that what it was posted for was not done. A preview has errors too."""
+        return self._shown(request, template, refused, values | {"policy": PREVIEW_POLICY})
+
+    def _shown(
+        self, request: Request, template: str, refused: bool, values: dict[str, Any]
+    ) -> Response:
         opened = [self.stored] if self.shown == self.stored else [self.stored, self.shown]
-        values |= {"fields": self.fields, "changes": self.changes}
-        values |= {"opened": _seal(request).dumps(opened)}
-        response = show_editor(request, template, refused=refused, **values)
-        if self.changes:
-            response.status_code = Conflict.status
-        return response
+        return show(
+            request,
+            template,
+            status=Conflict.status if self.changes else 422 if refused else 200,
+            refused=refused,
+            fields=self.fields,
+            changes=self.changes,
+            opened=_seal(request).dumps(opened),
+            **values,
+        )
 
 
 def _seal(request: Request) -> URLSafeSerializer:

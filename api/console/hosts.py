@@ -11,7 +11,8 @@ from api.actions import fleet, owners, toasts
 from api.actions import hosts as actions
 from api.actions.hosts import HostOut
 from api.audit import Audit, auditor
-from api.console.forms import Fields, Posted
+from api.console.editing import Document, Editing
+from api.console.forms import Posted
 from api.console.listing import headings_by_id
 from api.console.rendering import PAGE_SIZE, go_back, show, with_query
 from api.console.session import LOOK, MANAGE
@@ -107,13 +108,21 @@ async def show_host(
 async def set_owner(
     request: Request, host_id: HostId, fields: Posted, app: App, now: Now
 ) -> Response:
-    with fields.checking({"owner": "owner"}):
-        async with app.transaction() as db:
-            typed = fields.get("owner")
-            owner = await user_called(db, typed, "owner") if typed.strip() else None
-            host = await actions.set_owner(db, host_id, owner, await auditor(request, db))
-        return go_back(request, f"{host.hostname} now belongs to {owner or 'nobody'}.")
-    return await _host(request, app, host_id, now, fields)
+    async with app.transaction() as db:
+        await hosts.facts(db, host_id, lock=True)
+        stored = _document(await hosts.get(db, host_id))
+        editing = Editing.posted(request, fields, stored)
+        if editing.edited(stored) is not None:
+            with fields.checking():
+                typed = fields.get("owner")
+                owner = await user_called(db, typed, "owner") if typed.strip() else None
+                host = await actions.set_owner(db, host_id, owner, await auditor(request, db))
+                return go_back(request, f"{host.hostname} now belongs to {owner or 'nobody'}.")
+    return await _host(request, app, host_id, now, editing)
+
+
+def _document(host: Host) -> Document:
+    return {"owner": host.owner or ""}
 
 
 async def _host(
@@ -121,7 +130,7 @@ async def _host(
     app: Services,
     host_id: int,
     now: datetime,
-    refused: Fields | None,
+    posted: Editing | None,
     cursor: int | None = None,
     activity: int | None = None,
 ) -> Response:
@@ -130,17 +139,15 @@ async def _host(
         namesakes = await enrolment.others_enrolled_as(db, host) if host.conflict else []
         page = await toasts.list_page(app, db, host_id, cursor, PAGE_SIZE)
         feed = await actions.list_activities(db, host_id, activity, PAGE_SIZE)
-    return show(
+    return (posted or Editing.begun(_document(host))).page(
         request,
         "host",
-        status=422 if refused else 200,
         here=with_query(f"/hosts/{host_id}", cursor=cursor, activity=activity),
         host=HostOut.of(host),
         namesakes=namesakes,
         toasts=page,
         events=await headings_by_id(app, (toast.notification_id for toast in page.items)),
         feed=feed,
-        fields=refused or Fields({"owner": host.owner or ""}),
         cursor=cursor,
         activity=activity,
         fleet=None if host.fleet_id is None else presence.fleet,

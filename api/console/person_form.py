@@ -7,14 +7,16 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from activities.services import Services
 from api.actions import channels, profiles
-from api.actions.users import UserOut, shown
+from api.actions.users import shown
 from api.audit import auditor
-from api.console.edits import edited, opened
+from api.console.editing import Document, Editing
 from api.console.forms import Fields, Posted, checked
-from api.console.rendering import go_to, show, with_query
+from api.console.rendering import go_to, with_query
 from api.console.session import CHANGE_PEOPLE
 from api.deps import App, ChangeUser, Now, Read
+from models.db import Db
 from models.people import users
+from models.tables.people import User
 from rules.fields import Name
 from rules.people import Profile
 from rules.zones import zone_names
@@ -31,7 +33,7 @@ _PLACES = {"quiet_hours": _QUIET[1]}
 
 @router.get("/people/new")
 async def show_new_person(request: Request, app: App) -> Response:
-    return _page(request, app, Fields({}), None)
+    return _page(request, app, Editing.begun({}), None)
 
 
 @router.post("/people/new")
@@ -40,29 +42,33 @@ async def add_person(
 ) -> Response:
     with fields.checking(_PLACES):
         user_id = checked("id", Name | None, fields.get("id").strip() or None)
-        profile, audit = _profile_from(fields, edited(fields)), await auditor(request, db)
+        filled = {name for name, text in fields.values.items() if text}
+        profile, audit = _profile_from(fields, filled), await auditor(request, db)
         user_id = await profiles.add(app, db, user_id, profile, now, audit)
         return go_to(request, with_query("/person", id=user_id), "Added.")
-    return _page(request, app, fields, None)
+    return _page(request, app, Editing(fields, {}, {}), None)
 
 
 @router.get("/person/edit")
 async def show_person_form(request: Request, user_id: UserInQuery, app: App, db: Read) -> Response:
-    user = await shown(db, await users.get(db, user_id))
-    return _page(request, app, opened(_values_of(user)), user_id)
+    stored = await _document(app, db, await users.get(db, user_id))
+    return _page(request, app, Editing.begun(stored), user_id)
 
 
 @router.post("/person/edit")
 async def save_person(
     request: Request, user_id: UserInQuery, fields: Posted, app: App, db: ChangeUser, now: Now
 ) -> Response:
-    with fields.checking(_PLACES):
-        profile, notice = _profile_from(fields, edited(fields)), "Nothing was changed."
-        if profile.model_fields_set:
-            await profiles.change(app, db, user_id, profile, now, await auditor(request, db))
-            notice = "Saved."
-        return go_to(request, with_query("/person", id=user_id), notice)
-    return _page(request, app, fields, user_id)
+    stored = await _document(app, db, await users.hold(db, user_id))
+    editing = Editing.posted(request, fields, stored)
+    if (names := editing.edited(stored)) is not None:
+        with fields.checking(_PLACES):
+            if names:
+                profile, audit = _profile_from(fields, names), await auditor(request, db)
+                await profiles.change(app, db, user_id, profile, now, audit)
+            notice = "Saved." if names else "Nothing was changed."
+            return go_to(request, with_query("/person", id=user_id), notice)
+    return _page(request, app, editing, user_id)
 
 
 @router.post("/person/delete")
@@ -73,11 +79,19 @@ async def delete_person(
     return go_to(request, "/people", "Deleted. What still waited for them is not sent.")
 
 
-def _values_of(user: UserOut) -> dict[str, str]:
-    values = {name: getattr(user, name) or "" for name in _TEXTS}
+async def _document(app: Services, db: Db, row: User) -> Document:
+    user = await shown(db, row)
+    values = {name: getattr(user, name) or "" for name in _TEXTS} | dict.fromkeys(_QUIET, "")
     if quiet := user.quiet_hours:
         values |= {_QUIET[0]: f"{quiet.start:%H:%M}", _QUIET[1]: f"{quiet.end:%H:%M}"}
+    values |= {_ADDRESS + name: "" for name in _addressed(app, {})}
     return values | {_ADDRESS + name: address for name, address in user.addresses.items()}
+
+
+def _addressed(app: Services, values: dict[str, str]) -> list[str]:
+    """The channels whose address the form has a field for."""
+    names = channels.addressed(app)
+    return [name for name in names if app.channels[name].is_set_up or _ADDRESS + name in values]
 
 
 def _profile_from(fields: Fields, names: Set[str]) -> Profile:
@@ -97,18 +111,8 @@ def _profile_from(fields: Fields, names: Set[str]) -> Profile:
     return profile
 
 
-def _page(request: Request, app: Services, fields: Fields, user_id: str | None) -> Response:
-    addressed = [
-        name
-        for name in channels.addressed(app)
-        if app.channels[name].is_set_up or _ADDRESS + name in fields.values
-    ]
-    return show(
-        request,
-        "person_form",
-        status=422 if fields.errors else 200,
-        fields=fields,
-        user_id=user_id,
-        addressed=addressed,
-        zones=zone_names(),
+def _page(request: Request, app: Services, editing: Editing, user_id: str | None) -> Response:
+    addressed = _addressed(app, editing.fields.values)
+    return editing.page(
+        request, "person_form", user_id=user_id, addressed=addressed, zones=zone_names()
     )

@@ -12,7 +12,6 @@ from itsdangerous import URLSafeSerializer
 
 from api.actions import channels
 from api.console import words
-from api.console.framing import PREVIEW_POLICY
 from api.console.session import csrf_token, set_cookie, settings_of
 from api.console.times import viewer_zone
 from api.pages import STRICT_POLICY, render_page, templates
@@ -88,12 +87,6 @@ def show(
     if signed:
         set_cookie(request, response, _NOTICE_COOKIE, "", 0)
     return response
-
-
-def show_editor(request: Request, template: str, *, refused: bool, **values: Any) -> Response:
-    """A form with a preview. `refused` says that what it was posted for was not done."""
-    status = 422 if refused else 200
-    return show(request, template, status=status, policy=PREVIEW_POLICY, refused=refused, **values)
 
 
 def go_to(request: Request, place: str, notice: str = "", tone: Tone = "good") -> Response:

@@ -114,7 +114,7 @@ async def _page(
         typed = Tenant(tenant.id, tenant.handle, given.name, own, given.layout)
         dress = await Dress.stored(app, db, tenant=typed)
     keys = [key for key in await layouts.list_all(db) if key != DEFAULT_LAYOUT]
-    return editing.page(
+    return editing.page_with_preview(
         request,
         "tenant",
         refused=refused,

@@ -9,7 +9,7 @@ from api.actions import topic_changes as changes
 from api.actions import topics as actions
 from api.audit import auditor
 from api.auth import Chooser
-from api.console.edits import edited, opened
+from api.console.editing import Document, Editing
 from api.console.forms import Fields, Posted, checked
 from api.console.rendering import PAGE_SIZE, go_back, go_to, show, with_query
 from api.console.session import CHANGE_PEOPLE, LOOK
@@ -66,15 +66,19 @@ async def save(
     request: Request, topic: TopicInQuery, fields: Posted, db: ChangeUser, origin: Chooser
 ) -> Response:
     """Its name, if that was edited, and the people to add."""
-    with fields.checking():
-        named, people = _name_in(fields), await _people_in(db, fields)
-        audit = await auditor(request, db)
-        if "name" in edited(fields):
-            await changes.rename(db, topic, named, audit)
-        added = await changes.change(db, topic, people, _WATCH, origin, audit)
-        notice = f"Saved. People added: {added}." if people else "Saved."
-        return go_to(request, with_query("/topic", name=topic), notice)
-    return await _topic_page(request, db, topic, fields)
+    await topics.hold_name(db, topic)
+    stored = _document((await topics.load(db, [topic]))[0])
+    editing = Editing.posted(request, fields, stored)
+    if (names := editing.edited(stored)) is not None:
+        with fields.checking():
+            named, people = _name_in(fields), await _people_in(db, fields)
+            audit = await auditor(request, db)
+            if names:
+                await changes.rename(db, topic, named, audit)
+            added = await changes.change(db, topic, people, _WATCH, origin, audit)
+            notice = f"Saved. People added: {added}." if people else "Saved."
+            return go_to(request, with_query("/topic", name=topic), notice)
+    return await _topic_page(request, db, topic, editing)
 
 
 @router.post("/topic/person", dependencies=CHANGE_PEOPLE)
@@ -97,6 +101,10 @@ async def delete(request: Request, topic: Annotated[Name, Form()], db: ChangeUse
     return go_to(request, "/topics", "Deleted. Its events stay.")
 
 
+def _document(topic: topics.Topic) -> Document:
+    return {"name": topic.name or ""}
+
+
 def _name_in(fields: Fields) -> TopicFields:
     return TopicFields(name=fields.get("name").strip() or None)
 
@@ -116,21 +124,19 @@ async def _topic_page(
     request: Request,
     db: Db,
     topic_id: str,
-    refused: Fields | None,
+    posted: Editing | None,
     muted: bool = False,
     cursor: str | None = None,
 ) -> Response:
     """Any id has one, since an event may name a topic that nobody has joined."""
     [topic] = await topics.load(db, [topic_id])
     page = await actions.subscribers(db, topic_id, cursor, PAGE_SIZE, muted=muted or None)
-    return show(
+    return (posted or Editing.begun(_document(topic))).page(
         request,
         "topic",
-        status=422 if refused else 200,
         topic=topic,
         page=page,
         users=await users.find_many(db, [person.id for person in page.items]),
         muted=muted,
         cursor=cursor,
-        fields=refused or opened({"name": topic.name or ""}),
     )

@@ -209,7 +209,7 @@ async def _editor(
     # While the form is at fault, the tabs stay as they were.
     used = panes_used(given or restore_spec(editing.shown))
     saved = rules and sample_event(key, rules.spec, now)
-    return editing.page(
+    return editing.page_with_preview(
         request,
         "type",
         refused=refused,

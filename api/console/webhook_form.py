@@ -5,8 +5,11 @@ from collections.abc import Set
 from typing import Any
 
 from api.actions.webhooks import EndpointOut
+from api.console.editing import Document
 from api.console.forms import Fields
+from models.tables.webhooks import WebhookEndpoint
 from rules.errors import Invalid
+from rules.tokens import derive_key
 
 # Those that have a box of their own. Any other name is typed in `events`.
 OFFERED = {
@@ -26,12 +29,17 @@ NEW = {"on.*": "on"}
 _BOXES = {f"on.{name}": name for name in OFFERED}
 
 
-def values_of(endpoint: EndpointOut) -> dict[str, str]:
+def document_of(row: WebhookEndpoint, secret: str) -> Document:
+    """No page has the values of its headers, so a fingerprint tells that they have changed."""
+    endpoint = EndpointOut.of(row)
+    names = ", ".join(endpoint.header_names)
+    fingerprint = derive_key(secret, f"headers {row.id} {row.headers}").hex()[:8]
     return {
         "url": endpoint.url or "",
         "description": endpoint.description,
         "events": ", ".join(name for name in endpoint.events if name not in OFFERED),
-    } | {box: "on" for box, name in _BOXES.items() if name in endpoint.events}
+        "stored_headers": names and f"{names} (fingerprint {fingerprint})",
+    } | {box: "on" if name in endpoint.events else "" for box, name in _BOXES.items()}
 
 
 def given_in(fields: Fields, names: Set[str]) -> dict[str, Any]:

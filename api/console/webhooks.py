@@ -9,12 +9,13 @@ from api.actions import webhooks as actions
 from api.actions.webhooks import EndpointChange, EndpointOut, NewEndpoint
 from api.audit import Audit
 from api.console import webhook_form
-from api.console.edits import edited, opened
-from api.console.forms import Fields, Posted
+from api.console.editing import Editing
+from api.console.forms import Posted
 from api.console.rendering import PAGE_SIZE, go_back, go_to, show
-from api.console.session import MANAGE
+from api.console.session import MANAGE, settings_of
 from api.deps import App, Now, Read, Write
 from models.db import Db
+from models.hooks import webhook_endpoints
 from rules.webhooks import MessageStatus, new_secret
 
 router = APIRouter(prefix="/webhooks", dependencies=[MANAGE])
@@ -29,7 +30,7 @@ async def show_webhooks(
 
 @router.get("/new")
 async def show_new_webhook(request: Request) -> Response:
-    return _new_page(request, Fields(dict(webhook_form.NEW)))
+    return _new_page(request, Editing.begun({}, dict(webhook_form.NEW)))
 
 
 @router.post("")
@@ -41,7 +42,7 @@ async def create(
         given = webhook_form.given_in(fields, {"url", "description", "events"})
         created = await actions.create(app, db, NewEndpoint.model_validate(given), now, audit)
         return await _list_page(request, db, secret=created.secret)
-    return _new_page(request, fields)
+    return _new_page(request, Editing(fields, {}, {}))
 
 
 @router.get("/messages/{message_id}")
@@ -75,12 +76,18 @@ async def save(
         change = EndpointChange.model_validate({"secret": new_secret()})
         await actions.change(app, db, endpoint_id, change, audit)
         return await _endpoint_page(request, db, endpoint_id, secret=change.secret)
-    with fields.checking():
-        if given := webhook_form.given_in(fields, edited(fields)):
-            await actions.change(app, db, endpoint_id, EndpointChange.model_validate(given), audit)
-        notice = "Saved." if given else "Nothing was changed."
-        return go_to(request, f"/webhooks/{endpoint_id}", notice)
-    return await _endpoint_page(request, db, endpoint_id, fields=fields)
+    await webhook_endpoints.hold(db, endpoint_id)
+    row = await webhook_endpoints.get(db, endpoint_id)
+    stored = webhook_form.document_of(row, app.settings.secrets[0])
+    editing = Editing.posted(request, fields, stored)
+    if (names := editing.edited(stored)) is not None:
+        with fields.checking():
+            if given := webhook_form.given_in(fields, names):
+                change = EndpointChange.model_validate(given)
+                await actions.change(app, db, endpoint_id, change, audit)
+            notice = "Saved." if given else "Nothing was changed."
+            return go_to(request, f"/webhooks/{endpoint_id}", notice)
+    return await _endpoint_page(request, db, endpoint_id, posted=editing)
 
 
 @router.post("/{endpoint_id}/switch")
@@ -133,9 +140,8 @@ async def _list_page(
     )
 
 
-def _new_page(request: Request, fields: Fields) -> Response:
-    status = 422 if fields.errors else 200
-    return show(request, "new_webhook", status=status, fields=fields, offered=webhook_form.OFFERED)
+def _new_page(request: Request, editing: Editing) -> Response:
+    return editing.page(request, "new_webhook", offered=webhook_form.OFFERED)
 
 
 async def _endpoint_page(
@@ -143,19 +149,18 @@ async def _endpoint_page(
     db: Db,
     endpoint_id: UUID,
     *,
-    fields: Fields | None = None,
+    posted: Editing | None = None,
     status: MessageStatus | None = None,
     cursor: UUID | None = None,
     secret: str | None = None,
 ) -> Response:
-    endpoint = await actions.get_endpoint(db, endpoint_id)
-    return show(
+    endpoint = EndpointOut.of(row := await webhook_endpoints.get(db, endpoint_id))
+    stored = webhook_form.document_of(row, settings_of(request).secrets[0])
+    return (posted or Editing.begun(stored)).page(
         request,
         "webhook",
-        status=422 if fields else 200,
         endpoint=endpoint,
         endpoints={endpoint_id: endpoint},
-        fields=fields or opened(webhook_form.values_of(endpoint)),
         offered=webhook_form.OFFERED,
         log=await actions.list_messages(db, cursor, PAGE_SIZE, endpoint_id, status),
         chosen=status,

@@ -39,8 +39,11 @@ async def test_a_person_is_added_edited_and_deleted(stack, console):
     edit = "/person/edit?id=zoe%40example.org"
     form = form_of(await console.get(edit), edit) | {"addresses.relay": "", "language": "Elvish"}
     await stack.change_user(zoe["id"], name="Changed elsewhere")
-    form = form_of(await console.submit(edit, form), edit) | {"language": "pl"}
-    assert "Saved." in (await console.submit(edit, form)).text
+    for status in (409, 422):
+        page = await console.submit(edit, form)
+        assert page.status_code == status
+        form = form_of(page, edit)
+    assert "Saved." in (await console.submit(edit, form, language="pl")).text
     changed = {"name": "Changed elsewhere", "language": "pl", "addresses": {}}
     assert await stack.items("/v1/users") == [zoe | changed]
 

@@ -23,7 +23,8 @@ async def test_a_topic_is_created_named_filled_muted_and_deleted(stack, console)
     assert "has this id already" in (await console.submit("/topics", typed)).text
 
     await stack.call("PUT", "/v1/topics/team%2Fa", {"name": "Named elsewhere"})
-    added = await console.submit(path, form_of(page, path), people="bo, cy")
+    stale = await console.submit(path, form_of(page, path), people="bo, cy")
+    added = await console.submit(path, form_of(stale, path))
     assert "People added: 1." in added.text and "Named elsewhere" in added.text
     for user, do in [("ada", "mute"), ("ada", "remove"), ("bo", "mute"), ("bo", "unmute")]:
         await console.submit("/topic/person", topic="team/a", user=user, do=do)

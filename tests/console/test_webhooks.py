@@ -46,6 +46,7 @@ async def test_a_webhook_is_created_tested_rotated_retried_and_deleted(stack, co
     # From a tab that was opened before the API changed it.
     form = form_of(page, path) | {"url": "https://example.org/hook"}
     await stack.call("PATCH", f"/v1{path}", {"events": ["*"]})
+    form = form_of(await console.submit(path, form), path)
     assert "for the old URL's server" in words_in(await console.submit(path, form))
     assert "Saved." in (await console.submit(path, form, no_headers="on")).text
     await console.submit(f"{path}/switch")
