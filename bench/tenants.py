@@ -51,8 +51,8 @@ _FILL = """
         SELECT id, id, user_id, event, 'immediate', 'sent', at, at, tenant FROM mail;
     INSERT INTO email_items (notification_id, user_id, number, reminder, delivery_id)
         SELECT event, user_id, 0, false, id FROM mail;
-    INSERT INTO receipts (notification_id, user_id, item_id, inbox_at)
-        SELECT event, user_id, id, at FROM mail;
+    INSERT INTO receipts (notification_id, user_id, item_id, inbox_at, type, tenant)
+        SELECT event, user_id, id, at, 'comment', tenant FROM mail;
     INSERT INTO timeline (notification_id, user_id, at, channel, event)
         SELECT event, user_id, at, 'email', 'sent' FROM mail;
 """

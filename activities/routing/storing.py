@@ -26,7 +26,7 @@ async def store(services: Services, db: Db, decided: list[Decisions], now: datet
                 entries += await plan_toasts(db, kind, each.event, made.step, made.laptops, now)
             else:
                 entries.append(made.entry(now) if isinstance(made, Plan) else made)
-    receipts = [(each.event.id, person) for each in decided for person in each.receipts.values()]
+    receipts = [(each.event, person) for each in decided for person in each.receipts.values()]
     await audience.save_receipts(db, receipts)
     await timeline.add(db, entries)
     changed: dict[str | None, set[str]] = defaultdict(set)

@@ -165,10 +165,8 @@ async def _mark_read(db: Db, event_id: UUID, sent: Reported, now: datetime) -> N
             SELECT notification_id FROM own UNION SELECT earlier.notification_id FROM own
             JOIN receipts earlier USING (item_id) WHERE earlier.inbox_at <= own.inbox_at
         ))
-        RETURNING notification_id::text,
-                  (SELECT type FROM notifications WHERE id = r.notification_id), %(tenant)s::text
+        RETURNING notification_id::text, type, tenant
         """,
-        tenant=sent.tenant,
         id=event_id,
         user=sent.user_id,
         now=now,

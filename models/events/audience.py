@@ -278,21 +278,23 @@ async def add_suppressions(db: Db, steps: list[PlannedStep], people: list[Recipi
                 person.suppressed_on = (*person.suppressed_on, channel)
 
 
-async def save_receipts(db: Db, receipts: list[tuple[UUID, Recipient]]) -> None:
+async def save_receipts(db: Db, receipts: list[tuple[Event, Recipient]]) -> None:
     await db.insert(
         "receipts",
-        "notification_id, user_id, left_out, via, next_step, item_id, inbox_at",
+        "notification_id, user_id, type, tenant, left_out, via, next_step, item_id, inbox_at",
         (
             {
-                "notification_id": event_id,
+                "notification_id": event.id,
                 "user_id": person.user_id,
+                "type": event.type,
+                "tenant": event.tenant,
                 "left_out": person.left_out,
                 "via": person.via,
                 "next_step": person.next_step,
                 "item_id": person.item_id,
                 "inbox_at": person.inbox_at,
             }
-            for event_id, person in receipts
+            for event, person in receipts
         ),
         """
         ON CONFLICT (notification_id, user_id) DO UPDATE

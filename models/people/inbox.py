@@ -27,9 +27,7 @@ _SIBLINGS = """
     WHERE s.item_id = r.item_id AND sn.withdrawn_at IS NULL AND NOT s.denied
 """
 # Of a receipt that a request names: to a tenant's token, another's event does not exist.
-_IN_TENANT = """(%(tenant)s::text IS NULL OR %(tenant)s = (
-    SELECT tenant FROM notifications WHERE id = notification_id
-))"""
+_IN_TENANT = "(%(tenant)s::text IS NULL OR r.tenant = %(tenant)s)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +45,23 @@ class Among:
     def sql(self) -> str:
         """Only the conditions that are given, so that the planner can choose their index."""
         conditions = {
-            "n.type = ANY(%(types)s)": self.types,
+            "r.type = ANY(%(types)s)": self.types,
+            # Before version 17, PostgreSQL gives up an index's order to test ANY within it.
+            "r.type BETWEEN %(first_type)s AND %(last_type)s": self.types,
             "n.group_key = %(group)s": self.group,
-            "n.tenant = %(tenant)s": self.tenant,
+            "r.tenant = %(tenant)s": self.tenant,
         }
         return " AND ".join(sql for sql, given in conditions.items() if given) or "true"
 
     @property
     def params(self) -> dict[str, Any]:
-        return {"types": list(self.types), "group": self.group, "tenant": self.tenant}
+        return {
+            "types": list(self.types),
+            "first_type": min(self.types, default=None),
+            "last_type": max(self.types, default=None),
+            "group": self.group,
+            "tenant": self.tenant,
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +143,7 @@ async def _items_in_span(
                    CASE WHEN r.denied THEN r.notification_id ELSE r.item_id END AS entry
             {_RECEIPTS} AND r.user_id = %(user)s AND {only.sql}
               AND (%(before)s::uuid IS NULL OR (r.inbox_at, r.notification_id) < ((
-                  SELECT inbox_at FROM receipts
+                  SELECT inbox_at FROM receipts r
                   WHERE notification_id = %(before)s AND user_id = %(user)s AND {_IN_TENANT}
               ), %(before)s))
             ORDER BY {_NEWEST_FIRST} LIMIT %(span)s
@@ -190,7 +196,7 @@ async def unread_in_tenants(db: Db, pairs: list[tuple[str, UUID]]) -> dict[Handl
     """For users' ids and tenants' handles. A pair is left out if either is gone."""
     rows = await db.tuples(
         f"""
-        SELECT u.handle, t.handle, ({_unread_of("u.id", "n.tenant = t.id")})
+        SELECT u.handle, t.handle, ({_unread_of("u.id", "r.tenant = t.id")})
         FROM json_array_elements(%(pairs)s) pair,
         LATERAL (SELECT * FROM users WHERE id = pair->>0 LIMIT 1) u,
         LATERAL (SELECT * FROM tenants WHERE handle = (pair->>1)::uuid AND NOT deleted LIMIT 1) t
@@ -288,7 +294,7 @@ async def _added_at(
 ) -> datetime:
     added_at: datetime | None = await db.value(
         f"""
-        SELECT inbox_at FROM receipts WHERE notification_id = %(id)s AND user_id = %(user)s
+        SELECT inbox_at FROM receipts r WHERE notification_id = %(id)s AND user_id = %(user)s
           AND (%(item)s::uuid IS NULL OR item_id = %(item)s) AND {_IN_TENANT}
         """,
         tenant=tenant,

@@ -89,8 +89,7 @@ async def holders(
     """Those of these users who have any of the events in their inbox, with its tenant."""
     return await db.tuples(
         """
-        SELECT DISTINCT user_id, (SELECT tenant FROM notifications WHERE id = notification_id)
-        FROM receipts
+        SELECT DISTINCT user_id, tenant FROM receipts
         WHERE notification_id = ANY(%(ids)s) AND inbox_at IS NOT NULL
           AND user_id IN (SELECT json_array_elements_text(%(users)s))
         """,

@@ -96,12 +96,17 @@ class Exclusion(SQLModel, table=True):
     user_id: str = user_key(primary_key=True)
 
 
+# A filter by the last two passes over other items without reading their rows. An index that began
+# with either would not even pass them, but every fan-out would have to write it.
+_IN_INBOX = ("user_id", "inbox_at", "notification_id", "type", "tenant")
+
+
 class Receipt(SQLModel, table=True):
     """One event for one user. Receipts that share an `item_id` are one inbox item."""
 
     __tablename__ = "receipts"
     __table_args__ = (
-        index("receipts_by_user", "user_id", "inbox_at", "notification_id"),
+        index("receipts_by_user", *_IN_INBOX),
         index("receipts_by_item", "item_id", "inbox_at", where="item_id IS NOT NULL"),
         index("receipts_acted", "notification_id", "user_id", where="acted_at IS NOT NULL"),
         index(
@@ -111,14 +116,10 @@ class Receipt(SQLModel, table=True):
         ),
         index(
             "receipts_unread",
-            *("user_id", "inbox_at", "notification_id"),
+            *_IN_INBOX,
             where="inbox_at IS NOT NULL AND read_at IS NULL AND archived_at IS NULL",
         ),
-        index(
-            "receipts_archived",
-            *("user_id", "inbox_at", "notification_id"),
-            where="archived_at IS NOT NULL",
-        ),
+        index("receipts_archived", *_IN_INBOX, where="archived_at IS NOT NULL"),
         index(
             "receipts_snoozed",
             *("notification_id", "snoozed_until"),
@@ -128,6 +129,9 @@ class Receipt(SQLModel, table=True):
 
     notification_id: UUID = Field(primary_key=True)
     user_id: str = user_key(primary_key=True)
+    # Its event's, for the inbox's indexes.
+    type: str | None = user_key()
+    tenant: str | None = user_key()
     # Why the person gets the event on no channel at all.
     left_out: str | None
     # How it came to them, as `rules.topics` numbers it. Null for an event with no topic.

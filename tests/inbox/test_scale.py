@@ -105,3 +105,18 @@ async def test_what_is_rare_in_a_large_inbox_is_found_without_reading_the_rest(f
         await db.run("ANALYZE")
         group = ("ada", None, "read", datetime.now(UTC), None, Among(group="thread"))
         assert await work(db, inbox.mark, *group) < 500
+
+
+async def test_a_filter_reads_no_row_of_an_inbox_that_has_nothing_for_it(forum):
+    await forum.add_type("other")
+    await forum.add_type("third")
+    async with forum.services.database.connect() as db:
+        await fill(db, "ada", 1000)
+        # They are common elsewhere, so to start from their events would be no better.
+        await fill(db, "bo", 1000, key="other", tenant="acme")
+        await db.run("ANALYZE receipts, notifications")
+
+        for among in (Among(["other"]), Among(["other", "third"]), Among(tenant="acme")):
+            assert await inbox.list_page(db, "bo", None, 51, Filter(among))
+            assert await work(db, inbox.list_page, "ada", None, 51, Filter(among)) < 100, among
+            assert await work(db, inbox.unread, "ada", among) < 100, among

@@ -36,6 +36,8 @@ async def test_a_stored_database_migrates_and_all_that_waited_in_it_goes(
     assert not differences, "a migration was edited: if it is unreleased, run `make record-release`"
     hooks.status = 204
     stack = await make_stack(database_url=empty_database)
+    typed = "SELECT bool_and(r.type IS NOT DISTINCT FROM n.type) FROM receipts r, notifications n"
+    assert await stack.sql(f"{typed} WHERE n.id = r.notification_id") == [(True,)]
     async with stack.services.database.transaction() as db:
         runs = [run async for page in owed.pages(db) for run in page]
     async with stack.services.transaction() as db:
