@@ -55,7 +55,7 @@ async def check_access(
                 events = drafts or await notifications.events(db, (event for event, _ in batch))
             try:
                 allowed = await ask_access(
-                    services.http, url, services.signing_secret, batch, events, seconds
+                    services.pool, url, services.signing_secret, batch, events, seconds
                 )
             except Unreachable as error:
                 access.unanswered |= dict.fromkeys(pairs[answered:], str(error))

@@ -17,6 +17,7 @@ from channels.base import Setup
 from channels.fleet import FleetApi
 from channels.http_calls import trusted_certificates
 from channels.links import SignedLinks
+from channels.pool import Pool
 from channels.registry import Channels
 from config.settings import Settings
 from kinds.registry import Kinds
@@ -33,7 +34,8 @@ class Services:
     settings: Settings
     database: Database
     runs: Runs
-    http: httpx.AsyncClient
+    # For webhooks and access checks.
+    pool: Pool
     channels: Channels
     lanes: Lanes
     route_turns: RouteTurns
@@ -77,7 +79,8 @@ async def open_services(
         settings.database_connections,
         Vault(*settings.secrets),
     )
-    # With a cap on connections, receivers that hang would take those of every other call.
+    pool = Pool()
+    # For plugins and Fleet. With a cap on connections, calls that hang would take all of them.
     http = httpx.AsyncClient(
         verify=trusted_certificates(), limits=httpx.Limits(max_keepalive_connections=20)
     )
@@ -91,15 +94,17 @@ async def open_services(
         fleet = FleetApi(http, settings.fleet_url, token, partial(wait_for_turn, database))
     async with AsyncExitStack() as stack:
         stack.push_async_callback(lanes.aclose)
+        stack.push_async_callback(pool.close)
+        await stack.enter_async_context(http)
         yield Services(
             settings=settings,
             database=await stack.enter_async_context(database),
             runs=Runs(temporal, database, settings),
-            http=await stack.enter_async_context(http),
+            pool=pool,
             channels=channels,
             lanes=lanes,
             route_turns=RouteTurns(),
-            kinds=Kinds(database, settings, http, signing_secret),
+            kinds=Kinds(database, settings, pool, signing_secret),
             tokens=tokens,
             links=links,
             signing_secret=signing_secret,

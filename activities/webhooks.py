@@ -69,7 +69,7 @@ async def _attempt(services: Services, message: DueWebhook, now: datetime) -> We
     try:
         # The reply's body is not kept: it is someone else's text, and may quote the URL.
         response = await post_signed(
-            services.http,
+            services.pool,
             message.url,
             secret,
             str(message.id),

@@ -5,11 +5,11 @@ from contextvars import ContextVar
 from typing import Protocol
 from uuid import UUID
 
-import httpx
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from channels.http_calls import Unreachable
+from channels.pool import Pool
 from channels.signed import post_signed
 from rules.events import Event
 from rules.fields import UserId
@@ -47,7 +47,7 @@ class _Reply(BaseModel):
 
 
 async def ask_access(
-    client: httpx.AsyncClient,
+    pool: Pool,
     url: str,
     secret: str,
     pairs: list[Pair],
@@ -71,7 +71,7 @@ async def ask_access(
 
     async def request() -> set[Pair]:
         message_id, text = f"access_{new_id().hex}", to_json(body).decode()
-        response = await post_signed(client, url, secret, message_id, text, seconds)
+        response = await post_signed(pool, url, secret, message_id, text, seconds)
         return _allowed(response.status, response.body)
 
     share = SHARE.get()

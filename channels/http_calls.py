@@ -1,6 +1,7 @@
-"""What all calls over HTTP share, whichever client makes them: the reply, or why none came."""
+"""What all calls over HTTP share: trust, a login, and the reply or why none came."""
 
 import json
+from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -44,6 +45,11 @@ class Response:
             if isinstance(said := json.loads(self.body), dict):
                 return said
         return {}
+
+
+def basic_login(user: str, password: str) -> str:
+    """The value of an Authorization header."""
+    return "Basic " + b64encode(f"{user}:{password}".encode()).decode()
 
 
 def pause_asked_by(response: Response) -> float | None:

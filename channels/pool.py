@@ -1,7 +1,7 @@
-"""A channel's connections to its provider's HTTP API.
+"""Connections for HTTP requests that are made once, and are bounded in time and in size.
 
 On aiohttp, since httpx costs more for each request than all the rest of a delivery does. It is slow
-to import, so that waits until a channel sends.
+to import, so that waits for the first request.
 """
 
 import asyncio
@@ -19,14 +19,18 @@ if TYPE_CHECKING:
     import aiohttp
 
 CONNECT_SECONDS = 10
+# Node and uvicorn hang up after five. A request that crossed that would count as maybe received.
+_IDLE_SECONDS = 4
+# A site's security policy can be longer than the 8 KiB that aiohttp takes by default.
+_LONGEST_HEADER = 64 * 1024
 
 
 def proxy_for(url: URL) -> str | None:
-    """As for every other call. aiohttp's own way would also send what is in ~/.netrc."""
+    """From the environment. aiohttp's own way would also send what is in ~/.netrc."""
     host, proxies = url.host or "", getproxies()
-    if is_loopback(host) or proxy_bypass(host):
+    if is_loopback(host) or proxy_bypass(f"{host}:{url.port}"):
         return None
-    proxy = proxies.get("https") or proxies.get("all")
+    proxy = proxies.get("http" if url.scheme == "http" else "https") or proxies.get("all")
     return proxy and (proxy if "://" in proxy else f"http://{proxy}")
 
 
@@ -47,11 +51,14 @@ class Pool:
     def session(self) -> "aiohttp.ClientSession":
         import aiohttp
 
-        # The engine bounds the sends, and nothing else should wait behind those that hang.
+        # Callers bound their requests, and nothing else should wait behind those that hang.
         self._opened = self._opened or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=trusted_certificates()),
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=_IDLE_SECONDS, ssl=trusted_certificates()
+            ),
             timeout=aiohttp.ClientTimeout(connect=CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
+            max_field_size=_LONGEST_HEADER,
             middlewares=self._middlewares,
         )
         return self._opened
@@ -59,7 +66,7 @@ class Pool:
     async def ask(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes, seconds: float
     ) -> Response:
-        """Once. A redirect is returned, not followed. Raises Unreachable."""
+        """`url` is encoded already. A redirect is returned, not followed. Raises Unreachable."""
         from aiohttp import ClientError
 
         target, reply = URL(url, encoded=True), bytearray()
@@ -80,7 +87,8 @@ class Pool:
                     reply += chunk
                     if len(reply) > MAX_REPLY_BYTES:
                         raise Unreachable("the reply was larger than 1 MiB")
-        except ClientError as error:
+        # The resolver raises the second for a host such as a..b.
+        except (ClientError, UnicodeError) as error:
             cause = f"the request failed ({type(error).__name__})"
             raise Unreachable(cause, maybe_received=not never_connected(error)) from None
         except TimeoutError:

@@ -1,6 +1,5 @@
-"""A POST to the owner's system, signed as Standard Webhooks prescribes and bounded both ways."""
+"""A POST to the owner's system, signed as Standard Webhooks prescribes."""
 
-import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -8,7 +7,8 @@ from datetime import UTC, datetime
 import httpx
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from channels.http_calls import MAX_REPLY_BYTES, Response, Unreachable
+from channels.http_calls import Response, Unreachable, basic_login
+from channels.pool import Pool
 
 
 def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
@@ -20,8 +20,22 @@ def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
     return False
 
 
+def signed_headers(secret: str, message_id: str, body: str) -> dict[str, str]:
+    """`secret` may be several, parted by spaces. Each signs, and a receiver needs one."""
+    # The receiver compares this with its own clock, so it is not the workflow's time.
+    signed_at = datetime.now(UTC)
+    return {
+        "content-type": "application/json",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(signed_at.timestamp())),
+        "webhook-signature": " ".join(
+            Webhook(each).sign(message_id, signed_at, body) for each in secret.split()
+        ),
+    }
+
+
 async def post_signed(
-    client: httpx.AsyncClient,
+    pool: Pool,
     url: str,
     secret: str,
     message_id: str,
@@ -29,47 +43,15 @@ async def post_signed(
     seconds: float,
     more_headers: Mapping[str, str] | None = None,
 ) -> Response:
-    """A redirect is returned, not followed.
-
-    `secret` may be several, parted by spaces. Each gives a signature, and a receiver needs one.
-    """
-    # The receiver compares this with its own clock, so it is not the workflow's time.
-    signed_at = datetime.now(UTC)
-    headers = {
-        **(more_headers or {}),
-        "content-type": "application/json",
-        "accept-encoding": "identity",
-        "webhook-id": message_id,
-        "webhook-timestamp": str(int(signed_at.timestamp())),
-        "webhook-signature": " ".join(
-            Webhook(each).sign(message_id, signed_at, body) for each in secret.split()
-        ),
-    }
-    reply, began = bytearray(), False
-
-    async def trace(event: str, _: object) -> None:
-        nonlocal began
-        began |= event.endswith("send_request_headers.started")
-
+    """As `Pool.ask`, to a URL as its owner typed it. A login in that replaces `Authorization`."""
+    headers = {**(more_headers or {}), **signed_headers(secret, message_id, body)}
     try:
-        async with (
-            asyncio.timeout(seconds),
-            client.stream(
-                "POST",
-                url,
-                content=body,
-                headers=headers,
-                timeout=None,
-                extensions={"trace": trace},
-            ) as response,
-        ):
-            async for chunk in response.aiter_raw():
-                reply += chunk
-                if len(reply) > MAX_REPLY_BYTES:
-                    raise Unreachable("the reply was larger than 1 MiB")
-    except TimeoutError:
-        raise Unreachable(f"no reply within {seconds:g} s", maybe_received=began) from None
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        cause = f"the request failed ({type(error).__name__})"
-        raise Unreachable(cause, maybe_received=began) from None
-    return Response(response.status_code, response.headers, bytes(reply))
+        # Not yarl, which would respell escapes in a query that the receiver may have signed.
+        target = httpx.URL(url)
+    except (httpx.InvalidURL, UnicodeError):
+        raise Unreachable("the URL is not valid", maybe_received=False) from None
+    if target.userinfo:
+        headers = {name: headers[name] for name in headers if name.lower() != "authorization"}
+        headers["authorization"] = basic_login(target.username, target.password)
+        target = target.copy_with(userinfo=b"")
+    return await pool.ask("POST", str(target), headers, body.encode(), seconds)

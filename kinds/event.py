@@ -5,10 +5,9 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-import httpx
-
 from channels.access import Postponed, ask_access
 from channels.http_calls import Unreachable
+from channels.pool import Pool
 from channels.wording import say
 from channels.wording.events import toast_view
 from channels.wording.times import moment
@@ -42,7 +41,7 @@ class EventStep(Kind):
 
     database: Database
     settings: Settings
-    http: httpx.AsyncClient
+    pool: Pool
     signing_secret: str
 
     async def check(self, payload: dict[str, Any]) -> None:
@@ -100,7 +99,7 @@ class EventStep(Kind):
             events = await notifications.events(db, [event_id])
         try:
             allowed = await ask_access(
-                self.http, url, self.signing_secret, [pair], events, ACCESS_SECONDS
+                self.pool, url, self.signing_secret, [pair], events, ACCESS_SECONDS
             )
         except Unreachable as error:
             since = toast.state.setdefault("unanswered_since", toast.now.timestamp())

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from importlib.metadata import entry_points
 
-import httpx
-
+from channels.pool import Pool
 from config.settings import Settings
 from kinds.base import Kind
 from kinds.event import EventStep
@@ -20,10 +19,10 @@ GROUP = "tocsin.kinds"
 
 class Kinds:
     def __init__(
-        self, database: Database, settings: Settings, http: httpx.AsyncClient, signing_secret: str
+        self, database: Database, settings: Settings, pool: Pool, signing_secret: str
     ) -> None:
         # The kind that a route's toast step makes.
-        self.of_routes: Kind = EventStep(database, settings, http, signing_secret)
+        self.of_routes: Kind = EventStep(database, settings, pool, signing_secret)
         # The kind that Fleet's failing-policies webhook makes.
         self.of_policies: Kind = Policy()
         built_in: list[Kind] = [MessageKind(), Patch(), self.of_policies, self.of_routes]

@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from channels.base import Channel, Letter, Setup
 from channels.callbacks import Callback, Heard
 from channels.http_calls import Unreachable
+from channels.pool import Pool
 from channels.relay.body import body_of
 from channels.relay.callback import read
 from channels.relay.replies import accepted_id
@@ -26,6 +27,7 @@ class RelayChannel(Channel):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self._pool = Pool()
         if self.is_set_up:
             check_url(self.url)
 
@@ -33,10 +35,10 @@ class RelayChannel(Channel):
         return replace(super().write(letter), payload=body_of(letter, *self.words(letter)))
 
     async def send(self, message: Message) -> str | None:
-        setup, body = self.setup, to_json(message.content.payload).decode()
+        secret, body = self.setup.signing_secret, to_json(message.content.payload).decode()
         try:
             response = await post_signed(
-                setup.http, self.url, setup.signing_secret, str(message.id), body, REPLY_SECONDS
+                self._pool, self.url, secret, str(message.id), body, REPLY_SECONDS
             )
         except Unreachable as error:
             raise SendError(
@@ -48,3 +50,6 @@ class RelayChannel(Channel):
 
     async def callback(self, request: Callback) -> Heard:
         return [read(request, self.setup.signing_secret)]
+
+    async def close(self) -> None:
+        await self._pool.close()

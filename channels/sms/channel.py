@@ -1,6 +1,5 @@
 """SMS. Every message costs money, so its length is bounded and so is a day's total."""
 
-from base64 import b64encode
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +9,7 @@ import structlog
 
 from channels.base import Channel, Letter, Setup
 from channels.callbacks import Callback, Heard
-from channels.http_calls import Response, Unreachable
+from channels.http_calls import Response, Unreachable, basic_login
 from channels.pool import Pool
 from channels.sending import Content, Message, SendError, provider_id
 from channels.sms import callback, writing
@@ -96,9 +95,8 @@ class SmsChannel(Channel):
 
     async def _ask(self, method: str, path: str, form: Mapping[str, str] | None = None) -> Response:
         account, body = self._account, urlencode(form or {}).encode()
-        login = b64encode(f"{account.sid}:{account.token}".encode()).decode()
         headers = {
-            "authorization": f"Basic {login}",
+            "authorization": basic_login(account.sid, account.token),
             "content-type": "application/x-www-form-urlencoded",
         }
         try:

@@ -8,11 +8,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from uuid import uuid4
 
-import httpx
 import pytest
 
 from channels.base import Setup
-from channels.http_calls import trusted_certificates
 from channels.relay.channel import RelayChannel
 from channels.sending import Content, Message, SendError
 from rules.errors import Invalid
@@ -24,9 +22,9 @@ KEY = "a-key-in-the-path"
 FLAGS = ("outage", "maybe_accepted", "permanent", "bad_recipient", "slow_down")
 
 
-def relay_at(url, http=None):
+def relay_at(url):
     return RelayChannel(
-        Setup({"TOCSIN_RELAY_URL": url}, http, new_secret(), SimpleNamespace(), None)
+        Setup({"TOCSIN_RELAY_URL": url}, None, new_secret(), SimpleNamespace(), None)
     )
 
 
@@ -39,8 +37,9 @@ async def service():
 @pytest.fixture
 async def send(service):
     message = Message(uuid4(), "key", "ada", datetime.now(UTC), Content("Hi", "", {}))
-    async with httpx.AsyncClient(verify=trusted_certificates()) as http:
-        yield lambda: relay_at(f"{service.url}/{KEY}", http).send(message)
+    relay = relay_at(f"{service.url}/{KEY}")
+    yield lambda: relay.send(message)
+    await relay.close()
 
 
 async def refusal_of(send):

@@ -10,7 +10,7 @@ import httpx
 import pytest
 from tocsin_client import Tocsin
 
-from channels.signed import post_signed
+from channels.signed import signed_headers
 
 DOCS = Path(__file__).parents[2] / "docs"
 pytestmark = pytest.mark.settings(worker=False)
@@ -48,6 +48,8 @@ async def test_access_page_answers_its_own_request_as_it_says(stack, run):
     request, answer = blocks("access.md", "json")
     url, secret = "http://127.0.0.1/tocsin/access", stack.services.signing_secret
     async with httpx.AsyncClient(transport=transport) as client:
-        reply = await post_signed(client, url, secret, "access_1", request, 10)
-        assert (reply.status, json.loads(reply.body)) == (200, json.loads(answer))
+        reply = await client.post(
+            url, content=request, headers=signed_headers(secret, "access_1", request)
+        )
+        assert (reply.status_code, reply.json()) == (200, json.loads(answer))
         assert (await client.post(url, content=request)).status_code == 401

@@ -111,12 +111,15 @@ def _hook(real, own_url):
 async def fuzz(stack, receiver, *, examples, phases, seed_number=1):
     real, strays = await seed(stack, receiver), []
 
-    async def refuse_other_hosts(request):
-        if not str(request.url).startswith(f"{receiver.url}/"):
-            strays.append(request.url)
-            raise AssertionError("Tocsin was about to call an invented URL")
+    ask = stack.services.pool.ask
 
-    stack.services.http.event_hooks["request"].append(refuse_other_hosts)
+    async def refuse_other_hosts(method, url, *rest):
+        if not url.startswith(f"{receiver.url}/"):
+            strays.append(url)
+            raise AssertionError("Tocsin was about to call an invented URL")
+        return await ask(method, url, *rest)
+
+    stack.services.pool.ask = refuse_other_hosts
     config = SchemathesisConfig.from_dict(
         {
             "seed": seed_number,

@@ -29,11 +29,11 @@ class Received:
 class Receiver:
     """`async with Receiver() as receiver`. It answers `status`, or with None does not answer."""
 
-    def __init__(self, status=204):
+    def __init__(self, status=204, tls=None):
         self.status, self.reply, self.headers = status, b"", {}
         self.port = kept_port()
         self.requests = []
-        self._writers = set()
+        self._writers, self._tls = set(), tls
 
     async def __aenter__(self):
         await self.start()
@@ -43,8 +43,10 @@ class Receiver:
         await self.stop()
 
     async def start(self):
-        self._server = await asyncio.start_server(self._serve, "127.0.0.1", self.port, backlog=512)
-        self.url = f"http://127.0.0.1:{self.port}"
+        self._server = await asyncio.start_server(
+            self._serve, "127.0.0.1", self.port, backlog=512, ssl=self._tls
+        )
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self.port}"
 
     async def stop(self):
         """Stop listening and cut every connection. `start` listens on the same port again."""

@@ -130,7 +130,7 @@ async def test_a_one_off_url_is_signed_by_the_installation_and_each_failure_says
     assert {message["origin"]: message["attempts"][0]["error"] for message in messages} == {
         moved.url: "redirects are not followed: give the final URL",
         wordy.url: "the reply was larger than 1 MiB",
-        closed.url: "the request failed (ConnectError)",
+        closed.url: "the request failed (ClientConnectorError)",
     }
     assert "hush" not in str(messages)
     assert {request.target for request in moved.requests} == {"/hush?hush"}
