@@ -178,6 +178,8 @@ class Channel:
 
     # For the API's reference: something that `clean_subscription` takes.
     sample_subscription: Mapping[str, Any] = {}
+    # Its name in `setup.keep` for the key that people subscribe to. An operator can replace that.
+    kept_key: str = ""
 
     rate: float | None = None
     idempotent: bool = False

@@ -41,6 +41,7 @@ class PushChannel(Channel):
         "he": "דפדפן",
     }
     sample_subscription = subscriptions.SAMPLE
+    kept_key = "VAPID key"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -55,7 +56,7 @@ class PushChannel(Channel):
 
     async def _vapid(self) -> Vapid:
         if self._kept is None:
-            key = await self.setup.keep("VAPID key", new_key)
+            key = await self.setup.keep(self.kept_key, new_key)
             self._kept = self._kept or Vapid(key, contact_of(self.setup.settings))
         return self._kept
 

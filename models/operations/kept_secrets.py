@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from models.db import Database
+from models.db import Database, Db
 from models.sealed import vault_of
 from rules.errors import Unavailable
 from rules.vault import all_readable
@@ -19,3 +19,8 @@ async def keep(database: Database, name: str, make: Callable[[], str]) -> str:
     if not all_readable(secret := vault.open(stored)):
         raise Unavailable(f"the {name} needs an earlier secret: add it to TOCSIN_OLD_SECRETS")
     return secret
+
+
+async def forget(db: Db, name: str) -> None:
+    """The next `keep` makes another."""
+    await db.run("DELETE FROM kept_secrets WHERE id = %(name)s", name=name)

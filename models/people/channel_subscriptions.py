@@ -136,6 +136,11 @@ async def remove(
         await db.run(f"DELETE FROM {which}", **names)
 
 
+async def remove_everyones(db: Db, channel: str) -> int:
+    query = "DELETE FROM channel_subscriptions WHERE channel = %(channel)s"
+    return await db.run(query, channel=channel)
+
+
 async def leave_tenant(db: Db, tenant: str, most: int) -> bool:
     """Turns some off for a tenant that is being deleted. False if none was left."""
     some = f"SELECT id FROM channel_subscriptions WHERE {_FOR_TENANT} LIMIT {most}"

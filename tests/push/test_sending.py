@@ -10,6 +10,7 @@ from tocsin_client import AsyncTocsin
 from channels.push import services
 from rules.providers import HOLD_AFTER
 from tests.channels.push_driver import subscribe
+from tests.cli.conftest import Shell
 from tests.support.console import Console
 from tests.support.dump import dump_of
 from tests.support.push_service import PushService
@@ -213,6 +214,27 @@ async def test_it_keeps_out_of_sight_until_it_is_used_and_its_key_stays(make_sta
 
     await other.add_type(route=[{"channel": "push"}])
     assert await is_met() == {True}
+
+
+async def test_a_key_that_no_secret_opens_is_replaced(make_stack, service, tmp_path):
+    before = await make_stack(worker=False, environment=service.environment)
+    await before.add_user()
+    old = await subscribe(before, service, name="old")
+    stack = await make_stack(secret="another-secret-" * 3, environment=service.environment)
+    shell = Shell(tmp_path)
+    assert "TOCSIN_DATABASE_URL" in await shell.error("keys replace push --yes")
+    shell.env["TOCSIN_DATABASE_URL"] = stack.environment()["TOCSIN_DATABASE_URL"]
+    assert "--yes" in await shell.error("keys replace push")
+    assert "use push" in await shell.error("keys replace sms --yes")
+    assert (await stack.api.get(ADA)).status_code == 503
+
+    assert (await shell.json("keys replace push --yes"))["subscriptions_removed"] == 1
+
+    new = await subscribe(stack, service, name="new")
+    assert (new.key != old.key, await labels(stack)) == (True, ["new"])
+    await stack.call("POST", "/v1/deliveries/test", {"user": "ada", "channel": "push"})
+    await stack.wait_for_delivery(status="sent")
+    assert "channel.key_replaced" in [entry["action"] for entry in await stack.items("/v1/audit-log")]
 
 
 async def test_a_worker_takes_up_what_another_left_on_the_queue(make_stack, service, monkeypatch):

@@ -8,7 +8,7 @@ from uuid import UUID
 import typer
 
 from tocsin.cli.client import connect
-from tocsin.cli.output import AsJson, local_time, note, say, show_json, show_page
+from tocsin.cli.output import AsJson, counted, fail, local_time, note, say, show_json, show_page
 
 commands = typer.Typer(
     help="API keys. With TOCSIN_DATABASE_URL and no TOCSIN_API_KEY, these use the database.",
@@ -88,3 +88,28 @@ def revoke(
     if as_json:
         return show_json({"id": str(key_id), "revoked": True})
     return say(f"Revoked {key_id}.")
+
+
+@commands.command()
+def replace(
+    channel: Annotated[str, typer.Argument(help="Such as push.")],
+    yes: Annotated[bool, typer.Option("--yes", help="It cannot be undone.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Replace a channel's own key, if it is lost or has leaked. Everyone must subscribe again."""
+    from tocsin.cli import stored_keys
+
+    if not (url := os.environ.get("TOCSIN_DATABASE_URL")):
+        fail("this works on the database itself: set TOCSIN_DATABASE_URL")
+    if not yes:
+        fail(
+            "this removes everyone's subscriptions, which work only with the old key."
+            " Stop the API and the workers, since they hold that key, and add --yes to go ahead"
+        )
+    removed = stored_keys.replace(url, channel)
+    if as_json:
+        return show_json({"channel": channel, "subscriptions_removed": removed})
+    return say(
+        f"Removed the key and {counted(removed, 'subscription')}."
+        " Start the API and the workers, which make a new key."
+    )

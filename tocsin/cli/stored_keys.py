@@ -15,8 +15,10 @@ from api.paging import Page
 from api.problems import field_errors
 from config.database import parse_database_url
 from models.db import Db
+from models.operations import kept_secrets
 from models.operations.keys import Key
 from models.operations.keys import list_all as all_keys
+from models.people import channel_subscriptions
 from rules.errors import Refusal
 from tocsin.cli.output import fail
 
@@ -34,6 +36,24 @@ def list_all(url: str) -> Any:
 
 def revoke(url: str, key_id: UUID) -> None:
     _run(url, lambda db: keys.revoke(db, key_id, _audit(db)))
+
+
+def replace(url: str, channel: str) -> Any:
+    """The number of subscriptions removed. It opens nothing, so it works with the secret lost."""
+    from channels.registry import installed
+
+    names = {kind.name: kind.kept_key for kind in installed() if kind.kept_key}
+    if channel not in names:
+        fail(f"{channel!r} is no channel with a key of its own: use {', '.join(names)}")
+
+    async def replaced(db: Db) -> int:
+        await kept_secrets.forget(db, names[channel])
+        removed = await channel_subscriptions.remove_everyones(db, channel)
+        summary = f"Replaced the key of {channel} (subscriptions removed: {removed:,})"
+        await _audit(db)("channel.key_replaced", summary)
+        return removed
+
+    return _run(url, replaced)
 
 
 def _audit(db: Db) -> Auditor:
