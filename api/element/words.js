@@ -2,7 +2,7 @@
 
 const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60]];
 const WEEK_SECONDS = 604_800;
-const MOMENT = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+const MOMENT = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 const RIGHT_TO_LEFT_LETTER = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 class Words {
@@ -41,12 +41,14 @@ class Words {
     return Object.hasOwn(this.labels, name) ? this.labels[name] : name;
   }
 
-  // It names its zone, which is the browser's if none is given or the browser does not know it.
+  // The zone is the browser's if none is given or the browser does not know it.
   moment(instant, timeZone) {
+    const at = new Date(instant);
+    const within = (zone) => `${at.toLocaleString(this.locale, { ...MOMENT, timeZone: zone })} (${offsetOf(at, zone)})`;
     try {
-      return new Date(instant).toLocaleString(this.locale, { ...MOMENT, timeZone });
+      return within(timeZone);
     } catch {
-      return new Date(instant).toLocaleString(this.locale, MOMENT);
+      return within(undefined);
     }
   }
 
@@ -56,4 +58,10 @@ class Words {
     const [unit, length] = UNITS.find(([, length]) => seconds >= length) ?? ["second", Infinity];
     return this.relative.format(-Math.floor(seconds / length), unit);
   }
+}
+
+// As an email names a zone: "UTC+09:00", or "UTC".
+function offsetOf(at, timeZone) {
+  const parts = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" }).formatToParts(at);
+  return parts.find(({ type }) => type === "timeZoneName").value.replace(/^GMT(\+00:00)?/, "UTC");
 }

@@ -15,4 +15,4 @@ class ShownTime:
 
     @classmethod
     def of(cls, at: datetime, zone: ZoneInfo, language: str) -> Self:
-        return cls(at, moment(at.astimezone(zone), language, zone.key.replace("_", " ")))
+        return cls(at, moment(at.astimezone(zone), language))

@@ -9,10 +9,10 @@ from babel.dates import format_date, format_time, format_timedelta
 from channels.wording import say, wording_language
 
 
-def moment(at: datetime, language: str, zone: str = "", *, style: str = "full") -> str:
-    """`zone` names the zone that `at` is in, in place of its offset."""
+def moment(at: datetime, language: str, *, style: str = "full") -> str:
+    """It names its zone by the offset, as the inbox element does in words.js."""
     language, offset = wording_language(language), f"{at:%z}"
-    zone = zone or ("UTC" if offset == "+0000" else f"UTC{offset[:3]}:{offset[3:5]}")
+    zone = "UTC" if offset == "+0000" else f"UTC{offset[:3]}:{offset[3:5]}"
     day = format_date(at.date(), style, language)
     clock = format_time(at.time(), "short", locale=language)
     return say(language, "email.moment", day=day, time=clock, zone=zone)

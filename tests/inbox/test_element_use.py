@@ -165,7 +165,7 @@ async def test_an_item_shows_its_actor_its_links_its_deadline_and_no_more_than_f
     await expect(button(page, "Show more")).to_be_visible()
     assert (await item.bounding_box())["height"] < 330
     await button(page, "Show more").click()
-    await expect(due).to_have_text(re.compile(r"^Deadline: .* 10:30\sAM GMT\+9$"))
+    await expect(due).to_have_text(re.compile(r"^Deadline: .* 10:30\sAM \(UTC\+09:00\)$"))
     await page.clock.set_fixed_time(deadline + timedelta(minutes=1))
     await button(page, "Mark as read").click()
     await expect(due).to_contain_text("Overdue since")

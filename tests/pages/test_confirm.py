@@ -18,6 +18,7 @@ async def answer_of(forum):
 
 
 async def test_the_first_answer_stands_and_looking_changes_nothing(forum, page):
+    await forum.change_user(time_zone="Asia/Tokyo")
     event, link = await ask(forum, actions=ACTIONS)
     await forum.settle()
     before = await forum.timeline(event)
@@ -28,7 +29,8 @@ async def test_the_first_answer_stands_and_looking_changes_nothing(forum, page):
         assert (await client.head(link)).status_code == 200
         assert (await client.post(link, data={"action": "maybe"})).status_code == 422
     await expect(page.get_by_role("heading")).to_have_text("<i>Bo</i> replied")
-    await expect(page.get_by_text("Please respond by")).to_be_visible()
+    deadline = await page.get_by_text("Please respond by").text_content()
+    assert deadline.endswith("(UTC+09:00).") and deadline in forum.mailbox.messages[0].text
     assert await forum.timeline(event) == before
 
     await page.get_by_role("button", name="I will").click()
