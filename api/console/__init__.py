@@ -15,6 +15,7 @@ from api.console import (
     overview,
     people,
     person_form,
+    tenant_policies,
     tenants,
     toasts,
     topics,
@@ -23,11 +24,15 @@ from api.console import (
 )
 from api.console.errors import answer_with_pages
 
+_PARTS = (
+    *(login, overview, people, person_form, importing, topics, events, deliveries, compose),
+    *(types, brand, tenants, tenant_policies, webhooks, hosts, toasts, admin, audit_log),
+)
+
 
 def add_console(app: FastAPI) -> None:
     """Call it after the API's exception handlers are in place: it builds on them."""
     app.state.login_attempts = login.attempt_counter()
-    parts = (login, overview, people, events, deliveries, compose, types, brand, tenants)
-    for part in (*parts, person_form, importing, topics, webhooks, hosts, toasts, admin, audit_log):
+    for part in _PARTS:
         app.include_router(part.router, prefix="/console", include_in_schema=False)
     answer_with_pages(app)

@@ -20,7 +20,8 @@ from api.deps import App, Now, PathKey, Read, Write
 from api.paging import Page
 from models.content import brands, layouts
 from models.db import Db
-from models.tenants import tenants
+from models.events import types
+from models.tenants import policies, tenants
 from rules.brand import DEFAULT_LAYOUT
 from rules.errors import Conflict, NotFound
 from rules.fields import Key, Label
@@ -120,6 +121,7 @@ async def _page(
         refused=refused,
         tenant=tenant,
         layouts=keys,
+        types=await policies.applied(db, await types.list_all(db), tenant.id),
         defaults=await brands.in_effect(db, app.settings),
         **sample_of(app, fields, dress, now),
     )

@@ -1,4 +1,7 @@
+import pytest
+
 from tests.support.console import field_in, form_in, pane_in, words_in
+from tests.support.forms import form_of
 from tests.support.tenants import choose
 
 PAGES = ["", "/events", "/deliveries", "/person?id=ada", "/compose?type=comment", "/brand"]
@@ -41,3 +44,24 @@ async def test_tenants_are_out_of_sight_until_one_is_made_then_edited_and_filter
 
     assert "The tenant Acme Ltd" in words_in(await console.get("/audit-log"))
     assert "No tenants" in words_in(await console.submit("/tenants/acme/delete"))
+
+
+@pytest.mark.settings(worker=False)
+async def test_a_tenants_policy_holds_only_what_was_changed_and_can_be_removed(forum, console):
+    await forum.call("PUT", "/v1/tenants/acme", {"name": "Acme"})
+    path, api = "/tenants/acme/policy?type=comment", "/v1/types/comment/policy"
+    form = form_of(await console.get(path), path)
+    typed = {"policy.email_enabled": "", "policy.default_mode": "daily"}
+    assert (await console.submit(path, form | {"policy.default_mode": "x"})).status_code == 422
+    assert form_of(await console.submit(path, form | typed), path).items() >= typed.items()
+    assert (await console.submit(path, form | {"policy.enabled": ""})).status_code == 409
+    assert "comment Its own" in words_in(await console.get("/tenants/acme"))
+
+    general = await forum.call("PUT", api, {"locked": True})
+    own = {"email_enabled": False, "default_mode": "daily"}
+    assert await forum.get(api, tenant="acme") == general | own
+    await console.submit("/tenants/acme/policy/delete?type=comment")
+    assert await forum.get(api, tenant="acme") == general
+    for wrong in ("/tenants/zz/policy?type=comment", "/tenants/acme/policy?type=zz"):
+        assert (await console.get(wrong)).status_code == 404
+        assert (await console.submit(wrong, typed)).status_code == 404
