@@ -71,7 +71,7 @@ def capital(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return capital(text).removesuffix(".") + "."
+    return capital(text) + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def label(word: str) -> str:

@@ -27,7 +27,7 @@ async def test_tenants_are_out_of_sight_until_one_is_made_then_edited_and_filter
     assert "No tenant matches" in words_in(await console.get("/tenants?find=zz"))
 
     notice = {"type": "comment", "to": "ada", "data.who": "Acme's Bo"}
-    assert "Did you mean acme?" in words_in(await console.submit("/compose", notice, tenant="ac"))
+    assert "mean acme? " in words_in(await console.submit("/compose", notice, tenant="ac"))
     review = await console.submit("/compose", notice, tenant="acme ltd")
     assert "Acme Ltd" in pane_in(review, "email")
     once = field_in(review, "once")
