@@ -3,7 +3,6 @@
 from fastapi import FastAPI
 
 from api.console import (
-    admin,
     audit_log,
     brand,
     compose,
@@ -11,10 +10,14 @@ from api.console import (
     events,
     hosts,
     importing,
+    keys,
+    layouts,
     login,
     overview,
     people,
     person_form,
+    search,
+    suppressions,
     tenant_policies,
     tenants,
     toasts,
@@ -25,8 +28,9 @@ from api.console import (
 from api.console.errors import answer_with_pages
 
 _PARTS = (
-    *(login, overview, people, person_form, importing, topics, events, deliveries, compose),
-    *(types, brand, tenants, tenant_policies, webhooks, hosts, toasts, admin, audit_log),
+    *(login, overview, search, people, person_form, importing, topics, events, deliveries),
+    *(compose, types, brand, layouts, tenants, tenant_policies, hosts, toasts),
+    *(suppressions, webhooks, keys, audit_log),
 )
 
 

@@ -95,6 +95,10 @@ def as_text(value: Any) -> str:
     )
 
 
+def texts_of(document: Mapping[str, Any]) -> dict[str, str]:
+    return {name: as_text(value) for name, value in document.items()}
+
+
 def text_or_languages(text: str) -> Any:
     """A name, a label or a footer is plain text, or a JSON object with one for each language."""
     with suppress(ValueError, RecursionError):

@@ -1,6 +1,5 @@
-"""Search, and all that is known of one person."""
+"""The list of people, and all that is known of one person."""
 
-from contextlib import suppress
 from typing import Annotated
 from uuid import UUID
 
@@ -24,7 +23,7 @@ from api.deps import App, Now, Read, Write
 from models.delivery import digests, suppressions
 from models.events import notifications
 from models.laptops import hosts
-from models.operations import search, waiting
+from models.operations import waiting
 from models.people import addresses, channel_subscriptions, guests, users
 from rules.errors import NotFound
 from rules.fields import Label, Name
@@ -33,30 +32,6 @@ from rules.types import BuiltIn
 router = APIRouter()
 
 LATEST = 8
-
-
-@router.get("/search", dependencies=[LOOK])
-async def show_search(request: Request, app: App, now: Now, q: Label = "") -> Response:
-    text, event_id = q.strip(), None
-    with suppress(ValueError):
-        event_id = UUID(text.removeprefix("notification:"))
-    async with app.database.connect() as db:
-        people = await search.people(db, text, PAGE_SIZE) if text else []
-        found_guests = await search.guests(db, text, PAGE_SIZE) if text else []
-        events = await search.events(db, event_id, text)
-        laptops = await search.hosts(db, text, PAGE_SIZE) if text else []
-        presence = await Presence.read(db, now)
-    return show(
-        request,
-        "search",
-        q=text,
-        limit=PAGE_SIZE,
-        people=people,
-        guests=found_guests,
-        events=await headings(app, events),
-        hosts=laptops,
-        presence=presence,
-    )
 
 
 @router.get("/people", dependencies=[LOOK])

@@ -10,11 +10,12 @@ from activities.services import Services
 from api.actions import tenants as actions
 from api.actions.tenants import TenantOut
 from api.audit import Audit, auditor
-from api.console.brand import brand_from, sample_of, values_of
+from api.console.brand import brand_from
 from api.console.editing import Document, Editing
-from api.console.forms import Fields, Posted, checked
+from api.console.forms import Fields, Posted, checked, texts_of
 from api.console.preview import Dress
 from api.console.rendering import PAGE_SIZE, go_to, show
+from api.console.sample_mail import sample_of
 from api.console.session import LOOK, MANAGE
 from api.deps import App, Now, PathKey, Read, Write
 from api.paging import Page
@@ -54,7 +55,7 @@ async def create(request: Request, fields: Posted, db: Write, audit: Audit) -> R
 @router.get("/{key}", dependencies=[LOOK])
 async def show_tenant(request: Request, key: PathKey, app: App, db: Read, now: Now) -> Response:
     stored = _stored(tenant := await tenants.get(db, key))
-    return await _page(request, app, db, tenant, Editing.begun(stored, values_of(stored)), now)
+    return await _page(request, app, db, tenant, Editing.begun(stored, texts_of(stored)), now)
 
 
 @router.post("/{key}", dependencies=[MANAGE])
@@ -67,7 +68,7 @@ async def save(
     editing = Editing.posted(request, fields, stored := _stored(tenant))
     with fields.checking():
         given = _tenant_from(fields) if saving else None
-        if given and editing.may_save(_document(given.model_dump(mode="json")), stored, values_of):
+        if given and editing.may_save(_document(given.model_dump(mode="json")), stored, texts_of):
             await actions.save(db, key, given, audit)
             saved = "Saved. Each of its messages that is written from now has this brand."
             return go_to(request, f"/tenants/{key}", saved)
