@@ -2,7 +2,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.axe import assert_accessible
-from tests.support.console import RESTART, fill, login_link
+from tests.support.console import RESTART, fill, form_in, login_link
 from tests.support.managed import managing_pages
 
 OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
@@ -60,17 +60,14 @@ async def test_a_type_is_previewed_as_it_is_typed_then_saved_and_tested(forum, p
     assert (await forum.wait_for_inbox())[0]["title"] == "Neustart bis <Freitag>"
 
 
-async def test_a_new_type_is_composed_and_its_coverage_refreshes(forum, page):
-    await page.clock.install()
-    await page.goto(await login_link(forum) + "&next=/new-type")
-    await page.get_by_label("Key", exact=True).fill("comment")
-    await page.get_by_role("button", name="Create the type").click()
-    await expect(page.locator("#key-error")).to_contain_text("has this key already")
-    await page.get_by_label("Key", exact=True).fill("notice")
-    await page.get_by_role("button", name="Create the type").click()
-    await expect(page.get_by_text("Created.")).to_be_visible()
+async def test_a_new_type_is_composed_and_its_coverage_refreshes(forum, console, page):
+    form = form_in(await console.get("/new-type")) | {"do": "save"}
+    taken = await console.submit("/new-type", form, key="comment")
+    assert 'id="key-error" data-live>A type has this key already' in taken.text
+    assert "Created." in (await console.submit("/new-type", form, key="notice")).text
 
-    await page.goto(f"{forum.url}/console/compose?type=notice")
+    await page.clock.install()
+    await page.goto(await login_link(forum) + "&next=/compose%3Ftype%3Dnotice")
     typed = {"And these people": "ada", "Title": "Fire drill", "Text": "At\nnoon"}
     for label, text in typed.items():
         await page.get_by_label(label).fill(text)
