@@ -48,7 +48,7 @@ class EventStep(Kind):
         raise Invalid("only a route makes toasts of this kind: use POST /v1/notifications")
 
     async def render(self, toast: Toast) -> View:
-        person, event, _ = await self._load(toast)
+        person, event, rules = await self._load(toast)
         default = self.settings.default_language
         language = person.language or default
         dropped = toast.status == Status.EXPIRED and not person.acted
@@ -56,7 +56,7 @@ class EventStep(Kind):
             return View(title=say(language, "toast.gone"))
         words = words_for(event, person, self.settings, BuiltIn.TOAST)
         zones, reminder = self.settings.language_zones, toast.payload["reminder"]
-        snoozes = on_offer(event, person, person, zones, toast.now)
+        snoozes = on_offer(event, rules, person, person, zones, toast.now)
         view = toast_view(event, words, person.language, default, reminder, snoozes)
         if person.acted:
             key = "toast.answered" if person.action in event.spec.answers else "inbox.resolved"

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from rules.clocks import Clock, ClockFacts
 from rules.events import Event
+from rules.preferences import TypeRules
 
 
 class SnoozeFacts(Protocol):
@@ -17,6 +18,7 @@ class SnoozeFacts(Protocol):
 
 def on_offer(
     event: Event,
+    rules: TypeRules,
     receipt: SnoozeFacts,
     person: ClockFacts,
     language_zones: Mapping[str, str],
@@ -25,7 +27,8 @@ def on_offer(
     """When they would be asked again, by the id of each snooze that they may press now."""
     spec, offered = event.spec, {}
     is_spent = spec.max_snoozes is not None and receipt.snoozes >= spec.max_snoozes
-    if is_spent or receipt.snoozed_until:
+    # A type that is deleted is disabled too, and asks nobody again.
+    if is_spent or receipt.snoozed_until or not rules.policy.enabled:
         return {}
     for action, wait in spec.snoozes.items():
         at = now + wait

@@ -1,16 +1,16 @@
 """Has a channel write a delivery's message, once. Every attempt then sends what was stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
+from activities.delivery.letters import Envelope, topics_told_of
 from activities.delivery.recheck import Case
 from activities.services import Services
-from channels.base import Channel, Letter, Notice, Person, Watching
+from channels.base import Channel, Letter, Notice
 from channels.sending import Message
-from channels.wording.events import buttons_for, folded, why_sent
 from models.content import brands, hidden, layouts, recipient_data
 from models.db import Db
 from models.delivery.delivery_items import DeliveryItem
@@ -19,15 +19,13 @@ from models.people import topics
 from models.people.topics import UserTopic, Whose
 from models.tenants import tenants
 from rules.brand import DEFAULT_LAYOUT, Brand, Layout
-from rules.content import ALONE, Group, words_for
+from rules.content import ALONE, Group
 from rules.errors import Invalid
 from rules.events import Event
 from rules.modes import EmailMode
 from rules.preferences import TypeRules
 from rules.snoozes import on_offer
 from rules.tenants import Tenant, handle_in
-from rules.tokens import Handle
-from rules.topics import topic_at
 
 DIGEST_ENTRIES = 25
 
@@ -78,15 +76,12 @@ class Writer:
             (i.notification_id, i.user_id) for i in shown if events[i.notification_id].personal
         ]
         offered = (
-            (topic, item.user_id, item.tenant)
+            whose
             for item in shown
-            if (
-                thread := rules[item.type]
-                .within(item.tenant)
-                .thread_of(events[item.notification_id].topics)
+            if (event := events[item.notification_id]).topics
+            for whose in topics_told_of(
+                event.through(item.via), rules[item.type].within(item.tenant), item.user_id
             )
-            for topic in (thread, topic_at(events[item.notification_id].topics, item.via))
-            if topic
         )
         any_digest = any(case.delivery.mode != EmailMode.IMMEDIATE for case in cases)
         found = await tenants.of_rows(db, (case.delivery.tenant for case in cases))
@@ -113,62 +108,38 @@ class Writer:
     def _letter(self, case: Case, user: UUID, now: datetime) -> Letter:
         delivery, items, shown = case.delivery, case.verdict.keep, shown_items(case)
         tenant = self.tenants[delivery.tenant] if delivery.tenant else None
-        group, handle, named = ALONE, handle_in(tenant, user), self.named_layouts
+        group, named = ALONE, self.named_layouts
         layout = named.get(tenant.layout if tenant else None) or named.get(DEFAULT_LAYOUT)
         if delivery.mode == EmailMode.IMMEDIATE:
             layout = self.layouts.get(self.events[items[0].notification_id].layout_id)
             if len(items) > 1:
                 actors = {item.actor or item.notification_id for item in items}
                 group = Group(len(items), len(actors) - 1)
-        types = frozenset([item.type for item in items])
-        return Letter(
-            id=delivery.id,
-            key=delivery.key,
-            mode=delivery.mode,
-            user=Person(
-                *(delivery.user_id, delivery.name, delivery.email),
-                *(delivery.language, delivery.time_zone, delivery.data or {}),
-                delivery.addresses or {},
-            ),
-            language=delivery.language or self.services.settings.default_language,
-            notices=[self._notice(case, item, handle, group, now) for item in shown],
-            more=len(items) - len(shown),
-            types=types,
-            optional=any(not self.rules[key].within(delivery.tenant).imposed for key in types),
-            link_handle=handle,
-            brand=self.brands[delivery.tenant],
-            layout=layout,
+        envelope = Envelope(
+            *(self.services, self.channel.name, delivery, delivery.addresses or {}),
+            *(handle_in(tenant, user), self.brands[delivery.tenant], delivery.tenant),
+        )
+        return envelope.letter(
+            *(delivery.id, delivery.key, delivery.mode),
+            [self._notice(case, item, envelope, group, now) for item in shown],
+            optional=any(not self.rules[item.type].within(item.tenant).imposed for item in items),
             transactional=delivery.transactional,
-            tenant=delivery.tenant,
+            layout=layout,
+            unlisted=[item.type for item in items[len(shown) :]],
         )
 
     def _notice(
-        self, case: Case, item: DeliveryItem, handle: Handle, group: Group, now: datetime
+        self, case: Case, item: DeliveryItem, envelope: Envelope, group: Group, now: datetime
     ) -> Notice:
-        event, settings = self.events[item.notification_id], self.services.settings
-        language, default, channel = case.delivery.language, settings.default_language, self.channel
+        event, zones = self.events[item.notification_id], self.services.settings.language_zones
         if event.hidden or (event.spec.transactional and not case.delivery.transactional):
             raise Unwritable(item, Invalid("its transactional content is not to be had any more"))
         if event.personal:
             event = event.with_data(self.own_data.get((event.id, item.user_id)))
-        event = event.through(item.via)
+        event, rules = event.through(item.via), self.rules[event.type].within(event.tenant)
+        snoozes = on_offer(event, rules, item, case.delivery, zones, now)
         try:
-            words = words_for(event, case.delivery, settings, channel.name, group)
+            notice = envelope.notice(event, snoozes, group, reminder=item.reminder)
         except Invalid as error:
             raise Unwritable(item, error) from None
-        asks = bool(event.spec.answers)
-        snoozes = on_offer(event, item, case.delivery, settings.language_zones, now)
-        notice = Notice.of(
-            event,
-            folded(words, language or default),
-            buttons_for(event.spec, words, language, default, snoozes),
-            self.services.links.confirm(handle, event.id, channel.name) if asks else None,
-            reminder=item.reminder,
-        )
-        if (thread := self.rules[event.type].within(event.tenant).thread_of(event.topics)) is None:
-            return notice
-        via_name = event.via and self.standing[event.via, item.user_id, item.tenant].name
-        is_muted = self.standing[thread, item.user_id, item.tenant].muted
-        mute_url = None if is_muted else self.services.links.mute(handle, thread)
-        why = why_sent(event, via_name, language or default)
-        return replace(notice, watching=Watching(why, mute_url))
+        return envelope.watched(notice, event, rules, self.standing)

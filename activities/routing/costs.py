@@ -1,24 +1,29 @@
 """What an event's messages would cost, on channels whose provider bills for each."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
+from activities.delivery.letters import Envelope, topics_told_of
 from activities.services import Services
 from activities.turns import turns
-from channels.base import Letter, Notice, Person
 from channels.sending import DoesNotFit
-from channels.wording.events import buttons_for
 from models.content import brands
 from models.delivery.delivery_plans import Plan
 from models.events.audience import Recipient
 from models.events.posting import Draft
-from models.people import users
+from models.events.receipts import Standing
+from models.people import topics, users
 from models.tables.people import User
 from models.tenants import tenants
-from rules.brand import Brand
-from rules.content import words_for
 from rules.errors import Invalid
+from rules.events import Event
+from rules.preferences import TypeRules
+from rules.snoozes import on_offer
+from rules.tenants import handle_in
+
+_UNTOUCHED = Standing(withdrawn=False, acted_at=None, action=None, snoozes=0, snoozed_until=None)
 
 
 @dataclass(slots=True)
@@ -32,28 +37,38 @@ class Bill:
 async def add_costs(
     services: Services,
     draft: Draft,
+    rules: TypeRules,
     plans: list[Plan],
     people: list[Recipient],
+    at: datetime,
     bills: dict[str, Bill],
 ) -> None:
     """Each message is written as it would be sent, since a name or a language changes its size."""
     plans = [plan for plan in plans if not plan.dropped and services.channels[plan.channel].unit]
     if not plans:
         return
+    by_id = {person.user_id: person for person in people}
+    events = {plan.user_id: _event_for(draft, by_id[plan.user_id]) for plan in plans}
     async with services.database.connect() as db:
-        known = await users.find_many(db, [plan.user_id for plan in plans])
+        known = await users.find_many(db, list(events))
         tenant = await tenants.named(db, draft.event.tenant)
         brand = await brands.in_effect(db, services.settings, tenant)
-    vias = {person.user_id: person.via for person in people}
+        told = (whose for id_, own in events.items() for whose in topics_told_of(own, rules, id_))
+        standing = await topics.for_events(db, told)
     for plan in plans:
-        stored = known[plan.user_id].model_dump() if plan.user_id in known else {"data": {}}
-        given = draft.audience.profiles.get(plan.user_id, {})
-        fields: dict[str, Any] = {**stored, **given, "id": plan.user_id}
-        user = User(**fields)
+        event, user = events[plan.user_id], _reader(draft, plan.user_id, known.get(plan.user_id))
+        addresses, handle = by_id[user.id].addresses or {}, handle_in(tenant, uuid4())
+        envelope = Envelope(services, plan.channel, user, addresses, handle, brand, event.tenant)
+        snoozes = on_offer(event, rules, _UNTOUCHED, user, services.settings.language_zones, at)
         bill = bills.setdefault(plan.channel, Bill())
         try:
-            async with turns.take(frozenset([draft.event.type])):
-                letter = _letter(services, draft, plan, user, vias[user.id], brand)
+            async with turns.take(frozenset([event.type])):
+                notice = envelope.watched(envelope.notice(event, snoozes), event, rules, standing)
+                letter = envelope.letter(
+                    *(uuid4(), "", plan.mode, [notice]),
+                    optional=not rules.imposed,
+                    transactional=plan.transactional,
+                )
                 units = services.channels[plan.channel].write(letter).units
         except DoesNotFit as error:
             bill.unfit.append(error.detail)
@@ -64,29 +79,13 @@ async def add_costs(
             bill.messages, bill.units = bill.messages + 1, bill.units + units
 
 
-def _letter(
-    services: Services, draft: Draft, plan: Plan, user: User, via: int | None, brand: Brand
-) -> Letter:
-    _, own_data = draft.audience.data.get(user.id, (0, None))
-    event, default = (
-        draft.event.with_data(own_data).through(via),
-        services.settings.default_language,
-    )
-    words, handle = words_for(event, user, services.settings, plan.channel), uuid4()
-    buttons = buttons_for(event.spec, words, user.language, default)
-    link = services.links.confirm(handle, event.id, plan.channel) if event.spec.answers else None
-    return Letter(
-        id=uuid4(),
-        key="",
-        mode=plan.mode,
-        user=Person(user.id, user.name, user.email, user.language, user.time_zone, user.data, {}),
-        language=user.language or default,
-        notices=[Notice.of(event, words, buttons, link)],
-        more=0,
-        types=frozenset([event.type]),
-        optional=not (event.spec.mandatory or event.spec.transactional),
-        link_handle=handle,
-        brand=brand,
-        transactional=event.spec.transactional,
-        tenant=event.tenant,
-    )
+def _event_for(draft: Draft, person: Recipient) -> Event:
+    _, own_data = draft.audience.data.get(person.user_id, (0, None))
+    return draft.event.with_data(own_data).through(person.via)
+
+
+def _reader(draft: Draft, user_id: str, stored: User | None) -> User:
+    """As they would be once the event was stored."""
+    given = draft.audience.profiles.get(user_id) or draft.audience.guests.get(user_id, {})
+    fields: dict[str, Any] = (stored.model_dump() if stored else {"data": {}}) | given
+    return User(**fields | {"id": user_id})

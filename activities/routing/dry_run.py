@@ -56,7 +56,7 @@ async def rehearse(
             decisions = decider(stage).decide(people, denied)
             told = _entries(decisions, people, stage[0].at)
             plans = [made for made in decisions.made if isinstance(made, Plan)]
-            await add_costs(services, draft, plans, people, bills)
+            await add_costs(services, draft, rules, plans, people, stage[0].at, bills)
             if not rules.spec.goes_first:
                 _note_quiet_hours(services, told, people, stage[0].at)
             entries += told

@@ -13,6 +13,7 @@ from models.people import inbox, users
 from models.people.inbox import Among
 from rules.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
 from rules.events import Event
+from rules.preferences import TypeRules
 from rules.snoozes import on_offer
 from rules.types import BuiltIn
 
@@ -29,10 +30,14 @@ class Pressed(Enum):
         if self is Pressed.OVERRULED:
             raise Conflict(answers.OVERRULED, "action")
         if self is Pressed.NO_SNOOZE:
-            raise Invalid("no snooze is left, or this one would not end in time", "action")
+            raise Invalid(
+                "no snooze is left, this one would not end in time, or the type is off", "action"
+            )
 
 
-async def open_event(services: Services, event_id: UUID, user_id: str) -> tuple[Event, Standing]:
+async def open_event(
+    services: Services, event_id: UUID, user_id: str
+) -> tuple[Event, TypeRules, Standing]:
     """The event, if the person may see it at this moment. Call it with no connection held."""
     pair = (event_id, user_id)
     async with services.database.connect() as db:
@@ -46,7 +51,7 @@ async def open_event(services: Services, event_id: UUID, user_id: str) -> tuple[
         raise Unavailable("the access check did not answer, so nothing was changed: try again")
     if access.denied:
         raise Forbidden("the access check denies this user this notification")
-    return event, standing
+    return event, rules, standing
 
 
 async def press(
@@ -61,7 +66,8 @@ async def press(
         return Pressed.OVERRULED
     if not standing.snoozed_until:
         user, zones = await users.get(db, user_id), services.settings.language_zones
-        if not (until := on_offer(event, standing, user, zones, now).get(action)):
+        rules = await types.of_event(db, event)
+        if not (until := on_offer(event, rules, standing, user, zones, now).get(action)):
             return Pressed.NO_SNOOZE
         await answers.snooze(db, event, user_id, until, channel, now)
     return Pressed.STANDS
@@ -86,7 +92,7 @@ async def answer_item(
     """Answers the event that an inbox item shows. Gives the count of items that are left unread."""
     async with services.database.connect() as db:
         event_id = await _question(db, user_id, item, expected, tenant)
-    event, _ = await open_event(services, event_id, user_id)
+    event, *_ = await open_event(services, event_id, user_id)
     async with services.transaction() as db:
         # The event may have been withdrawn, or the user deleted, while the check was asked.
         await _question(db, user_id, item, event_id, tenant)

@@ -95,7 +95,7 @@ async def _answer(app: Services, channel: Channel, press: Press, now: datetime) 
     if press.by not in (None, sent.recipient):
         return Taken.SOMEONE_ELSE
     try:
-        event, _ = await open_event(app, sent.notification_id, sent.user_id)
+        event, *_ = await open_event(app, sent.notification_id, sent.user_id)
     except NotFound:
         async with app.transaction() as db:
             await amendments.remove_copy(db, sent.id, press.ids[1], now)

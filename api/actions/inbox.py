@@ -1,5 +1,6 @@
 """A page of a user's inbox, checked for access and put into their language."""
 
+from collections.abc import Container
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -70,6 +71,7 @@ class _Extras(NamedTuple):
     actor: Actor | None
     data: dict[str, Any]
     topic: UserTopic | None
+    snoozes: Container[str]
 
 
 async def read_inbox(
@@ -113,13 +115,14 @@ async def read_inbox(
     for item in (item for item in items if not item.denied):
         event = events[item.notification_id]
         # As the type now stands, so that taking a key off its list hides it at once.
-        public = rules[event.type].spec.public_data
+        today, zones = rules[event.type].within(event.tenant), settings.language_zones
         extras = _Extras(
             actors.get(event.actor),
-            {key: event.data[key] for key in public if key in event.data},
+            {key: event.data[key] for key in today.spec.public_data if key in event.data},
             standing[threads[event.id]] if event.id in threads else None,
+            () if item.acted_at else on_offer(event, today, item, user, zones, now),
         )
-        shown.append(await _word(item, event, extras, user, settings, allowed.get(event.id), now))
+        shown.append(await _word(item, event, extras, user, settings, allowed.get(event.id)))
     return Inbox(
         items=shown,
         next=next_,
@@ -148,12 +151,11 @@ async def _word(
     user: User,
     settings: Settings,
     allowed: bool | None,
-    now: datetime,
 ) -> InboxItem:
     group, default = Group(item.count, item.others), settings.default_language
     words = await words_or_name(event, user, settings, group) if allowed else Words.plain("")
     words = folded(words, user.language or default)
-    snoozes = {} if item.acted_at else on_offer(event, item, user, settings.language_zones, now)
+    buttons = buttons_for(event.spec, words, user.language, default, extras.snoozes)
     return InboxItem(
         id=item.id,
         notification_id=event.id,
@@ -173,7 +175,7 @@ async def _word(
         read_at=item.read_at,
         archived_at=item.archived_at,
         count=item.count,
-        actions=buttons_for(event.spec, words, user.language, default, snoozes) if allowed else [],
+        actions=buttons if allowed else [],
         action=item.action,
         acted_at=item.acted_at,
         snoozed_until=item.snoozed_until,

@@ -137,7 +137,7 @@ async def press(services: Services, host_id: int, uuid: UUID, action: str, now: 
     if row.notification_id and row.user_id and row.action is None:
         # The view of an event that is gone offers no action, which is refused below.
         with suppress(NotFound):
-            event, _ = await answering.open_event(services, row.notification_id, row.user_id)
+            event, *_ = await answering.open_event(services, row.notification_id, row.user_id)
             if action in event.spec.snoozes:
                 return await _snooze(services, row, event, action, now)
     while True:

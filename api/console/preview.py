@@ -7,13 +7,13 @@ from uuid import uuid4
 
 import structlog
 
+from activities.delivery.letters import Envelope
 from activities.services import Services
 from api.actions import channels
 from api.console.framing import inert
-from api.console.samples import SAMPLE_URL
 from api.console.words import pretty
 from api.pages import templates
-from channels.base import Letter, Notice, Person
+from channels.base import Letter
 from channels.links import without_tokens
 from channels.sending import Content, DoesNotFit
 from channels.wording import wording_language
@@ -21,7 +21,7 @@ from channels.wording.events import buttons_for, toast_view
 from models.content import brands, layouts
 from models.db import Db
 from rules.brand import DEFAULT_LAYOUT, Brand, Layout
-from rules.content import SampleReader, Words, words_for
+from rules.content import SampleReader, words_for
 from rules.events import Event
 from rules.modes import EmailMode
 from rules.tenants import Tenant
@@ -115,19 +115,10 @@ class Preview:
     def digest(self, events: Sequence[Event]) -> Pane:
         return self._written(BuiltIn.EMAIL, events, EmailMode.DAILY, self.dress.digest_layout)
 
-    @property
-    def _language(self) -> str:
-        return self.reader.language or self.app.settings.default_language
-
-    def _words(self, channel: str, event: Event) -> Words:
-        words = words_for(event, self.reader, self.app.settings, channel)
-        if words.html:
-            # A value in a place where none may go is the template's fault, not the channel's.
-            words.html.html()
-        return words
-
     def _page(self, name: str, event: Event) -> Pane:
-        settings, language, words = self.app.settings, self._language, self._words(name, event)
+        settings = self.app.settings
+        language = self.reader.language or settings.default_language
+        words = words_for(event, self.reader, settings, name)
         html = templates.get_template(f"console/{name}_preview.html").render(
             brand=self.dress.brand.name,
             speaks=language,
@@ -143,27 +134,21 @@ class Preview:
     def _letter(
         self, channel: str, events: Sequence[Event], mode: EmailMode, layout: Layout | None
     ) -> Letter:
-        reader, language = self.reader, self._language
         addresses = dict.fromkeys(channels.others(self.app), "sample-address")
-        return Letter(
-            id=uuid4(),
-            key=f"{mode}:{reader.user_id}:{events[0].starts_at.date()}",
-            mode=mode,
-            user=Person(
-                *(reader.user_id, reader.name, reader.email, language, reader.time_zone),
-                data=reader.data,
-                addresses=addresses,
-            ),
-            language=language,
-            notices=[self._notice(channel, event) for event in events],
-            more=0,
-            types=frozenset(event.type for event in events),
+        # Nobody has this handle, so any link that is signed with it leads nowhere.
+        envelope = Envelope(
+            self.app, channel, self.reader, addresses, uuid4(), self.dress.brand, events[0].tenant
+        )
+        notices = [envelope.notice(event) for event in events]
+        for notice in notices:
+            if notice.words and notice.words.html:
+                # A value in a place where none may go is the template's fault, not the channel's.
+                notice.words.html.html()
+        return envelope.letter(
+            *(uuid4(), f"{mode}:{self.reader.user_id}:{events[0].starts_at.date()}", mode, notices),
             optional=self.optional,
-            # Nobody has it, so any link that is signed with it leads nowhere.
-            link_handle=uuid4(),
-            brand=self.dress.brand,
-            layout=layout,
             transactional=events[0].spec.transactional,
+            layout=layout,
         )
 
     def _written(
@@ -186,8 +171,3 @@ class Preview:
             payload=without_tokens(pretty(content.payload)) if content.payload else "",
             cost=counted(content.units, unit) if (unit := self.app.channels[channel].unit) else "",
         )
-
-    def _notice(self, channel: str, event: Event) -> Notice:
-        words = self._words(channel, event)
-        buttons = buttons_for(event.spec, words, self._language, self.app.settings.default_language)
-        return Notice.of(event, words, buttons, SAMPLE_URL if event.spec.answers else None)

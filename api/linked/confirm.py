@@ -14,6 +14,7 @@ from api.linked.notices import ShownEvent
 from models.events.receipts import Standing
 from rules.errors import Forbidden, NotFound, Unavailable
 from rules.events import Event
+from rules.preferences import TypeRules
 from rules.tokens import Purpose
 from rules.types import CHANNEL_NAME, BuiltIn
 
@@ -27,12 +28,12 @@ Recipient = Annotated[
 
 @router.api_route("/confirm", methods=["GET", "HEAD"])
 async def show_notice(request: Request, visitor: Recipient, app: App, now: Now) -> HTMLResponse:
-    event, standing = await _open(app, visitor)
+    event, rules, standing = await _open(app, visitor)
     return linked_page(
         request,
         "confirm",
         visitor.language,
-        notice=await ShownEvent.of(event, standing, visitor, app.settings, now),
+        notice=await ShownEvent.of(event, rules, standing, visitor, app.settings, now),
         overruled="again" in request.query_params,
         no_snooze="late" in request.query_params,
     )
@@ -42,7 +43,7 @@ async def show_notice(request: Request, visitor: Recipient, app: App, now: Now) 
 async def answer_notice(
     visitor: Recipient, app: App, now: Now, token: str = "", action: Annotated[str, Form()] = ""
 ) -> RedirectResponse:
-    event, _ = await _open(app, visitor)
+    event, *_ = await _open(app, visitor)
     if action not in [*event.spec.answers, *event.spec.snoozes]:
         raise DeadEnd(422, "bad_form", visitor.language)
     channel = visitor.subject.partition(":")[2] or BuiltIn.EMAIL
@@ -52,7 +53,7 @@ async def answer_notice(
     return RedirectResponse(f"{app.settings.public_path}/confirm?token={token}{again}", 303)
 
 
-async def _open(app: App, visitor: Visitor) -> tuple[Event, Standing]:
+async def _open(app: App, visitor: Visitor) -> tuple[Event, TypeRules, Standing]:
     try:
         return await open_event(app, UUID(visitor.subject[:32]), visitor.user.id)
     except NotFound:

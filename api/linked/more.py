@@ -38,13 +38,14 @@ async def show_more(
         page = dict(found[:PAGE])
         standing_ids = (id_ for id_ in page if not page[id_].withdrawn)
         events = await notifications.events(db, standing_ids, user.id)
-        rules = await types.load(db, {event.type for event in events.values()})
-    questions = [(rules[e.type].spec.access_url, (e.id, user.id)) for e in events.values()]
+        by_key = await types.load_for(db, ((e.type, e.tenant) for e in events.values()))
+    rules = {id_: by_key[event.type].within(event.tenant) for id_, event in events.items()}
+    questions = [(rules[e.id].spec.access_url, (e.id, user.id)) for e in events.values()]
     access = await check_access(app, questions, ACCESS_SECONDS)
     hidden = {id_ for id_, _ in (*access.denied, *access.unanswered)}
     notices = [
         (
-            await ShownEvent.of(events[id_], standing, visitor, app.settings, now),
+            await ShownEvent.of(events[id_], rules[id_], standing, visitor, app.settings, now),
             app.links.confirm(visitor.handle, id_),
         )
         for id_, standing in page.items()

@@ -16,6 +16,7 @@ from models.events.receipts import Standing
 from rules.clocks import Clock
 from rules.content import Words
 from rules.events import Event
+from rules.preferences import TypeRules
 from rules.snoozes import on_offer
 
 # In HTML that Tocsin made, every `<` starts a tag.
@@ -56,11 +57,17 @@ class ShownEvent:
 
     @classmethod
     async def of(
-        cls, event: Event, standing: Standing, visitor: Visitor, settings: Settings, now: datetime
+        cls,
+        event: Event,
+        rules: TypeRules,
+        standing: Standing,
+        visitor: Visitor,
+        settings: Settings,
+        now: datetime,
     ) -> Self:
         user, default = visitor.user, settings.default_language
         zone = Clock.of(user, settings.language_zones).zone
-        snoozes = on_offer(event, standing, user, settings.language_zones, now)
+        snoozes = on_offer(event, rules, standing, user, settings.language_zones, now)
         words = await words_or_name(event, user, settings)
         buttons = buttons_for(event.spec, words, user.language, default, snoozes)
 

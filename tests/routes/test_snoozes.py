@@ -10,9 +10,10 @@ from api.actions import callbacks
 from channels.callbacks import Press
 from models.runs import owed
 from rules.events import Event
+from rules.preferences import TypeRules
 from rules.runs import Row
 from rules.snoozes import on_offer
-from rules.types import TypeSpec
+from rules.types import Policy, TypeSpec
 from tests.support.caller import COMMENT
 from tests.support.laptop import Laptop
 from tests.support.links import link_in, mail_digest
@@ -41,6 +42,7 @@ def ids(view):
         ({}, 4),
         ({"snoozes": 2}, None),
         ({"snoozed_until": NOON}, None),
+        ({"enabled": False}, None),
         ({"deadline": NOON + 4 * HOUR}, None),
         ({"expires_at": NOON + 3 * HOUR}, None),
         ({"quiet_start": time(15)}, 8),
@@ -57,7 +59,8 @@ def test_a_snooze_is_offered_only_if_it_can_be_kept(facts, hours):
     receipt = SimpleNamespace(snoozes=get("snoozes", 1), snoozed_until=get("snoozed_until"))
     quiet = {"quiet_start": get("quiet_start"), "quiet_end": get("quiet_start") and time(20)}
     person = SimpleNamespace(language="en", time_zone="UTC", **quiet)
-    assert on_offer(event, receipt, person, {}, NOON).get("later") == (
+    rules = TypeRules("t", spec, Policy(enabled=get("enabled", True)))
+    assert on_offer(event, rules, receipt, person, {}, NOON).get("later") == (
         hours and NOON + hours * HOUR
     )
 
@@ -110,6 +113,25 @@ async def test_a_toast_is_snoozed_once_on_two_laptops_and_asks_again(forum):
     assert story == [
         *(("toast", "snoozed"), ("toast", "skipped"), ("email", "skipped"), (None, "snooze_ended"))
     ]
+
+
+async def test_a_type_that_is_deleted_or_off_for_a_tenant_offers_no_snooze(forum):
+    await forum.add_type(actions=ACTIONS)
+    await forum.call("PUT", "/v1/tenants/acme", {})
+    await forum.notify(tenant="acme")
+    link = link_in((await forum.wait_for_mail())[0], "confirm")
+    await forum.settle()
+
+    async def offers():
+        [item] = await forum.wait_for_inbox()
+        return "later" in ids(item), 'value="later"' in (await forum.api.get(link)).text
+
+    assert await offers() == (True, True)
+    await forum.call("PUT", "/v1/types/comment/policy", {"enabled": False}, tenant="acme")
+    assert await offers() == (False, False)
+    await forum.call("DELETE", "/v1/types/comment")
+    assert await offers() == (False, False)
+    assert [await press(forum, "ada", action) for action in ("later", "done")] == [422, 200]
 
 
 async def test_a_campaign_ends_with_who_is_left(stack):

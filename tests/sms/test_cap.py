@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from channels.sms import writing
 from channels.sms.segments import segments
 from tests.channels.sms_driver import number_of
 from tests.cli.conftest import Shell
@@ -125,3 +126,28 @@ async def test_the_dry_run_counts_what_is_then_sent(texting, twilio, tmp_path):
     event |= {"topic": "news"}
     [cost] = (await stack.call("POST", "/v1/notifications/dry-run", event))["costs"]
     assert cost["units"] == 1 + 3
+
+
+async def test_a_dry_run_prices_the_very_letter_that_is_sent(texting, twilio, monkeypatch):
+    actions = [{"id": "done", "label": "Done"}, {"id": "later", "label": "Later", "snooze": "P2D"}]
+    spec = {"actions": actions, "acknowledge": {"within": "P1D"}, "offer_mute": True}
+    stack = await texting(["ada"], spec=spec)
+    await stack.call("PUT", "/v1/tenants/acme", {"name": "Acme"})
+    await stack.call("PUT", "/v1/topics/news", {"name": "News"})
+    await stack.call("PUT", "/v1/topics/news/users/ada")
+    letters, write = [], writing.write
+
+    def spy(channel, letter):
+        [notice] = letter.notices
+        of_notice = notice.title, notice.buttons, notice.watching and notice.watching.why
+        letters.append((letter.user, letter.brand, len(notice.answer_url), *of_notice))
+        return write(channel, letter)
+
+    monkeypatch.setattr(writing, "write", spy)
+    event = {"type": "comment", "topic": "news", "tenant": "acme", "data": {"who": "Bo"}}
+    await stack.call("POST", "/v1/notifications/dry-run", event)
+    await stack.call("POST", "/v1/notifications", event)
+    await eventually(lambda: twilio.messages)
+
+    priced, sent = letters
+    assert priced == sent
