@@ -1,1 +1,1 @@
-"""The outside world: email, the wrapper script, webhooks and the access check."""
+"""The outside world: a folder for each channel, what they share, and other calls that go out."""

@@ -5,7 +5,7 @@ import socket
 import ssl
 import traceback
 
-from channels.sending import SendError, text_of
+from channels.sending import SendError, named, text_of
 
 _FIELDS = (
     "permanent",
@@ -32,7 +32,7 @@ def as_send_error(error: Exception, plugin: str) -> SendError:
     faults = [links for links in _failures(error) if any(map(_is_network_error, links))]
     never_connected = bool(faults) and all(any(map(_was_connecting, links)) for links in faults)
     return SendError(
-        f"The {plugin} failed. {type(error).__name__}: {text_of(error)}",
+        f"The {plugin} failed. {named(error)}",
         outage=bool(faults),
         maybe_accepted=not never_connected,
     )

@@ -11,7 +11,7 @@ from channels.email.channel import EmailChannel
 from channels.plugins import setting_secrets
 from channels.push.channel import PushChannel
 from channels.relay.channel import RelayChannel
-from channels.sending import text_of
+from channels.sending import named
 from channels.shielded import Shielded
 from channels.slack.channel import SlackChannel
 from channels.sms.channel import SmsChannel
@@ -85,7 +85,7 @@ def _load(entry: EntryPoint) -> Any:
         # It has not said which variable is its own.
         values = (value for name, value in os.environ.items() if _MAY_BE_SECRET.search(name))
         secrets = [secret for value in values for secret in setting_secrets(value)]
-        cause = redact(f"{type(error).__name__}: {text_of(error)}", secrets)
+        cause = redact(named(error), secrets)
         raise Invalid(f"the {entry.name} channel cannot be loaded. {cause}") from None
 
 

@@ -176,6 +176,10 @@ def text_of(value: object) -> str:
         return type(value).__name__
 
 
+def named(error: BaseException) -> str:
+    return f"{type(error).__name__}: {text_of(error)}"
+
+
 def positive_number(value: Any) -> float | None:
     """From a number, its text or a timedelta in seconds. It may be infinite."""
     try:

@@ -23,6 +23,7 @@ from channels.sending import (
     Message,
     Provider,
     SendError,
+    named,
     positive_number,
     text_of,
 )
@@ -161,7 +162,7 @@ class Shielded(Channel):
         try:
             yield
         except (Exception, SystemExit) as error:
-            cause = text_of(error) if isinstance(error, ValueError) else _named(error)
+            cause = text_of(error) if isinstance(error, ValueError) else named(error)
             field = error.field if isinstance(error, Invalid) else None
             setting = field if field in self._other_settings else self.setting
             raise Invalid(redact(cause, self._secrets), setting) from None
@@ -178,15 +179,11 @@ class Shielded(Channel):
                 raise error from None
             raise Invalid(words) from None
         except (Exception, SystemExit) as error:
-            cause = redact(_named(error), self._secrets)
+            cause = redact(named(error), self._secrets)
             fault = ChannelFault(f"`{method}` of the {self.name} channel failed. {cause}")
             where = "".join(traceback.format_tb(error.__traceback__))
             fault.add_note(redact(where, self._secrets, cut=False))
             raise fault from None
-
-
-def _named(error: BaseException) -> str:
-    return f"{type(error).__name__}: {text_of(error)}"
 
 
 def _as_stored(content: Content) -> Content:

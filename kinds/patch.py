@@ -17,6 +17,7 @@ from rules.errors import Invalid
 from rules.fields import Body, Label, Language, Wait, WebUrl
 from rules.languages import best_language
 from rules.toasts import Status
+from rules.types import text_in
 from rules.views import MAX_ITEMS, Action, Item, Text, View
 
 NOTICE = timedelta(hours=1)
@@ -89,7 +90,7 @@ class Patch(Kind):
 
     async def render(self, toast: Toast) -> View:
         def words(key: str, own: str | dict[str, str] | None = None) -> str:
-            return _in_language(own, toast.language) or say(toast.language, f"toast.{key}")
+            return text_in(own, toast.language, "en") or say(toast.language, f"toast.{key}")
 
         def secondary(id_: str, label: str) -> Action:
             return Action(id=id_, label=words(label), style="secondary", final=False)
@@ -163,10 +164,6 @@ class Patch(Kind):
 
 def _texts(phrase: str | dict[str, str] | None) -> list[str]:
     return list(phrase.values() if isinstance(phrase, dict) else filter(None, [phrase]))
-
-
-def _in_language(phrase: str | dict[str, str] | None, language: str) -> str | None:
-    return phrase[best_language(language, phrase, "en")] if isinstance(phrase, dict) else phrase
 
 
 def _period(toast: Toast) -> timedelta:

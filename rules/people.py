@@ -56,7 +56,7 @@ def address_for(channel: CleansAddresses, text: str, field: str) -> str:
 def clean_addresses(given: Mapping[str, str | None], channels: Cleaners) -> dict[str, str | None]:
     cleaned = {}
     for name, text in given.items():
-        field = f"addresses.{name[:40].encode(errors='replace').decode()}"
+        field = f"addresses.{encodable(name[:40])}"
         if name == BuiltIn.EMAIL:
             raise Invalid("give an email address as `email`, beside `addresses`", field)
         if name not in channels:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from rules.reasons import Reason
-from rules.redaction import HIDDEN
+from rules.redaction import HIDDEN, hide
 
 SHORT_WAIT = timedelta(minutes=1)
 LONG_WAIT = timedelta(hours=1)
@@ -99,6 +99,4 @@ def kept_output(output: str, tokens: Iterable[str | None]) -> str:
     """The end of a script's output. Cutting comes last: half a token would not be recognised."""
     # The URL may hold a token that the host has replaced more than once since.
     output = _TOKEN_IN_URL.sub(HIDDEN, output)
-    if known := sorted(filter(None, tokens), key=len, reverse=True):
-        output = re.sub("|".join(map(re.escape, known)), HIDDEN, output)
-    return output[-MAX_OUTPUT:]
+    return hide(output, filter(None, tokens))[-MAX_OUTPUT:]

@@ -12,14 +12,14 @@ from api.fleet.protocol import FleetRoute, known_uuid
 from channels.wrapper import SCRIPT
 from models.laptops import executions, hosts
 from rules.errors import NotFound
-from rules.toasts import CANCELLED, TIMED_OUT
+from rules.toasts import CANCELLED, SCRIPTS_OFF, TIMED_OUT
 
 router = APIRouter(route_class=FleetRoute, tags=["Toasts"])
 
 _MESSAGES = {
     None: "The script has no result yet. It runs when the host is online.",
     TIMED_OUT: "The script timed out, was stopped, or reported nothing.",
-    -2: "Scripts are disabled in this host's agent.",
+    SCRIPTS_OFF: "Scripts are disabled in this host's agent.",
     CANCELLED: "The script was withdrawn before the host fetched it.",
 }
 

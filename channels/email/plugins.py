@@ -4,7 +4,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from channels.plugins import Guarded, possible_secrets
-from channels.sending import text_of
+from channels.sending import named
 from rules.errors import Invalid
 from rules.redaction import redact
 
@@ -21,5 +21,5 @@ def open_plugin(entry: EntryPoint, url: str) -> Guarded:
     try:
         return Guarded(entry.load()(url), name, secrets)
     except Exception as error:
-        cause = redact(f"{type(error).__name__}: {text_of(error)}", secrets)
+        cause = redact(named(error), secrets)
         raise Invalid(f"The {name} cannot be opened. {cause}") from None

@@ -6,7 +6,7 @@ import httpx
 
 from channels.sending import DEFAULT_TIMEOUT
 from rules.errors import Invalid
-from rules.loopback import is_loopback
+from rules.loopback import is_loopback, keeps_secrets
 
 _MAX_TIMEOUT = 600
 ESCAPE_HINT = "Percent-encode any of / ? # [ ] % in a user name or password."
@@ -51,10 +51,8 @@ def read_timeout(options: dict[str, str]) -> float:
 
 def read_endpoint(text: str, name: str) -> str:
     """An HTTP URL that will be sent a secret."""
-    url = split_url(text)
-    read_port(url)
-    local = is_loopback(url.hostname or "")
-    if not url.hostname or url.scheme not in (("https", "http") if local else ("https",)):
+    read_port(split_url(text))
+    if not keeps_secrets(text):
         raise bad_url(f"{name} must start with https://, except on loopback.")
     return text
 

@@ -234,7 +234,9 @@ async def test_a_key_that_no_secret_opens_is_replaced(make_stack, service, tmp_p
     assert (new.key != old.key, await labels(stack)) == (True, ["new"])
     await stack.call("POST", "/v1/deliveries/test", {"user": "ada", "channel": "push"})
     await stack.wait_for_delivery(status="sent")
-    assert "channel.key_replaced" in [entry["action"] for entry in await stack.items("/v1/audit-log")]
+    assert "channel.key_replaced" in [
+        entry["action"] for entry in await stack.items("/v1/audit-log")
+    ]
 
 
 async def test_a_worker_takes_up_what_another_left_on_the_queue(make_stack, service, monkeypatch):
