@@ -49,6 +49,7 @@ const REPEATABLE: string[] = [
   "/v1/users/{user_id}/inbox/{item}/read",
   "/v1/users/{user_id}/inbox/{item}/unarchive",
   "/v1/users/{user_id}/inbox/{item}/unread",
+  "/v1/users/{user_id}/push-subscriptions",
   "/v1/users/{user_id}/tokens",
 ] satisfies Post[];
 const SLOW: string[] = [
@@ -116,9 +117,10 @@ export class Tocsin {
     // With no bound, a later attempt to read all would mark items that came since.
     const isBounded = new URL(request.url).searchParams.has("up_to");
     const repeatable = !isPost || key !== undefined || isBounded || REPEATABLE.includes(path);
+    const slow = SLOW.includes(path) || (request.method === "DELETE" && path === "/v1/tenants/{tenant_id}");
     const fetch = this.#terms.fetch ?? globalThis.fetch;
     try {
-      return await attempt(request, { ...this.#terms, fetch, repeatable, slow: SLOW.includes(path) || (request.method === "DELETE" && path === "/v1/tenants/{tenant_id}"), parseAs });
+      return await attempt(request, { ...this.#terms, fetch, repeatable, slow, parseAs });
     } catch (error) {
       if (error instanceof TocsinError) error.idempotencyKey = key;
       throw error;
