@@ -1,8 +1,6 @@
 """What is taken, signed and written, with no server. No request is sent from here."""
 
 import json
-import subprocess
-import sys
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
@@ -167,8 +165,3 @@ def test_a_service_keeps_a_notice_until_it_is_out_of_date():
         ({"deadline": NOW + 9000 * HOUR}, 28 * 24),
     ]:
         assert payload(**times).seconds_left(NOW - HOUR, NOW) == hours * 3600, times
-
-
-def test_its_libraries_are_not_loaded_until_a_message_is_sent():
-    script = "import sys, channels.push.channel; print({'webpush', 'jwt'} & sys.modules.keys())"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

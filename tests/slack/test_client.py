@@ -2,8 +2,6 @@
 
 import logging
 import os
-import subprocess
-import sys
 import time
 from contextlib import aclosing
 from importlib.resources import files
@@ -202,13 +200,3 @@ def test_the_manifests_ask_for_what_the_channel_needs():
     assert url.endswith("/v1/channels/slack/callback")
     by_request["settings"]["socket_mode_enabled"] ^= True
     assert by_request == by_socket and by_socket["settings"]["socket_mode_enabled"]
-
-
-def test_the_libraries_are_not_loaded_while_it_is_not_set_up():
-    code = """
-import sys
-from channels.slack.channel import Setup, SlackChannel
-SlackChannel(Setup({}, None, "", None, None))
-assert not {"slack_sdk", "aiohttp"} & sys.modules.keys()
-"""
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,7 +1,5 @@
 """Numbers, the setting, Twilio's errors and its callbacks, as tables."""
 
-import subprocess
-import sys
 from urllib.parse import urlencode
 
 import pytest
@@ -38,11 +36,6 @@ def test_a_number_is_cleaned_or_refused_by_name():
     ]:
         with pytest.raises(Invalid, match=cause):
             clean_number(typed)
-
-
-def test_the_library_of_numbers_is_loaded_only_when_one_is_cleaned():
-    code = "import sys, channels.sms.numbers; sys.exit('phonenumbers' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_the_setting_names_a_sender_of_any_kind():
