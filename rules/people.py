@@ -113,7 +113,9 @@ class Profile(Body):
 
 
 class GeneralChoice(Body):
-    optional_email: bool
+    """Null has a tenant follow the general switch again, and returns that one to on."""
+
+    optional_email: bool | None
 
 
 class Choice(Body):

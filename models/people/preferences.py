@@ -67,24 +67,22 @@ async def takes_optional_email(db: Db, user_id: str, tenant: str | None) -> bool
 
 
 async def set_optional_email(
-    db: Db, user_id: str, origin: Origin, tenant: str | None, *, on: bool
+    db: Db, user_id: str, origin: Origin, tenant: str | None, *, on: bool | None
 ) -> None:
-    """Each type's own choice is kept. What waits is rechecked when it is due."""
+    """Each type's own choice is kept. What waits is rechecked when it is due. None unsets it."""
     await tenants.named(db, tenant)
     was_on = await takes_optional_email(db, user_id, tenant)
-    changed = await db.run(
-        """
+    unset = f"DELETE FROM general_preferences WHERE {_THEIRS}"
+    set_ = """
         INSERT INTO general_preferences AS g (user_id, tenant, optional_email, origin)
-        VALUES (%(user)s, %(tenant)s, %(on)s, %(origin)s)
+        VALUES (%(user)s, coalesce(%(tenant)s, ''), %(on)s, %(origin)s)
         ON CONFLICT (user_id, tenant) DO UPDATE SET optional_email = %(on)s, origin = %(origin)s
         WHERE g.optional_email <> %(on)s
-        """,
-        user=user_id,
-        tenant=tenant or "",
-        on=on,
-        origin=as_json(origin),
+    """
+    changed = await db.run(
+        unset if on is None else set_, user=user_id, tenant=tenant, on=on, origin=as_json(origin)
     )
-    if changed and was_on and not on:
+    if changed and was_on and not await takes_optional_email(db, user_id, tenant):
         stopped = [
             rules.key
             for rules, chosen in await of_user(db, user_id, tenant)

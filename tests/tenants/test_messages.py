@@ -140,7 +140,9 @@ async def test_a_tenants_policy_and_choices_hold_at_planning_and_at_each_recheck
     await stack.wait_for_decision(events["acme"], "email", "sent", "accepted")
     await stack.wait_for_decision(events["bolt"], "email", "skipped", "email_off")
 
-    await stack.call("PUT", switch, {"optional_email": True})
+    for query, in_effect in [("?tenant=acme", False), ("", True)]:
+        await stack.call("PUT", switch + query, {"optional_email": None})
+        assert (await stack.get(switch, tenant="acme"))["optional_email"] is in_effect
     await stack.prefer(email_mode=None)
     await stack.add_type("other")
     stack.mailbox.refuse_next(450, times=3)

@@ -3099,14 +3099,17 @@ export interface components {
              */
             users_created: number;
         };
-        /** GeneralChoice */
+        /**
+         * GeneralChoice
+         * @description Null has a tenant follow the general switch again, and returns that one to on.
+         */
         GeneralChoice: {
             /**
              * Optional Email
              * @description Off stops all email but that of mandatory, locked and transactional types.
              * @example true
              */
-            optional_email: boolean;
+            optional_email: boolean | null;
         };
         /** GuestOut */
         GuestOut: {

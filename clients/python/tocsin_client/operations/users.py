@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from types import EllipsisType, NoneType
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, cast
 
 from tocsin_client.calls import Call, listing, operation, path
 from tocsin_client.errors import Misuse
@@ -118,11 +118,12 @@ class Users:
 
     @operation
     def set_optional_email(
-        self, user: UserId, on: bool, *, tenant: TenantId | None = None
-    ) -> Call[bool]:
-        """Each type's own choice is kept, and counts again when this is turned on."""
+        self, user: UserId, on: bool | None, *, tenant: TenantId | None = None
+    ) -> Call[bool | None]:
+        """Each type's own choice is kept. None has a tenant follow the general switch again."""
         where, body = path("/v1/users/{}/preferences", user), {"optional_email": on}
-        return Call("PUT", where, bool, {"tenant": tenant}, json=body, pick="optional_email")
+        as_sent = cast("type[bool | None]", bool | None)
+        return Call("PUT", where, as_sent, {"tenant": tenant}, json=body, pick="optional_email")
 
     @operation
     def get_preference(
