@@ -6,21 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from temporalio.client import (
-    Schedule,
-    ScheduleActionStartWorkflow,
-    ScheduleAlreadyRunningError,
-    ScheduleIntervalSpec,
-    ScheduleSpec,
-)
-
 from activities import metrics
 from activities.runs import Runs
+from activities.schedules import ensure_schedule
 from activities.services import Services
 from activities.tenants import remove_tenant
 from models.operations import retention
 from models.tenants import removal
-from rules.runs import Queue
 
 EVERY = timedelta(hours=1)
 # A step ends after this long, so that a worker can stop.
@@ -75,15 +67,7 @@ def schedule_id(runs: Runs) -> str:
 
 
 async def schedule_retention(runs: Runs) -> None:
-    """Leaves one that exists as it is, so that an operator's pause holds."""
-    action = ScheduleActionStartWorkflow(
-        "Retention",
-        Place(),
-        id=schedule_id(runs),
-        task_queue=runs.task_queue(Queue.BULK),
-        static_summary="Remove what is older than TOCSIN_RETENTION_DAYS",
+    summary = "Remove what is older than TOCSIN_RETENTION_DAYS"
+    await ensure_schedule(
+        runs, schedule_id(runs), "Retention", Place(), every=EVERY, summary=summary
     )
-    # By default a run is skipped while the one before it is still going.
-    schedule = Schedule(action, ScheduleSpec(intervals=[ScheduleIntervalSpec(EVERY)]))
-    with suppress(ScheduleAlreadyRunningError):
-        await runs.client.create_schedule(schedule_id(runs), schedule)

@@ -7,16 +7,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 import structlog
-from temporalio.client import (
-    Schedule,
-    ScheduleActionStartWorkflow,
-    ScheduleAlreadyRunningError,
-    ScheduleIntervalSpec,
-    ScheduleSpec,
-)
 from temporalio.service import RPCError
 
 from activities.runs import Runs
+from activities.schedules import ensure_schedule
 from activities.services import Services
 from channels.fleet import FleetApi, FleetDown, FleetFault, FleetRefusal
 from config.settings import Settings
@@ -28,7 +22,7 @@ from models.people.lookup import users_having
 from models.runs.wakeups import wake
 from rules.fleet import SYNC_EVERY, FleetHost, can_be_user_id, mark_of, owner_among
 from rules.hosts import real_serial
-from rules.runs import Queue, Result, Row, fleet_run
+from rules.runs import Result, Row, fleet_run
 
 log = structlog.get_logger()
 
@@ -194,16 +188,11 @@ def schedule_id(runs: Runs) -> str:
 
 
 async def schedule_sync(runs: Runs, settings: Settings) -> None:
-    """Leaves one that exists as it is. It removes itself once Fleet is no longer set up."""
-    if settings.fleet_url is None:
-        return
-    action = ScheduleActionStartWorkflow(
-        "FleetSync",
-        Row(fleet_run().argument),
-        id=schedule_id(runs),
-        task_queue=runs.task_queue(Queue.BULK),
-        static_summary="Read Fleet's hosts, their people and who is online",
-    )
-    schedule = Schedule(action, ScheduleSpec(intervals=[ScheduleIntervalSpec(SYNC_EVERY)]))
-    with suppress(ScheduleAlreadyRunningError):
-        await runs.client.create_schedule(schedule_id(runs), schedule, trigger_immediately=True)
+    """It removes itself once Fleet is no longer set up."""
+    if settings.fleet_url is not None:
+        await ensure_schedule(
+            *(runs, schedule_id(runs), "FleetSync", Row(fleet_run().argument)),
+            every=SYNC_EVERY,
+            summary="Read Fleet's hosts, their people and who is online",
+            at_once=True,
+        )

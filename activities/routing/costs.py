@@ -87,5 +87,6 @@ def _event_for(draft: Draft, person: Recipient) -> Event:
 def _reader(draft: Draft, user_id: str, stored: User | None) -> User:
     """As they would be once the event was stored."""
     given = draft.audience.profiles.get(user_id) or draft.audience.guests.get(user_id, {})
-    fields: dict[str, Any] = (stored.model_dump() if stored else {"data": {}}) | given
-    return User(**fields | {"id": user_id})
+    before = stored.model_dump() if stored else {"data": {}}
+    fields: dict[str, Any] = {**before, **given, "id": user_id}
+    return User(**fields)

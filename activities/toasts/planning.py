@@ -21,8 +21,6 @@ async def plan_toasts(
     now: datetime,
 ) -> list[Entry]:
     """One toast for each of these users' laptops that is not still to show the event."""
-    if not laptops:
-        return []
     payload = {"type": event.type, "unless": step.unless, "reminder": step.reminder}
     if step.reminder:
         # The waiting toast stands in for the reminder, so it must not be dropped as merely seen.

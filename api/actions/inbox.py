@@ -14,7 +14,7 @@ from api.paging import Page, split_page
 from channels.wording.events import Button, buttons_for, folded
 from config.settings import Settings
 from models.events import notifications, types
-from models.people import inbox, inbox_actors, topics
+from models.people import inbox, inbox_actors, inbox_marks, topics
 from models.people.inbox import Filter, InboxRow
 from models.people.inbox_actors import Actor
 from models.people.topics import UserTopic
@@ -82,7 +82,7 @@ async def read_inbox(
     for round_ in range(ACCESS_ROUNDS + 1):
         async with services.database.connect() as db:
             if changed:
-                await inbox.set_denied(db, user.id, changed, now)
+                await inbox_marks.set_denied(db, user.id, changed, now)
             found = await inbox.list_page(db, user.id, cursor, limit + 1, only)
             items, next_ = split_page(found, limit, lambda item: item.notification_id)
             events = await notifications.events(

@@ -14,7 +14,8 @@ from api.console.session import Operator
 from api.console.times import viewer_zone
 from api.console.words import LATE_AFTER
 from api.deps import App, Now
-from models.operations import first_run, overview, search
+from models.events import listing
+from models.operations import first_run, overview
 from models.operations.keys import Scope
 
 router = APIRouter()
@@ -54,7 +55,7 @@ async def show_overview(
         trials = await first_run.trials(db) if is_new else []
         hosts = await overview.hosts_online(db)
         presence = await Presence.read(db, now)
-        recent = await search.recent_events(db, None, RECENT_EVENTS)
+        recent = await listing.page(db, listing.Filter(), None, RECENT_EVENTS, now)
     return show(
         request,
         "overview",

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field
 
 from api.actions import fleet as actions
-from api.actions.fleet import FailingPolicy, FleetSynced
+from api.actions.failing_policies import FailingPolicy, raise_policy_toasts
+from api.actions.fleet import FleetSynced
 from api.audit import auditor
 from api.auth import ADMIN
 from api.deps import App, Now
@@ -57,4 +58,4 @@ async def sync_fleet(request: Request, app: App, now: Now) -> FleetSynced:
 )
 async def take_failing_policy(failing: FailingPolicy, app: App, now: Now) -> PolicyToasts:
     """For Fleet's failing-policies webhook: a `policy` toast, once for each host and policy."""
-    return PolicyToasts(created=await actions.raise_policy_toasts(app, failing, now))
+    return PolicyToasts(created=await raise_policy_toasts(app, failing, now))

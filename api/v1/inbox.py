@@ -15,7 +15,7 @@ from api.deps import App, Now, Read, Write
 from api.problems import refusals
 from api.unknown_input import MAY_SAY_NOTHING
 from models.db import Db
-from models.people import inbox
+from models.people import inbox, inbox_marks
 from models.people.inbox import Among, Filter
 from rules.errors import Invalid
 from rules.fields import Body, Key, Name
@@ -104,7 +104,7 @@ async def read_all(
 ) -> BaseModel:
     """Marks every item as read, or those of one group, and stops their unsent email."""
     among = replace(among, group=only.group) if only else among
-    await inbox.mark(db, user.id, None, "read", now, up_to, among)
+    await inbox_marks.mark(db, user.id, None, "read", now, up_to, among)
     return await _unread(db, user.id, among.tenant, may_read)
 
 
@@ -119,7 +119,7 @@ async def read_item(
     up_to: UpTo = None,
 ) -> BaseModel:
     """Also stops the item's email, if that has not gone yet."""
-    await inbox.mark(db, user.id, item, "read", now, up_to, Among(tenant=tenant))
+    await inbox_marks.mark(db, user.id, item, "read", now, up_to, Among(tenant=tenant))
     return await _unread(db, user.id, tenant, may_read)
 
 
@@ -128,7 +128,7 @@ async def unread_item(
     user: WriteUser, tenant: OnlyOf, may_read: MayRead, item: UUID, db: Write, now: Now
 ) -> BaseModel:
     """Makes the item count as unread again."""
-    await inbox.mark(db, user.id, item, "unread", now, None, Among(tenant=tenant))
+    await inbox_marks.mark(db, user.id, item, "unread", now, None, Among(tenant=tenant))
     return await _unread(db, user.id, tenant, may_read)
 
 
@@ -143,7 +143,7 @@ async def archive_item(
     up_to: UpTo = None,
 ) -> BaseModel:
     """Hides the item and, like reading, stops its unsent email."""
-    await inbox.mark(db, user.id, item, "archived", now, up_to, Among(tenant=tenant))
+    await inbox_marks.mark(db, user.id, item, "archived", now, up_to, Among(tenant=tenant))
     return await _unread(db, user.id, tenant, may_read)
 
 
@@ -152,7 +152,7 @@ async def unarchive_item(
     user: WriteUser, tenant: OnlyOf, may_read: MayRead, item: UUID, db: Write, now: Now
 ) -> BaseModel:
     """Returns the item to its place in the inbox, read or unread as it was."""
-    await inbox.mark(db, user.id, item, "unarchived", now, None, Among(tenant=tenant))
+    await inbox_marks.mark(db, user.id, item, "unarchived", now, None, Among(tenant=tenant))
     return await _unread(db, user.id, tenant, may_read)
 
 

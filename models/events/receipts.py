@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from models.db import Db
+from models.db import Db, in_batches
 from models.hooks import webhooks
 from rules.tenants import naming
 
@@ -43,10 +43,10 @@ async def report_read(
     db: Db, user_id: str, events: list[tuple[str, str, str | None]], channel: str, now: datetime
 ) -> None:
     """Tells the webhooks that these events, each an id, a type and a tenant, are now read."""
-    for start in range(0, len(events), _REPORTS_AT_ONCE):
+    for some in in_batches(events, _REPORTS_AT_ONCE):
         reports = (
             {"notification_id": id_, "notification_type": key, "user": user_id, "channel": channel}
             | naming(tenant)
-            for id_, key, tenant in events[start : start + _REPORTS_AT_ONCE]
+            for id_, key, tenant in some
         )
         await webhooks.emit_many(db, "notification.read", reports, now)

@@ -74,9 +74,8 @@ async def measure(database: Database, now: datetime) -> Backlog:
         await db.run("SET LOCAL enable_seqscan = off")
         await db.run("SET LOCAL statement_timeout = '5s'")
         [row] = await db.tuples(_MEASURE, now=now, late=now - LATE, queues=list(map(str, Queue)))
-        health = await providers.health(db, providers_of(BuiltIn.EMAIL)) | await providers.stored(
-            db
-        )
+        health = await providers.health(db, providers_of(BuiltIn.EMAIL))
+        health |= await providers.stored(db)
         failing = await access_failures.current(db)
         fleet = await connection.standing(db)
     return Backlog(*row, providers=list(health.values()), failing_checks=failing, fleet=fleet)  # type: ignore[misc]

@@ -112,15 +112,3 @@ async def events(db: Db, event_id: UUID | None, idempotency_key: str) -> list[No
         id=event_id,
         key=idempotency_key,
     )
-
-
-async def recent_events(db: Db, before: UUID | None, limit: int) -> list[Notification]:
-    return await db.all(
-        Notification,
-        """
-        SELECT * FROM notifications WHERE %(before)s::uuid IS NULL OR id < %(before)s
-        ORDER BY id DESC LIMIT %(limit)s
-        """,
-        before=before,
-        limit=limit,
-    )

@@ -40,7 +40,7 @@ async def erase(db: Db, user_id: str) -> Counter[str]:
 
 async def _erase(db: Db, user_id: str) -> Counter[str]:
     erased = Counter[str]()
-    # These three read whole tables, so they come before the lock for which every fan-out waits.
+    # These may read many rows, so they come before the lock for which every fan-out waits.
     acting = await db.values("SELECT id FROM notifications WHERE actor = %(id)s", id=user_id)
     shared = await _shared_addresses(db, user_id)
     erased["audit_log"] = await _blank_in_audit_log(db, user_id, [pair[1] for pair in shared])

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from models.db import Db
-from models.people import inbox
+from models.people import inbox, inbox_marks
 from models.people.inbox import Among, Filter
 from tests.inbox.crowds import fill
 
@@ -70,8 +70,8 @@ async def test_a_group_costs_a_few_rows_for_each_event(forum, apart):
                 (inbox.list_page, "ada", None, 51),
                 (inbox.unread, "ada"),
                 (inbox.unread_by_handle, ["ada"]),
-                (inbox.mark, "ada", group, "read", now),
-                (inbox.mark, "ada", None, "read", now),
+                (inbox_marks.mark, "ada", group, "read", now),
+                (inbox_marks.mark, "ada", None, "read", now),
             ]:
                 assert await work(db, call, *arguments) < 40 * size, (statistics, call.__name__)
             await db.run("VACUUM ANALYZE")
@@ -104,7 +104,7 @@ async def test_what_is_rare_in_a_large_inbox_is_found_without_reading_the_rest(f
         await db.run("UPDATE receipts SET read_at = NULL")
         await db.run("ANALYZE")
         group = ("ada", None, "read", datetime.now(UTC), None, Among(group="thread"))
-        assert await work(db, inbox.mark, *group) < 500
+        assert await work(db, inbox_marks.mark, *group) < 500
 
 
 async def test_a_filter_reads_no_row_of_an_inbox_that_has_nothing_for_it(forum):
