@@ -50,8 +50,12 @@ class Kinds:
         open_ended = any(plugin.webhook_types is None for plugin in self._plugins)
         check_subscriptions(names, sent, open_ended=open_ended)
 
+    @property
+    def names(self) -> list[str]:
+        return sorted(self._by_name)
+
     def get(self, name: str) -> Kind:
         if name not in self._by_name:
-            known = ", ".join(sorted(self._by_name))
+            known = ", ".join(self.names)
             raise Invalid(f"there is no kind {name!r} (there are: {known})", "kind")
         return self._by_name[name]

@@ -98,6 +98,15 @@ def _layout_source(source: str) -> str:
     return source
 
 
+def _not_mjml(source: str) -> str:
+    """Mail programs know none of its tags, and would show it with no design at all."""
+    if re.search(r"(?i)<(mjml[\s>]|mj-)", re.sub(r"(?s)<!--.*?(-->|$)", "", source)):
+        raise Invalid(
+            "this is MJML, not HTML: choose MJML under “Written in”, or give it as `mjml`"
+        )
+    return source
+
+
 LayoutSource = Annotated[str, StringConstraints(min_length=1), AfterValidator(_layout_source)]
 
 
@@ -110,7 +119,7 @@ class LayoutFields(Body):
         }
     )
 
-    html: LayoutSource | None = None
+    html: Annotated[LayoutSource, AfterValidator(_not_mjml)] | None = None
     mjml: LayoutSource | None = None
 
     @model_validator(mode="after")

@@ -37,9 +37,10 @@ def split_mailbox(text: str) -> tuple[str, str]:
 
 
 def _mailbox(text: str) -> str:
-    name, address = split_mailbox(text)
-    if "<" in name and "@" in name and not text.lstrip().startswith('"'):
+    before, _, last = text.strip().rpartition("<")
+    if last.count("@") > 1 or ("<" in before and "@" in before and not before.startswith('"')):
         raise Invalid("give one address")
+    name, address = split_mailbox(text)
     needs_quotes = re.search(r'[()<>@,;:\\".\[\]]', name)
     name = f'"{escape_quotes(name)}"' if needs_quotes else name
     return f"{name} <{address}>" if name else address

@@ -24,12 +24,15 @@ async def users_meant(db: Db, typed: Sequence[str], field: str) -> list[str]:
     """The ids for these ids or addresses. One that means nobody, or several, refuses them all."""
     if len(typed) > MAX_TYPED:
         raise Invalid(f"name at most {MAX_TYPED} people, or import a file of them", field)
-    ids = []
-    for name in typed:
+    ids, refused = [], dict[str, list[str]]()
+    for name in dict.fromkeys(typed):
         try:
             ids.append(await lookup.user_called(db, name))
         except Invalid as error:
-            raise Invalid(f"“{name[:80]}”: {error.detail}", field) from None
+            refused.setdefault(error.detail, []).append(f"“{name[:80]}”")
+    if refused:
+        causes = (f"{', '.join(names)}: {cause}" for cause, names in refused.items())
+        raise Invalid(". ".join(causes), field)
     return ids
 
 

@@ -137,7 +137,7 @@ async def get_message(db: Db, message_id: UUID) -> MessageOut:
     return MessageOut.of(await webhook_log.get(db, message_id))
 
 
-def _check_subscriptions(app: Services, names: list[str]) -> None:
+def check_subscriptions(app: Services, names: list[str]) -> None:
     of_channels = subscriptions_of(app.channels)
     app.kinds.check_subscriptions(name for name in names if name not in of_channels)
 
@@ -151,7 +151,7 @@ def _stored(headers: dict[str, str] | None) -> str | None:
 async def create(
     app: Services, db: Db, new: NewEndpoint, now: datetime, audit: Auditor
 ) -> CreatedEndpoint:
-    _check_subscriptions(app, new.events)
+    check_subscriptions(app, new.events)
     fields: dict[str, Any] = new.model_dump() | {"headers": _stored(new.headers or None)}
     endpoint = WebhookEndpoint(id=new_id(), created_at=now, gone_at=None, **fields)
     await webhook_endpoints.create(db, endpoint)
@@ -176,7 +176,7 @@ async def change(
     if moves and was.headers and given.headers is None:
         raise Invalid("its headers are for the old URL's server: give them anew, or {}", "headers")
     # A name that it already has may stay, though nothing sends it now.
-    _check_subscriptions(app, [name for name in given.events or () if name not in was.events])
+    check_subscriptions(app, [name for name in given.events or () if name not in was.events])
     fields = ", ".join(given.model_dump(exclude_none=True))
     await audit("webhook.changed", f"Changed the webhook {endpoint_id} ({fields})", endpoint_id)
     changes: dict[str, Any] = given.model_dump() | {"headers": _stored(given.headers)}

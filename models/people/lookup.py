@@ -1,9 +1,14 @@
 """Whom an operator means by what they typed: an id or an email address."""
 
+import re
+
 from models.db import Db
 from models.tables.columns import same_folded
 from rules.errors import Invalid
 from rules.fields import UNSTORABLE
+
+# As a mail program copies one person: `Name <address>`.
+_NAMED_ADDRESS = re.compile(r"^[^<>@]*<([^<>]+)>$")
 
 
 async def users_having(db: Db, names: list[str]) -> dict[str, list[str]]:
@@ -30,7 +35,8 @@ async def users_called(db: Db, names: list[str]) -> dict[str, list[str]]:
 async def user_called(db: Db, typed: str, field: str = "user") -> str:
     """The id of the one user who is meant. Anything else is refused at `field`."""
     # An id may itself end in a space.
-    names = [] if UNSTORABLE.search(typed) else [typed, typed.strip()]
+    forms = [typed, typed.strip(), *_NAMED_ADDRESS.findall(typed.strip())]
+    names = [] if UNSTORABLE.search(typed) else forms
     found = await users_called(db, names)
     match next(filter(None, map(found.get, names)), []):
         case [user_id]:

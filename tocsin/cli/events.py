@@ -31,7 +31,7 @@ def send(
     ] = None,
     to_email: Annotated[
         list[str] | None,
-        typer.Option(help="Addresses of people who are no users, for a transactional type."),
+        typer.Option(help="Addresses of people who are not users, for a transactional type."),
     ] = None,
     topic: Annotated[
         list[str] | None, typer.Option(help="Everyone who watches this. It can be repeated.")
