@@ -69,8 +69,9 @@ class Pool:
         """`url` is encoded already. A redirect is returned, not followed. Raises Unreachable."""
         from aiohttp import ClientError
 
-        target, reply = URL(url, encoded=True), bytearray()
+        reply = bytearray()
         try:
+            target = URL(url, encoded=True)
             async with (
                 asyncio.timeout(seconds),
                 self.session.request(
@@ -87,8 +88,8 @@ class Pool:
                     reply += chunk
                     if len(reply) > MAX_REPLY_BYTES:
                         raise Unreachable("the reply was larger than 1 MiB")
-        # The resolver raises the second for a host such as a..b.
-        except (ClientError, UnicodeError) as error:
+        # The second is for a URL that yarl or the resolver cannot read, such as one on a..b.
+        except (ClientError, ValueError) as error:
             cause = f"the request failed ({type(error).__name__})"
             raise Unreachable(cause, maybe_received=not never_connected(error)) from None
         except TimeoutError:

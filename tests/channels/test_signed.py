@@ -35,9 +35,11 @@ async def test_the_url_keeps_its_escapes_and_its_login_goes_as_a_header():
     assert request.headers["authorization"] == "Basic bWU6cEDFvA=="
 
 
-async def test_a_url_that_cannot_be_read_is_not_quoted():
-    with pytest.raises(Unreachable, match=r"^the URL is not valid$"):
-        await post("http://127.0.0.1:hush/")
+async def test_a_url_that_cannot_be_read_is_unreachable_and_is_not_quoted():
+    for url in ("http://127.0.0.1:hush/", "sealed:hush", "http://127.0.0.1:70000/hush", ""):
+        with pytest.raises(Unreachable) as unreachable:
+            await post(url)
+        assert "hush" not in str(unreachable.value)
 
 
 async def test_the_environments_proxy_is_used_but_for_the_hosts_that_it_exempts(monkeypatch):
