@@ -79,7 +79,6 @@ class UserGuard:
             await _key_with((self.scope,), request, services, bearer)
             async with services.database.connect() as db:
                 request.state.tenant = await tenants.named(db, tenant)
-                request.state.tenant_id = tenant
                 return await users.get(db, user_id)
         handle, request.state.expires_at = services.tokens.read_user_token(bearer.credentials, now)
         async with services.database.connect() as db:
@@ -89,8 +88,7 @@ class UserGuard:
                 raise Forbidden("a user token opens only its own user's inbox and preferences")
             if bound and tenant not in (None, bound.id):
                 raise Forbidden("this token opens only its own tenant", "tenant")
-            request.state.tenant = bound or await tenants.known_to(db, user.id, tenant)
-            request.state.tenant_id = bound.id if bound else tenant
+            request.state.tenant = bound or await tenants.named(db, tenant)
         request.state.may_read = True
         await refuse_unknown_input(request)
         return user
@@ -103,15 +101,7 @@ async def _tenant(request: Request) -> Tenant | None:
 
 
 async def _tenant_id(request: Request) -> str | None:
-    tenant_id: str | None = getattr(request.state, "tenant_id", None)
-    return tenant_id
-
-
-async def _known_tenant_id(request: Request) -> str | None:
-    """The refusal is the same whether or not the tenant exists, which is not a user's to learn."""
-    if (tenant_id := await _tenant_id(request)) and not await _tenant(request):
-        raise Forbidden("this user has had nothing from it: use a token made for it", "tenant")
-    return tenant_id
+    return tenant.id if (tenant := await _tenant(request)) else None
 
 
 async def _may_read(request: Request) -> bool:
@@ -138,6 +128,4 @@ MayRead = Annotated[bool, Depends(_may_read)]
 Chooser = Annotated[Origin, Depends(_origin)]
 # The token's tenant, or else the one in the query. These come after the guard too.
 InTenant = Annotated[Tenant | None, Depends(_tenant)]
-Within = Annotated[str | None, Depends(_known_tenant_id)]
-# For the inbox, where a tenant is only a filter. A user's token may name one that `InTenant` lacks.
-OnlyOf = Annotated[str | None, Depends(_tenant_id)]
+Within = Annotated[str | None, Depends(_tenant_id)]

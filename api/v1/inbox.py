@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator
 from api.actions import answering
 from api.actions.inbox import Inbox, Unread, read_inbox
 from api.as_sent import as_sent, or_as_sent
-from api.auth import MayRead, OnlyOf, ReadUser, WriteUser
+from api.auth import MayRead, ReadUser, Within, WriteUser
 from api.deps import App, Now, Read, Write
 from api.problems import refusals
 from api.unknown_input import MAY_SAY_NOTHING
@@ -47,7 +47,7 @@ class ReadAll(Body):
 
 
 async def _among(
-    tenant: OnlyOf,
+    tenant: Within,
     type: Annotated[
         list[Key] | None,
         Query(max_length=MAX_TYPES, description="Only items of this type. It may be repeated."),
@@ -111,7 +111,7 @@ async def read_all(
 @router.post("/{item}/read", response_model=or_as_sent(Unread))
 async def read_item(
     user: WriteUser,
-    tenant: OnlyOf,
+    tenant: Within,
     may_read: MayRead,
     item: UUID,
     db: Write,
@@ -125,7 +125,7 @@ async def read_item(
 
 @router.post("/{item}/unread", response_model=or_as_sent(Unread))
 async def unread_item(
-    user: WriteUser, tenant: OnlyOf, may_read: MayRead, item: UUID, db: Write, now: Now
+    user: WriteUser, tenant: Within, may_read: MayRead, item: UUID, db: Write, now: Now
 ) -> BaseModel:
     """Makes the item count as unread again."""
     await inbox_marks.mark(db, user.id, item, "unread", now, None, Among(tenant=tenant))
@@ -135,7 +135,7 @@ async def unread_item(
 @router.post("/{item}/archive", response_model=or_as_sent(Unread))
 async def archive_item(
     user: WriteUser,
-    tenant: OnlyOf,
+    tenant: Within,
     may_read: MayRead,
     item: UUID,
     db: Write,
@@ -149,7 +149,7 @@ async def archive_item(
 
 @router.post("/{item}/unarchive", response_model=or_as_sent(Unread))
 async def unarchive_item(
-    user: WriteUser, tenant: OnlyOf, may_read: MayRead, item: UUID, db: Write, now: Now
+    user: WriteUser, tenant: Within, may_read: MayRead, item: UUID, db: Write, now: Now
 ) -> BaseModel:
     """Returns the item to its place in the inbox, read or unread as it was."""
     await inbox_marks.mark(db, user.id, item, "unarchived", now, None, Among(tenant=tenant))
@@ -169,7 +169,7 @@ async def unarchive_item(
 )
 async def answer_item(
     user: WriteUser,
-    tenant: OnlyOf,
+    tenant: Within,
     may_read: MayRead,
     item: UUID,
     answer: Answer,

@@ -8,11 +8,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 
 from api.actions.inbox import Unread
-from api.auth import InTenant, OnlyOf, ReadUser
+from api.auth import InTenant, ReadUser
 from api.deps import App, Now
 from api.live import LiveInboxes
-from models.people import inbox
-from models.people.inbox import Among
 
 router = APIRouter(tags=["Inbox"])
 
@@ -27,7 +25,7 @@ _CONTENT = {"text/event-stream": {"example": 'event: inbox\ndata: {"unread":3}\n
     responses={200: {"content": _CONTENT}},
 )
 async def stream_inbox(
-    request: Request, user: ReadUser, tenant: InTenant, only_of: OnlyOf, app: App, now: Now
+    request: Request, user: ReadUser, tenant: InTenant, app: App, now: Now
 ) -> StreamingResponse:
     """Server-sent events named `inbox`, with `{"unread": N}`: one now, and one after each change.
 
@@ -42,10 +40,6 @@ async def stream_inbox(
     async def events() -> AsyncIterator[str]:
         async with aclosing(live.follow(user, tenant, seconds)) as counts:
             async for unread in counts:
-                if only_of and not tenant and unread is not None:
-                    # Whether that one exists must not show, so the whole inbox is followed.
-                    async with app.database.connect() as db:
-                        unread = await inbox.unread(db, user.id, Among(tenant=only_of))
                 yield ": ping\r\n\r\n" if unread is None else _event(Unread(unread=unread))
 
     return StreamingResponse(events(), headers=_HEADERS, media_type="text/event-stream")

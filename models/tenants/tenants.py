@@ -36,20 +36,6 @@ async def named(db: Db, tenant_id: str | None) -> Tenant | None:
     raise Invalid(f"there is no tenant {tenant_id!r}: create it with PUT /v1/tenants/…", "tenant")
 
 
-async def known_to(db: Db, user_id: str, tenant_id: str | None) -> Tenant | None:
-    """None unless one of its events that is still kept came to them, or they chose something."""
-    if tenant_id is None:
-        return None
-    tables = ("preferences", "general_preferences", "mutes", "receipts")
-    ties = (f"{table} WHERE tenant = %(id)s" for table in tables)
-    any_tie = " OR ".join(
-        f"EXISTS (SELECT FROM {rows} AND user_id = %(user)s)"
-        for rows in (*ties, "channel_subscriptions WHERE tenants ? %(id)s")
-    )
-    query = f"{_STANDING} AND id = %(id)s AND ({any_tie})"
-    return await db.one(Tenant, query, id=tenant_id, user=user_id)
-
-
 async def of_token(db: Db, handle: Handle) -> tuple[UUID, Tenant | None]:
     """The user's own handle, and the tenant that the token is bound to."""
     if not isinstance(handle, InTenant):

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.inbox.test_stream import Heard
-from tests.support.tenants import bearing, digests_become
+from tests.support.tenants import digests_become
 
 
 @pytest.mark.settings(worker=False)
@@ -31,43 +30,6 @@ async def test_a_token_is_given_for_a_body_that_says_nothing_and_not_for_an_unre
         headers = {"Content-Type": "text/plain"}
         answer = await two.api.post("/v1/users/ada/tokens", content=body, headers=headers)
         assert answer.status_code == status, body
-
-
-async def test_a_token_with_no_tenant_cannot_tell_which_tenants_exist(two):
-    await two.add_type(email=False)
-    headers = bearing((await two.call("POST", "/v1/users/ada/tokens"))["token"])
-
-    async def answers(tenant):
-        asked = {"params": {"tenant": tenant}, "headers": headers}
-        found = [
-            await two.api.request(method, f"/v1/users/me/{path}", json=body, **asked)
-            for method, path, body in [
-                ("GET", "inbox", None),
-                ("POST", "inbox/read-all", None),
-                ("GET", "preferences", None),
-                ("PUT", "preferences/comment", {"inbox": True}),
-                ("GET", "topics", None),
-            ]
-        ]
-        return [answer.status_code for answer in found], [answer.text for answer in found]
-
-    of_none = await answers("acne")
-    assert (await answers("acme"), of_none[0]) == (of_none, [200, 200, 403, 403, 403])
-
-    url = "/v1/users/me/inbox/stream?tenant={}".format
-    async with (
-        two.api.stream("GET", url("acme"), headers=headers) as first,
-        two.api.stream("GET", url("acne"), headers=headers) as second,
-    ):
-        acme, acne = Heard(first), Heard(second)
-        await acme.reaches(0)
-        await acne.reaches(0)
-        await two.notify(tenant="acme")
-        await acme.reaches(1)
-        acme.reading.cancel()
-        acne.reading.cancel()
-    assert (await answers("acme"))[0] == [200] * 5
-    assert await answers("bolt") == of_none
 
 
 async def test_templates_that_call_their_own_data_tenant_keep_their_meaning(two):
