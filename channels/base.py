@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Self
 from uuid import UUID
 
@@ -148,6 +148,8 @@ class Letter:
     transactional: bool = False
     # Its id. All the letter's events have the same one.
     tenant: str | None = None
+    # The date that a digest bears.
+    day: date | None = None
 
 
 class Channel:

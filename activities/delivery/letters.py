@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from uuid import UUID
 
 from activities.services import Services
@@ -82,6 +83,7 @@ class Envelope:
         transactional: bool,
         layout: Layout | None = None,
         unlisted: Sequence[str] = (),
+        day: date | None = None,
     ) -> Letter:
         """`unlisted` has the type of each further event that it stands for."""
         reader = self.reader
@@ -104,4 +106,5 @@ class Envelope:
             layout=layout,
             transactional=transactional,
             tenant=self.tenant,
+            day=day,
         )

@@ -19,7 +19,9 @@ from models.people import topics
 from models.people.topics import UserTopic, Whose
 from models.tenants import tenants
 from rules.brand import DEFAULT_LAYOUT, Brand, Layout
+from rules.clocks import Clock
 from rules.content import ALONE, Group
+from rules.digests import date_of
 from rules.errors import Invalid
 from rules.events import Event
 from rules.modes import EmailMode
@@ -108,13 +110,17 @@ class Writer:
     def _letter(self, case: Case, user: UUID, now: datetime) -> Letter:
         delivery, items, shown = case.delivery, case.verdict.keep, shown_items(case)
         tenant = self.tenants[delivery.tenant] if delivery.tenant else None
-        group, named = ALONE, self.named_layouts
+        group, named, day = ALONE, self.named_layouts, None
         layout = named.get(tenant.layout if tenant else None) or named.get(DEFAULT_LAYOUT)
         if delivery.mode == EmailMode.IMMEDIATE:
             layout = self.layouts.get(self.events[items[0].notification_id].layout_id)
             if len(items) > 1:
                 actors = {item.actor or item.notification_id for item in items}
                 group = Group(len(items), len(actors) - 1)
+        elif delivery.mode in (EmailMode.DAILY, EmailMode.WEEKLY):
+            zone = Clock.of(delivery, self.services.settings.language_zones).zone
+            # One that is sent early must not bear a date that is still to come.
+            day = min(date_of(delivery.key), now.astimezone(zone).date())
         envelope = Envelope(
             *(self.services, self.channel.name, delivery, delivery.addresses or {}),
             *(handle_in(tenant, user), self.brands[delivery.tenant], delivery.tenant),
@@ -126,6 +132,7 @@ class Writer:
             transactional=delivery.transactional,
             layout=layout,
             unlisted=[item.type for item in items[len(shown) :]],
+            day=day,
         )
 
     def _notice(

@@ -145,10 +145,11 @@ class Preview:
                 # A value in a place where none may go is the template's fault, not the channel's.
                 notice.words.html.html()
         return envelope.letter(
-            *(uuid4(), f"{mode}:{self.reader.user_id}:{events[0].starts_at.date()}", mode, notices),
+            *(uuid4(), f"{mode}:{self.reader.user_id}", mode, notices),
             optional=self.optional,
             transactional=events[0].spec.transactional,
             layout=layout,
+            day=None if mode is EmailMode.IMMEDIATE else events[0].starts_at.date(),
         )
 
     def _written(

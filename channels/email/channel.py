@@ -14,7 +14,6 @@ from channels.sending import Content, Message, Provider, SendError
 from channels.wording.events import asking
 from rules.addresses import clean_address
 from rules.content import Words
-from rules.digests import date_of
 from rules.errors import Forbidden
 from rules.modes import TEST_MODE, EmailMode
 from rules.providers import FALLBACK, PRIMARY
@@ -73,13 +72,13 @@ class EmailChannel(Channel):
             return trial_email(Links(preferences), language, look)
 
         rest = signed.more(handle, letter.id, letter.notices[-1].id) if letter.more else None
-        mode = EmailMode(letter.mode)
-        if mode is not EmailMode.IMMEDIATE:
+        if day := letter.day:
+            mode = EmailMode(letter.mode)
             # A link that could change nothing is left out.
             leave = (
                 signed.unsubscribe_digest(handle, mode, letter.types) if letter.optional else None
             )
-            entries, day = [_entry(notice) for notice in letter.notices], date_of(letter.key)
+            entries = [_entry(notice) for notice in letter.notices]
             links = Links(preferences, leave, rest, signed.more(handle, letter.id))
             return digest_email(entries, letter.more, mode, day, links, language, look)
 

@@ -157,6 +157,11 @@ async def test_a_late_event_joins_the_next_unclaimed_period(daily):
     assert again.status_code == 409
     await daily.skip_to(due(second) + SECOND)
     assert ["Late" in mail.text for mail in daily.mailbox.messages] == [False, True]
+    # The first went the afternoon before it was due, and says so.
+    days = due(first) - timedelta(days=1), due(second)
+    for mail, at in zip(daily.mailbox.messages, days, strict=True):
+        day = at.astimezone(ZoneInfo((await daily.get("/v1/users/ada"))["time_zone"]))
+        assert f"{day:%B} {day.day}, {day.year}" in mail.text
 
 
 async def test_events_that_race_with_the_claim_are_each_in_one_digest(daily):
