@@ -47,6 +47,8 @@ class Facts:
     messages: dict[str, tuple[str, str | None]] | None
     # The timeline's last word on each channel and laptop, newest first: channel, event, reason.
     latest: list[tuple[str | None, str, str | None]]
+    # A mute or the switch for all email, which is acted on only when a message is due.
+    silenced_by: str | None
 
 
 # For a message's status, and for an event on the timeline. Any other means that it is under way.
@@ -67,6 +69,12 @@ def obstacles(facts: Facts, channels: list[str], *, withdrawn: bool) -> list[Obs
         state, reason = _on_channel(facts, channel)
         if withdrawn and state in (State.WAITING, State.UNREAD):
             state, reason = State.SKIPPED, Reason.WITHDRAWN
+        elif (
+            state is State.WAITING
+            and facts.silenced_by
+            and (facts.silenced_by == Reason.MUTED or channel == BuiltIn.EMAIL)
+        ):
+            state, reason = State.SKIPPED, facts.silenced_by
         found.append(_obstacle(channel, state, reason))
     return found
 

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from models.db import Db, as_json
 from models.delivery import suppressions
-from models.people.choices import SILENCED
+from models.people.choices import SILENCED_BY
 from models.runs.wakeups import wake
 from models.tenants import tenants
 from rules.clocks import Clock
@@ -292,7 +292,7 @@ async def waiting(
             WHERE i.digest_id = d.id AND i.dropped IS NULL AND n.withdrawn_at IS NULL
               AND coalesce(n.expires_at > d.due_at, true)
               AND coalesce(r.snoozed_until <= d.due_at, true)
-              AND NOT {SILENCED}
+              AND {SILENCED_BY} IS NULL
               AND r.left_out IS NULL AND r.acted_at IS NULL AND CASE i.unless
                   WHEN 'acted' THEN true
                   WHEN 'seen' THEN r.seen_at IS NULL

@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import UUID
 
 from models.db import Db, as_json
+from models.people.choices import SILENCED_BY
 from models.people.guests import PEOPLE
 from rules.coverage import Facts, Obstacle, Reach, obstacles
 from rules.events import Event
@@ -164,8 +165,9 @@ async def _facts(db: Db, notification_id: UUID, user_ids: list[str]) -> list[Fac
     """In the order given. A message that was tried says more than a later one that was dropped."""
     return await db.all(
         Facts,
-        """
+        f"""
         SELECT r.left_out, r.inbox_at IS NOT NULL AS in_inbox, r.denied, planned.messages,
+               (SELECT {SILENCED_BY} FROM notifications n WHERE n.id = %(id)s) AS silenced_by,
                ARRAY(SELECT json_build_array(channel, event, reason) FROM (
                     SELECT DISTINCT ON (channel, laptop) *,
                            CASE WHEN channel = 'toast' THEN detail END AS laptop

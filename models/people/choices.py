@@ -1,6 +1,7 @@
 """A user's stored choices for a type, as `rules.preferences.Chosen`."""
 
 from rules.preferences import NO_OPTIONAL_EMAIL, TOPIC_MUTED
+from rules.reasons import Reason
 from rules.topics import NAMED
 
 # Of a row `p` of `preferences`. Null where there is no row.
@@ -31,13 +32,19 @@ MUTED = f"""CASE WHEN n.topics <> '{{}}' AND r.via IS DISTINCT FROM {NAMED} THEN
     SELECT FROM mutes m
     WHERE user_id = r.user_id AND topic = ANY(n.topics) AND {mute_holds("n.tenant")} OFFSET 0
 ) END"""
-# Of the same rows: a mute or the switch for all email stops its email, as `TypeRules` would say.
-SILENCED = f"""CASE WHEN {MUTED} OR NOT {optional_email("r.user_id", "n.tenant")} THEN (
-    SELECT 'true' NOT IN (v.spec->>'mandatory', coalesce((
+_IS_OPTIONAL = """(
+    SELECT 'true' NOT IN (v.spec->>'mandatory', coalesce(v.spec->>'transactional', ''), coalesce((
         SELECT policy->>'locked' FROM tenant_policies WHERE tenant = n.tenant AND type = t.key
     ), t.policy->>'locked', 'false'))
     FROM types t JOIN type_versions v ON v.id = t.version_id WHERE t.key = n.type
-) ELSE false END"""
+)"""
+# Of the same rows: the reason, if a mute or the switch for all email stops what is still unsent,
+# as `TypeRules` would say.
+SILENCED_BY = f"""CASE
+    WHEN {MUTED} THEN CASE WHEN {_IS_OPTIONAL} THEN '{Reason.MUTED}' END
+    WHEN NOT {optional_email("r.user_id", "n.tenant")}
+        THEN CASE WHEN {_IS_OPTIONAL} THEN '{Reason.ALL_EMAIL_OFF}' END
+END"""
 
 
 def chosen_by(user: str, type_key: str, tenant: str, muted: str = "false") -> str:

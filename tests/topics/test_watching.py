@@ -89,7 +89,19 @@ async def test_a_mute_stops_what_waits_but_not_a_mention_or_what_is_required(for
     await forum.wait_for_digest(count=2)
     await forum.settle()
 
+    async def standing(key):
+        [ada] = (await forum.get(f"/v1/notifications/{events[key]}/coverage"))["items"]
+        return [(r["state"], r["reason"]) for r in ada["reasons"] if r["channel"] == "email"]
+
+    for optional_email, expected in (
+        (False, ("skipped", "all_email_off")),
+        (True, ("waiting", "daily")),
+    ):
+        await forum.call("PUT", "/v1/users/ada/preferences", {"optional_email": optional_email})
+        assert await standing("daily") == [expected]
     await member(forum, "issue/7", muted=True)
+    assert await standing("daily") == await standing("later") == [("skipped", "muted")]
+    assert await standing("required") == [("waiting", "step_not_taken")]
     digest = await forum.wait_for_digest(count=1)
     await forum.call("POST", f"/v1/users/ada/digests/{digest['key']}/send")
     [mail] = await forum.wait_for_mail()
