@@ -10,7 +10,7 @@ from activities.services import Services
 from api.actions import brand as actions
 from api.audit import Audit
 from api.console.editing import Document, Editing
-from api.console.forms import Fields, Posted, text_or_languages, texts_of
+from api.console.forms import Fields, Posted, texts_of
 from api.console.preview import Dress
 from api.console.rendering import go_to
 from api.console.sample_mail import sample_of
@@ -53,8 +53,10 @@ def _brand_document(given: BrandFields) -> Document:
 def brand_from(fields: Fields) -> BrandFields:
     """An empty field is null, which returns it to its default."""
     given: dict[str, Any] = {name: fields.get(name).strip() or None for name in _BRAND_FIELDS}
-    given["footer"] = given["footer"] and text_or_languages(given["footer"])
-    return BrandFields.model_validate(given)
+    given["footer"] = given["footer"] and fields.text_or_languages("footer")
+    brand = BrandFields.model_validate(given)
+    fields.stop_if_refused()
+    return brand
 
 
 async def _brand_page(

@@ -1,8 +1,9 @@
 """A form that is shown again with what was typed, and with each error beside its field."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
 
@@ -15,6 +16,9 @@ from rules.errors import Conflict, Invalid
 
 # Where an error goes that belongs to no one field.
 WHOLE_FORM = "form"
+
+# It opens as an object does, and not as a template or as "{Name} Ltd".
+_MEANT_AS_JSON = re.compile(r"""\{(?![{%#])[^}]*[:"“”]""")
 
 Json = TypeVar("Json", dict[str, Any], list[Any])
 
@@ -86,6 +90,11 @@ class Fields:
     def json_object(self, name: str) -> dict[str, Any]:
         return self.json_value(name, {"who": "Bo"})
 
+    def text_or_languages(self, name: str) -> str | dict[str, Any]:
+        """A name, a label or a footer is plain text, or JSON with one for each language."""
+        text = self.get(name).strip()
+        return self.json_object(name) if _MEANT_AS_JSON.match(text) else text
+
 
 def as_text(value: Any) -> str:
     return (
@@ -97,14 +106,6 @@ def as_text(value: Any) -> str:
 
 def texts_of(document: Mapping[str, Any]) -> dict[str, str]:
     return {name: as_text(value) for name, value in document.items()}
-
-
-def text_or_languages(text: str) -> Any:
-    """A name, a label or a footer is plain text, or a JSON object with one for each language."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(by_language := json.loads(text), dict):
-            return by_language
-    return text
 
 
 def checked(name: str, kind: Any, value: Any) -> Any:

@@ -47,7 +47,7 @@ class Presence:
         read_at = self.fleet.synced_at
         return bool(self.fleet.sync_failing_since or (read_at and read_at <= self.since))
 
-    def of(self, host: Host | HostOut) -> str:
+    def of(self, host: HostOut) -> str:
         if host.seen_at > self.since:
             return "online"
         return "unknown" if host.fleet_id is not None and self.is_fleet_unread else "offline"
@@ -66,6 +66,7 @@ async def show_hosts(
         cursor=cursor,
         fleet=presence.fleet,
         has_fleet=app.fleet is not None,
+        can_enrol=bool(app.settings.enroll_secret),
         presence=presence,
     )
 

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from api.actions import channels, deliveries, timeline, topics
 from api.actions import users as user_actions
 from api.actions.digests import send_now
+from api.actions.hosts import HostOut
 from api.actions.preferences import preferences_of
 from api.actions.suppressions import SuppressionOut
 from api.audit import Audit
@@ -24,7 +25,7 @@ from models.delivery import digests, suppressions
 from models.events import notifications
 from models.laptops import hosts
 from models.operations import waiting
-from models.people import addresses, channel_subscriptions, guests, users
+from models.people import addresses, channel_subscriptions, guests, tenant_choices, users
 from rules.errors import NotFound
 from rules.fields import Label, Name
 from rules.types import BuiltIn
@@ -73,6 +74,9 @@ async def show_person(
         stops = await suppressions.of_user(db, user_id)
         if guest and await suppressions.among(db, BuiltIn.EMAIL, [guest.email]):
             stops.append(await suppressions.get(db, BuiltIn.EMAIL, guest.email))
+        followed = await topics.of_user(db, user_id, None, PAGE_SIZE, tenant)
+        # With a tenant, each is already as it stands there.
+        mutes = [(topic.id, user_id) for topic in followed.items if topic.muted and not tenant]
         return show(
             request,
             "person",
@@ -89,9 +93,10 @@ async def show_person(
             next=page.next,
             deliveries=await with_subjects(db, emails.items),
             preferences=await preferences_of(app, db, user, tenant, unlisted=True) if user else [],
-            topics=await topics.of_user(db, user_id, None, PAGE_SIZE, tenant),
+            topics=followed,
+            reach=await tenant_choices.reach_of_mutes(db, mutes),
             digests=await digests.waiting(db, user_id=user_id, tenant=tenant),
-            laptops=await hosts.list_page(db, user_id, 0, PAGE_SIZE),
+            laptops=list(map(HostOut.of, await hosts.list_page(db, user_id, 0, PAGE_SIZE))),
             presence=await Presence.read(db, now),
             addresses=theirs,
             subscriptions={

@@ -10,13 +10,14 @@ from api.actions import channels, profiles
 from api.actions.users import shown
 from api.audit import auditor
 from api.console.editing import Document, Editing
-from api.console.forms import Fields, Posted, checked
+from api.console.forms import WHOLE_FORM, Fields, Posted, checked
 from api.console.rendering import go_to, with_query
 from api.console.session import CHANGE_PEOPLE
 from api.deps import App, ChangeUser, Now, Read
 from models.db import Db
 from models.people import users
 from models.tables.people import User
+from rules.errors import NotFound
 from rules.fields import Name
 from rules.people import Profile
 from rules.zones import zone_names
@@ -42,8 +43,9 @@ async def add_person(
 ) -> Response:
     with fields.checking(_PLACES):
         user_id = checked("id", Name | None, fields.get("id").strip() or None)
+    with fields.checking(_PLACES):
         filled = {name for name, text in fields.values.items() if text}
-        profile, audit = _profile_from(fields, filled), await auditor(request, db)
+        profile, audit = _profile_from(app, fields, filled), await auditor(request, db)
         user_id = await profiles.add(app, db, user_id, profile, now, audit)
         return go_to(request, with_query("/person", id=user_id), "Added.")
     return _page(request, app, Editing(fields, {}, {}), None)
@@ -59,12 +61,17 @@ async def show_person_form(request: Request, user_id: UserInQuery, app: App, db:
 async def save_person(
     request: Request, user_id: UserInQuery, fields: Posted, app: App, db: ChangeUser, now: Now
 ) -> Response:
-    stored = await _document(app, db, await users.hold(db, user_id))
+    try:
+        stored = await _document(app, db, await users.hold(db, user_id))
+    except NotFound:
+        fields.values["id"] = user_id
+        fields.refuse(WHOLE_FORM, "this person has been deleted. You can add them again here")
+        return _page(request, app, Editing(fields, {}, {}), None)
     editing = Editing.posted(request, fields, stored)
     if (names := editing.edited(stored)) is not None:
         with fields.checking(_PLACES):
             if names:
-                profile, audit = _profile_from(fields, names), await auditor(request, db)
+                profile, audit = _profile_from(app, fields, names), await auditor(request, db)
                 await profiles.change(app, db, user_id, profile, now, audit)
             notice = "Saved." if names else "Nothing was changed."
             return go_to(request, with_query("/person", id=user_id), notice)
@@ -94,12 +101,16 @@ def _addressed(app: Services, values: dict[str, str]) -> list[str]:
     return [name for name in names if app.channels[name].is_set_up or _ADDRESS + name in values]
 
 
-def _profile_from(fields: Fields, names: Set[str]) -> Profile:
+def _profile_from(app: Services, fields: Fields, names: Set[str]) -> Profile:
     """Of the fields with these names. An empty one clears its value."""
     typed = {name: fields.get(name).strip() or None for name in {*names, *_QUIET}}
     given: dict[str, Any] = {name: typed[name] for name in _TEXTS if name in names}
     if on_channels := [name for name in names if name.startswith(_ADDRESS)]:
         given["addresses"] = {name.removeprefix(_ADDRESS): typed[name] for name in on_channels}
+        for channel, address in given["addresses"].items():
+            with fields.checking():
+                alone = Profile.model_validate({"addresses": {channel: address}})
+                alone.cleaned(channels.addressed(app))
     if not names.isdisjoint(_QUIET):
         start, end = map(typed.get, _QUIET)
         if bool(start) != bool(end):

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
 
+from api.actions.hosts import HostOut
 from api.console.hosts import Presence
 from api.console.listing import headings
 from api.console.rendering import PAGE_SIZE, show
@@ -35,6 +36,6 @@ async def show_search(request: Request, app: App, now: Now, q: Label = "") -> Re
         people=people,
         guests=found_guests,
         events=await headings(app, events),
-        hosts=laptops,
+        hosts=list(map(HostOut.of, laptops)),
         presence=presence,
     )

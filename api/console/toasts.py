@@ -13,6 +13,7 @@ from api.console.forms import Fields
 from api.console.listing import headings_by_id
 from api.console.rendering import PAGE_SIZE, go_back, show
 from api.console.session import LOOK, MANAGE
+from api.console.words import label
 from api.deps import App, Now
 from api.paging import Page, RowCursor
 from models.laptops import toasts
@@ -48,7 +49,9 @@ async def show_toasts(
         events=await headings_by_id(app, (toast.notification_id for toast in page.items)),
         filters=filters,
         fields=fields,
-        statuses=list(Status),
+        # One whose plugin is gone still has its toasts.
+        kinds=sorted({*app.kinds.names, given["kind"]} - {""}),
+        statuses={each: label(each) for each in Status} | {Status.EXPIRED: "Expired or cancelled"},
         alive=ALIVE,
         cursor=cursor,
     )

@@ -15,7 +15,7 @@ from api.console.rendering import PAGE_SIZE, go_back, go_to, show, with_query
 from api.console.session import CHANGE_PEOPLE, LOOK
 from api.deps import ChangeUser, Read
 from models.db import Db
-from models.people import topics, users
+from models.people import tenant_choices, topics, users
 from rules.errors import Conflict, Invalid
 from rules.fields import Name
 from rules.topics import Membership, TopicFields
@@ -25,6 +25,8 @@ router = APIRouter()
 # In the query, since an id may hold a slash or be "..".
 TopicInQuery = Annotated[Name, Query(alias="name")]
 
+# A comma within quotes is part of a name, as in `"Novak, Ada" <ada@example.org>`.
+_PERSON = re.compile(r'(?:"[^"\n]*"|[^\n,;])+')
 _WATCH = Membership(watching=True)
 _BUTTONS = {
     "remove": (Membership(watching=False), "Removed. They no longer watch this topic."),
@@ -41,10 +43,11 @@ async def show_topics(request: Request, db: Read, cursor: Name | None = None) ->
 @router.post("/topics", dependencies=CHANGE_PEOPLE)
 async def create(request: Request, fields: Posted, db: ChangeUser, origin: Chooser) -> Response:
     with fields.checking():
-        topic, named = checked("id", Name, fields.get("id").strip()), _name_in(fields)
+        topic = checked("id", Name, fields.get("id").strip())
         if (await topics.load(db, [topic]))[0].exists:
             raise Conflict("a topic has this id already: open it, or choose another", "id")
-        people = await _people_in(db, fields)
+    with fields.checking():
+        named, people = await _given_in(db, fields)
         if not (named.name or people):
             raise Invalid("give it a name, or someone to watch it", "name")
         audit = await auditor(request, db)
@@ -71,7 +74,7 @@ async def save(
     editing = Editing.posted(request, fields, stored)
     if (names := editing.edited(stored)) is not None:
         with fields.checking():
-            named, people = _name_in(fields), await _people_in(db, fields)
+            named, people = await _given_in(db, fields)
             audit = await auditor(request, db)
             if names:
                 await changes.rename(db, topic, named, audit)
@@ -105,13 +108,14 @@ def _document(topic: topics.Topic) -> Document:
     return {"name": topic.name or ""}
 
 
-def _name_in(fields: Fields) -> TopicFields:
-    return TopicFields(name=fields.get("name").strip() or None)
-
-
-async def _people_in(db: Db, fields: Fields) -> list[str]:
-    typed = filter(None, map(str.strip, re.split(r"[\n,;]", fields.get("people"))))
-    return await changes.users_meant(db, list(typed), "people")
+async def _given_in(db: Db, fields: Fields) -> tuple[TopicFields, list[str]]:
+    """Its name, and the ids of the people to add."""
+    with fields.checking():
+        named = TopicFields(name=fields.get("name").strip() or None)
+    typed = filter(None, map(str.strip, _PERSON.findall(fields.get("people"))))
+    people = await changes.users_meant(db, list(typed), "people")
+    fields.stop_if_refused()
+    return named, people
 
 
 async def _list_page(request: Request, db: Db, fields: Fields, cursor: str | None) -> Response:
@@ -137,6 +141,7 @@ async def _topic_page(
         topic=topic,
         page=page,
         users=await users.find_many(db, [person.id for person in page.items]),
+        reach=await tenant_choices.reach_of_mutes(db, ((topic_id, p.id) for p in page.items)),
         muted=muted,
         cursor=cursor,
     )

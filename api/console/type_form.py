@@ -11,7 +11,7 @@ from typing import Any
 
 from api.actions.types import TypeIn
 from api.console.editing import Document, Editing
-from api.console.forms import Fields, as_text, checked, text_or_languages
+from api.console.forms import Fields, as_text, checked
 from api.console.samples import sample_data
 from api.console.words import pretty
 from channels.registry import Channels
@@ -154,7 +154,7 @@ def _put(form: Document, name: str, fields: Fields) -> None:
     elif path[:1] == ["channels"] and re.fullmatch(r"-?[0-9]{1,15}", text.strip()):
         part[last] = int(text)
     elif last in _BY_LANGUAGE:
-        part[last] = text_or_languages(text.strip())
+        part[last] = fields.text_or_languages(name)
     else:
         part[last] = text if _is_template(name) else text.strip()
 

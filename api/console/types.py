@@ -75,8 +75,7 @@ async def create_type(
         if (given := type_from(editing, app.channels)) and not fields.errors:
             with fields.checking():
                 await actions.save_given(app, db, key, _without_leftovers(given), audit)
-                created = "Created. Send a test, then copy the call that posts it."
-                return go_to(request, f"/types/{key}?call=1", created)
+                return go_to(request, f"/types/{key}?call=1", "Created.")
     return await _editor(request, app, db, editing, None, now)
 
 

@@ -1,10 +1,11 @@
 """An endpoint as a form's fields, and back."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import Any
 
-from api.actions.webhooks import EndpointOut
+from activities.services import Services
+from api.actions.webhooks import EndpointChange, EndpointOut, check_subscriptions
 from api.console.editing import Document
 from api.console.forms import Fields
 from models.tables.webhooks import WebhookEndpoint
@@ -42,8 +43,13 @@ def document_of(row: WebhookEndpoint, secret: str) -> Document:
     } | {box: "on" if name in endpoint.events else "" for box, name in _BOXES.items()}
 
 
-def given_in(fields: Fields, names: Set[str]) -> dict[str, Any]:
-    """What the fields with these names say, as the API's body would."""
+def given_in(
+    app: Services, fields: Fields, names: Set[str], subscribed: Sequence[str] = ()
+) -> dict[str, Any]:
+    """What the fields with these names say, as the API's body would. Each fault is marked.
+
+    An event to which it is `subscribed` may stay, though nothing sends it now.
+    """
     given: dict[str, Any] = {
         name: fields.get(name).strip() for name in ("url", "description") if name in names
     }
@@ -51,9 +57,14 @@ def given_in(fields: Fields, names: Set[str]) -> dict[str, Any]:
         ticked = [name for box, name in _BOXES.items() if fields.get(box)]
         given["events"] = [*dict.fromkeys(ticked + re.findall(r"[^\s,]+", fields.get("events")))]
         if not given["events"]:
-            raise Invalid("tick or name at least one event", "events")
-    if (headers := _headers_in(fields.get("headers"))) or fields.get("no_headers"):
-        given["headers"] = headers
+            fields.refuse("events", "tick or name at least one event")
+        with fields.checking():
+            check_subscriptions(app, [name for name in given["events"] if name not in subscribed])
+    with fields.checking():
+        if (headers := _headers_in(fields.get("headers"))) or fields.get("no_headers"):
+            given["headers"] = headers
+    EndpointChange.model_validate(given)
+    fields.stop_if_refused()
     return given
 
 

@@ -10,12 +10,13 @@ from api.actions.webhooks import EndpointChange, EndpointOut, NewEndpoint
 from api.audit import Audit
 from api.console import webhook_form
 from api.console.editing import Editing
-from api.console.forms import Posted
+from api.console.forms import WHOLE_FORM, Posted
 from api.console.rendering import PAGE_SIZE, go_back, go_to, show
 from api.console.session import MANAGE, settings_of
 from api.deps import App, Now, Read, Write
 from models.db import Db
 from models.hooks import webhook_endpoints
+from rules.errors import NotFound
 from rules.webhooks import MessageStatus, new_secret
 
 router = APIRouter(prefix="/webhooks", dependencies=[MANAGE])
@@ -39,7 +40,7 @@ async def create(
 ) -> Response:
     """Answers with the page itself: a redirect would have to store the secret to show it."""
     with fields.checking():
-        given = webhook_form.given_in(fields, {"url", "description", "events"})
+        given = webhook_form.given_in(app, fields, {"url", "description", "events"})
         created = await actions.create(app, db, NewEndpoint.model_validate(given), now, audit)
         return await _list_page(request, db, secret=created.secret)
     return _new_page(request, Editing(fields, {}, {}))
@@ -77,12 +78,17 @@ async def save(
         await actions.change(app, db, endpoint_id, change, audit)
         return await _endpoint_page(request, db, endpoint_id, secret=change.secret)
     await webhook_endpoints.hold(db, endpoint_id)
-    row = await webhook_endpoints.get(db, endpoint_id)
+    try:
+        row = await webhook_endpoints.get(db, endpoint_id)
+    except NotFound:
+        gone = "this webhook has been deleted, with its secret and headers"
+        fields.refuse(WHOLE_FORM, f"{gone}. You can create it again here")
+        return _new_page(request, Editing(fields, {}, {}))
     stored = webhook_form.document_of(row, app.settings.secrets[0])
     editing = Editing.posted(request, fields, stored)
     if (names := editing.edited(stored)) is not None:
         with fields.checking():
-            if given := webhook_form.given_in(fields, names):
+            if given := webhook_form.given_in(app, fields, names, row.events):
                 change = EndpointChange.model_validate(given)
                 await actions.change(app, db, endpoint_id, change, audit)
             notice = "Saved." if given else "Nothing was changed."

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Form, Request
 from fastapi.responses import HTMLResponse
 
 from api.deps import Now, Read, Write
+from api.linked import elsewhere
 from api.linked.guard import LinkGuard, Visitor
 from api.linked.look import linked_page
 from channels.links import topic_named
@@ -36,4 +37,5 @@ async def mute(
 async def _page(request: Request, visitor: Visitor, db: Db, *, undone: bool) -> HTMLResponse:
     whose = (topic_named(visitor.subject), visitor.user.id, visitor.tenant)
     topic = (await topics.for_events(db, [whose]))[whose]
-    return linked_page(request, "mute", visitor.language, topic=topic, undone=undone)
+    where = (await elsewhere.where_muted(db, visitor, [topic.id])).get(topic.id)
+    return linked_page(request, "mute", visitor.language, topic=topic, where=where, undone=undone)

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from api.actions import channels
 from api.actions.preferences import Preference, preferences_of
 from api.deps import App, Now
+from api.linked import elsewhere
 from api.linked.guard import DeadEnd, LinkGuard, Visitor
 from api.linked.look import linked_page
 from api.linked.settings_form import Values, changes_from, edits_in, values_of
@@ -113,6 +114,8 @@ async def _page(
         written = {tag for rules in await types.list_all(db) for tag in rules.spec.templates}
         optional_email = await preferences.takes_optional_email(db, user.id, tenant)
         mutes = await topics.of_user(db, user.id, None, MUTES_SHOWN + 1, tenant, muted=True)
+        where_muted = await elsewhere.where_muted(db, visitor, (topic.id for topic in mutes))
+        chosen_in = await elsewhere.with_own_choices(db, visitor)
     shown = values_of(None if tenant else user, offered, optional_email=optional_email)
     used = {channel for preference in offered for channel in preference.channels}
     languages = {*LANGUAGES, *written, *filter(None, [user.language])}
@@ -130,6 +133,8 @@ async def _page(
         or any(BuiltIn.EMAIL in p.channels and not p.locked for p in offered),
         mutes=sorted(mutes[:MUTES_SHOWN], key=lambda topic: (topic.name or topic.id).casefold()),
         more_mutes=len(mutes) > MUTES_SHOWN,
+        where_muted=where_muted,
+        chosen_in=chosen_in,
         unmuting=unmuting,
         labels={n: label for n, label in channels.labels(app, user.language).items() if n in used},
         modes=list(EmailMode),

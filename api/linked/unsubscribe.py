@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 
 from api.deps import App, Now, Read, Write
+from api.linked import elsewhere
 from api.linked.guard import LinkGuard, Visitor
 from api.linked.look import linked_page
 from channels.links import OF_MODE, types_named
@@ -132,12 +133,14 @@ async def _page(
         return rules.spec.name_in(visitor.user.language, app.settings.default_language, rules.key)
 
     fates = await _fates(db, visitor)
+    unsent = fates[Fate.WILL_STOP] + fates[Fate.STOPPED] + fates[Fate.HALTED]
     return linked_page(
         request,
         "unsubscribe",
         visitor.language,
         state=_state(fates),
         undone=undone,
+        sent_by=await elsewhere.still_emailing(db, visitor, {rules.key for rules in unsent}),
         can_undo=bool(await _undoable(db, visitor, fates)),
         lists={fate: sorted(map(name, types), key=str.casefold) for fate, types in fates.items()},
     )

@@ -150,6 +150,39 @@ function actOnce() {
   for (const name of ["pageshow", "input"]) addEventListener(name, () => (sentAt = -Infinity));
 }
 
+function isEdited(control) {
+  if (control.options) return control.selectedIndex > -1 && control.selectedIndex !== Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
+  return control.matches(":is([type=checkbox], [type=radio])") ? control.checked !== control.defaultChecked : control.value !== control.defaultValue;
+}
+
+// A form that came back refused is unsaved too, though nothing was typed in it since.
+function unsavedIn(form) {
+  const refusal = form.querySelector(".error[id]:not(:empty)") ?? (form.elements.opened && main.querySelector(".conflict"));
+  return all("input, select, textarea", form).find(isEdited) ?? refusal;
+}
+
+// Sending one form would lose what was typed in another, and would act on what is stored.
+function guardEdits(notice) {
+  let held, discarding;
+  main.addEventListener("submit", (event) => {
+    const form = event.target;
+    // What is deleted needs no saving, and a form that follows another carries its values.
+    if (discarding || "follows" in form.dataset || /\/delete(\?|$)/.test(form.getAttribute("action"))) return;
+    const unsaved = all("form[method=post]", main).filter((other) => other !== form).map(unsavedIn).find(Boolean);
+    if (!unsaved) return;
+    event.preventDefault();
+    held = event;
+    notice.hidden = false;
+    unsaved.scrollIntoView({ block: "center" });
+  });
+  main.addEventListener("input", () => (notice.hidden = true));
+  notice.querySelector("button").addEventListener("click", () => {
+    notice.hidden = discarding = true;
+    held.target.requestSubmit(held.submitter);
+    discarding = false;
+  });
+}
+
 // The server writes every time, so it has to know the browser's zone.
 function tellZone() {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -207,6 +240,7 @@ if (current) current.parentElement.scrollLeft = current.offsetLeft - innerWidth 
 
 tellZone();
 all("[data-previews]").forEach(previewAsTyped);
+all("#unsaved").forEach(guardEdits);
 actOnce();
 watchFrames();
 keepFresh();

@@ -54,10 +54,20 @@ async def test_the_brand_and_layouts_are_previewed_saved_and_read_only_for_a_rea
     form |= {"name": "Acme", "color": "0B7A5C", "footer": '{"en": "Ltd", "de": "GmbH"}'}
     tried = await console.submit("/brand", form, language="de")
     assert "GmbH" in pane_in(tried, "digest") and "#0b7a5c" in pane_in(tried, "email")
-    for name, wrong in [("color", "red"), ("from", "x"), ("footer", '{"?": "x"}')]:
+    for name, wrong in [
+        ("color", "red"),
+        ("from", "x"),
+        ("footer", '{"?": "x"}'),
+        ("footer", '{"en": "Ltd",}'),
+        ("footer", "{“en”: “Ltd”}"),
+    ]:
         refused = await console.submit("/brand", form | {name: wrong}, do="save")
         assert refused.status_code == 422 and form_in(refused)[name] == wrong
         assert re.search(f'id="{name}-error" data-live>[^<]', refused.text), name
+    two = await console.submit("/brand", form, reply_to="a@example.org, b@example.org")
+    assert "Give one address." in two.text
+    for text in ("{{ who }}: hello", "{Acme} Ltd: all rights"):
+        assert text in pane_in(await console.submit("/brand", form, footer=text), "email")
     assert await forum.get("/v1/brand") == default
     saved = await console.submit("/brand", form, do="save")
     assert (await forum.get("/v1/brand"))["footer"] == {"en": "Ltd", "de": "GmbH"}
@@ -71,6 +81,8 @@ async def test_the_brand_and_layouts_are_previewed_saved_and_read_only_for_a_rea
         assert "Ltd" in pane_in(created, "email")
         assert (await forum.get(f"/v1/layouts/{key}"))[syntax] == form["source"]
     assert "has this key already" in (await console.submit("/new-layout", form, do="save")).text
+    as_html = await forum.api.put("/v1/layouts/fancy", json={"html": form["source"]})
+    assert (as_html.status_code, "this is MJML" in as_html.text) == (422, True)
     broken = await console.submit("/layouts/fancy", form, source=LAYOUT, do="save")
     assert 'id="source-error" data-live>It is not valid MJML' in broken.text
     await console.submit("/layouts/fancy", form_in(broken), syntax="html", do="save")

@@ -182,6 +182,7 @@ async def test_an_empty_installation_and_a_wrong_address_say_what_to_do(console)
     for path in ("", "/events", "/people", "/deliveries", "/compose", "/types", "/hosts"):
         page = await console.get(path)
         assert page.status_code == 200 and 'class="empty"' in page.text, path
+    assert "the secret that the server has" in page.text
     for path, status in [
         ("/nothing", 404),
         ("/hosts/9", 404),

@@ -145,6 +145,9 @@ async def test_a_test_goes_once_however_often_it_is_clicked(forum, console):
             await console.submit("/types/comment/test", form | changes), "user"
         )
 
+    misquoted = await console.submit("/types/comment/save", form, name='{"en": "Replies",}')
+    assert "This is not JSON" in error_at(misquoted, "name")
+
     [sweep] = [sweep for sweep in retention.SWEEPS if sweep.table == "guests"]
     for left in (1, 0):
         async with forum.services.database.connect() as db:

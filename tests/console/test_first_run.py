@@ -41,6 +41,9 @@ async def test_the_overview_leads_through_the_first_run(stack, page):
     await follow("Make a type")
     await page.get_by_label("Key", exact=True).fill("notice")
     await press("Create the type")
+    await page.set_viewport_size({"width": 390, "height": 700})
+    await follow("Send a test")
+    await expect(page.get_by_role("button", name="Send test")).to_be_in_viewport()
 
     await overview_has_done(2)
     stack.mailbox.refuse("typo@example.org", text="5.1.1 No such mailbox")

@@ -4,7 +4,7 @@ import pytest
 
 from api.console.importing import MAX_FILE
 from tests.support.console import Console, new_key, words_in
-from tests.support.forms import audited, form_of
+from tests.support.forms import audited, form_of, refused_in
 from tests.support.workbooks import workbook
 
 pytestmark = pytest.mark.settings(worker=False)
@@ -21,8 +21,9 @@ async def choose(console, content, name="staff.csv", **fields):
 async def test_a_person_is_added_edited_and_deleted(stack, console):
     typed = {"email": " Zoe@example.org", "name": MARKUP, "time_zone": "Tokyo Standard Time"}
     typed |= {"addresses.relay": "desk-1", "quiet_hours.start": "22:00"}
-    both = await console.submit(NEW, typed, language="no language")
-    assert "Give both times" in both.text and "Unknown language" in both.text
+    wrong = {"language": "no language", "id": "a\tb", "addresses.slack": "z", "addresses.sms": "1"}
+    marked = await console.submit(NEW, typed | wrong)
+    assert refused_in(marked) == {*wrong, "quiet_hours.end"}
     refused = await console.submit(NEW, typed)
     assert (refused.status_code, "Give both times" in refused.text) == (422, True)
     assert form_of(refused, NEW).items() >= typed.items()
@@ -48,7 +49,9 @@ async def test_a_person_is_added_edited_and_deleted(stack, console):
     assert await stack.items("/v1/users") == [zoe | changed]
 
     assert "Deleted." in (await console.submit("/person/delete", user=zoe["id"])).text
-    assert (await console.submit(edit, form)).status_code == 404
+    gone = await console.submit(edit, form, name="Typed")
+    assert "has been deleted" in gone.text
+    assert form_of(gone, NEW).items() >= {"id": zoe["id"], "name": "Typed"}.items()
     assert await stack.items("/v1/users") == []
     assert await audited(stack) == ["user.created", "user.changed", "user.deleted"]
 

@@ -12,15 +12,18 @@ async def test_a_topic_is_created_named_filled_muted_and_deleted(stack, console)
 
     for user in ("ada", "bo", "cy"):
         await stack.add_user(user)
-    path, typed = "/topic?name=team%2Fa", {"id": "team/a", "name": "<b>A", "people": "ada\nzed"}
+    path, typed = "/topic?name=team%2Fa", {"id": "team/a", "name": "<b>A", "people": "y\nzed"}
     refused = await console.submit("/topics", typed)
-    assert "“zed”: there is no user" in words_in(refused)
+    assert "“y”, “zed”: there is no user" in words_in(refused)
     assert form_of(refused, "/topics").items() >= typed.items()
     assert await stack.items("/v1/topics") == []
 
-    page = await console.submit("/topics", typed, people="ada\n BO@example.org ")
+    page = await console.submit(
+        "/topics", typed, people='"N, A" <ada@example.org>\n BO@example.org '
+    )
     assert "<b>A" in words_in(page) and "<b>A" not in page.text
-    assert "has this id already" in (await console.submit("/topics", typed)).text
+    again = words_in(await console.submit("/topics", typed))
+    assert "has this id already" in again and "“zed”" in again
 
     await stack.call("PUT", "/v1/topics/team%2Fa", {"name": "Named elsewhere"})
     stale = await console.submit(path, form_of(page, path), people="bo, cy")

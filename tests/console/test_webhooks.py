@@ -1,7 +1,7 @@
 import re
 
 from tests.support.console import words_in
-from tests.support.forms import audited, form_of
+from tests.support.forms import audited, form_of, refused_in
 from tests.support.receiver import Receiver
 from tests.support.waiting import eventually
 
@@ -20,6 +20,8 @@ async def test_a_webhook_is_created_tested_rotated_retried_and_deleted(stack, co
         refused = await console.submit("/webhooks", typed)
         assert (refused.status_code, "Nothing is ever sent for" in refused.text) == (422, True)
         assert form_of(refused, "/webhooks").items() >= typed.items()
+        refused = await console.submit("/webhooks", typed, url="nowhere", headers="no colon")
+        assert refused_in(refused) == {"url", "events", "headers"}
 
         first = secret_in(await console.submit("/webhooks", typed, events="relay.*, acted"))
         [endpoint] = await stack.items("/v1/webhooks")
@@ -54,7 +56,11 @@ async def test_a_webhook_is_created_tested_rotated_retried_and_deleted(stack, co
     assert (saved["url"], saved["events"]) == (form["url"], ["*"])
     assert (saved["header_names"], saved["enabled"]) == ([], False)
 
+    await stack.call("PATCH", f"/v1{path}", {"description": ""})
+    assert f"https://example.org ({path[-6:]})" in words_in(await console.get("/webhooks"))
     assert "No webhooks yet" in (await console.submit(f"{path}/delete")).text
+    gone = await console.submit(path, form)
+    assert "has been deleted" in gone.text and form_of(gone, "/webhooks")["url"] == form["url"]
     assert {*await audited(stack)} == {
         f"webhook.{done}" for done in ("created", "tested", "changed", "resent", "deleted")
     }

@@ -155,7 +155,7 @@ BOTH = "{{ content }}{{ footer }}"
 )
 def test_a_broken_layout_is_refused(source, cause):
     with pytest.raises(ValueError, match=cause):
-        LayoutFields(html=source)
+        LayoutFields(**{"mjml" if source.startswith("<mjml") else "html": source})
         check_layout(layout(source), BRAND, "en")
 
 

@@ -294,8 +294,8 @@ async def test_a_fault_ends_though_its_toast_waits_for_an_offline_host(beside_fl
     await stack.sql("UPDATE hosts SET seen_at = seen_at - interval '4 minutes'")
     async with Console(stack.url) as console:
         await console.log_in(stack.key)
-        assert "mac Nobody Unknown" in words_in(await console.get("/hosts"))
-        assert "mac Nobody Unknown" in words_in(await console.get("/search?q=mac"))
+        assert "mac No owner Nobody Unknown" in words_in(await console.get("/hosts"))
+        assert "mac No owner Nobody Unknown" in words_in(await console.get("/search?q=mac"))
         await stack.add_user()
         await stack.sql("UPDATE hosts SET owner = 'ada'")
         assert "Laptops mac Unknown" in words_in(await console.get("/person?id=ada"))
@@ -307,4 +307,4 @@ async def test_a_fault_ends_though_its_toast_waits_for_an_offline_host(beside_fl
         await read_fleet(stack.services, await clock.now_of(stack.temporal, "fleet:scripts"))
         await stack.settle()
         assert await findings(stack) == []
-        assert "mac Nobody Offline" in words_in(await console.get("/hosts"))
+        assert "mac No owner Nobody Offline" in words_in(await console.get("/hosts"))

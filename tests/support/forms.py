@@ -1,5 +1,7 @@
 """A console form as a browser would post it, and what posting it left in the audit log."""
 
+import re
+
 from tests.support.console import Controls
 
 
@@ -8,6 +10,11 @@ def form_of(page, path):
     controls = Controls()
     controls.feed(page.text.rpartition(f'action="/console{path}"')[2].partition("</form>")[0])
     return controls.values
+
+
+def refused_in(page):
+    """The names of the fields that are marked with an error."""
+    return set(re.findall(r'id="([^"]+)-error" data-live>[^<]', page.text))
 
 
 async def audited(stack):
