@@ -21,7 +21,8 @@ from rules.modes import EmailMode
 from rules.reasons import Reason, explain
 from rules.rechecks import Verdict, recheck_item
 from rules.retries import look_again_in
-from rules.runs import ROUTE, Due, Findings, Queue, Row
+from rules.runs import ROUTE, Queue
+from rules.steps import Due, Findings, Row
 from rules.summaries import summarise
 from rules.types import BuiltIn
 

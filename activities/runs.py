@@ -30,7 +30,8 @@ from config.settings import Settings
 from models.db import Database
 from models.runs import wakeups
 from models.runs.wakeups import Wakeup
-from rules.runs import SEARCH_ATTRIBUTES, Queue, Rank, Row, Run
+from rules.runs import SEARCH_ATTRIBUTES, Queue, Rank, Run
+from rules.steps import Row
 
 log = structlog.get_logger()
 

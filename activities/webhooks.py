@@ -14,7 +14,7 @@ from channels.http_calls import Unreachable
 from channels.signed import post_signed
 from models.hooks import webhook_endpoints, webhook_log
 from models.hooks.webhook_log import DueWebhook, WebhookAttempt, WebhookEnding
-from rules.runs import Row
+from rules.steps import Row
 from rules.vault import UNREADABLE, all_readable
 from rules.webhooks import WebhookTally, after_attempt
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import structlog
 
-from channels.base import Channel, Letter, Setup, Subscription
+from channels.base import Channel, Setup, Subscription
 from channels.callbacks import Callback, Hear, Heard, News, Reply, Report
+from channels.letters import Letter
 from channels.plugin_errors import as_send_error
 from channels.plugins import call_in_time
 from channels.sending import (

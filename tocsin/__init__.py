@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from channels.base import Channel, Letter, Notice, Person, Setup, Subscription
+    from channels.base import Channel, Setup, Subscription
     from channels.callbacks import (
         Callback,
         OptIn,
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         Unsubscribed,
     )
     from channels.email.message import Email
+    from channels.letters import Letter, Notice, Person
     from channels.sending import Attachment, Change, Content, DoesNotFit, Message, SendError
     from kinds.base import Drop, Hold, Kind, Outcome, Toast
     from rules.errors import Invalid, Unauthorized

@@ -3,7 +3,7 @@
 from temporalio import workflow
 
 from activities.delivery.amending import amend_messages
-from rules.runs import Result, Row
+from rules.steps import Result, Row
 from workflows.base import Wakeable, step, wait
 
 

@@ -5,7 +5,7 @@ from uuid import UUID
 from temporalio import workflow
 
 from activities.looks import look_at_digest
-from rules.runs import Result, Row
+from rules.steps import Result, Row
 from workflows.from_0_1 import OldRun
 from workflows.rounds import Rounds
 

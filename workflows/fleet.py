@@ -4,7 +4,7 @@ from temporalio import workflow
 
 from activities.fleet.rounds import tend_scripts
 from activities.fleet.sync import sync_fleet
-from rules.runs import Result, Row
+from rules.steps import Result, Row
 from workflows.base import Wakeable, step
 
 

@@ -12,7 +12,7 @@ from uuid import UUID
 
 from temporalio import workflow
 
-from rules.runs import Row
+from rules.steps import Row
 from workflows.base import STUCK_AFTER, Wakeable, history_is_long, wait
 
 # For a step that was scheduled before the upgrade: an answer that leads straight to another step.

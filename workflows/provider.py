@@ -6,7 +6,7 @@ from uuid import UUID
 from temporalio import workflow
 
 from activities.delivery.held import Resuming, resume
-from rules.runs import Result, Row
+from rules.steps import Result, Row
 from workflows.base import Wakeable, step, wait
 from workflows.from_0_1 import OldRun
 

@@ -3,7 +3,7 @@
 from temporalio import workflow
 
 from activities.retention import Place, remove_expired
-from rules.runs import Result
+from rules.steps import Result
 from workflows.base import history_is_long, step
 
 

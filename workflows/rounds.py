@@ -8,7 +8,8 @@ from temporalio import workflow
 from activities.delivery.sending import send
 from activities.routing.lane import route
 from activities.steps import Step
-from rules.runs import ROUTE, Done, Due, Findings, Result, Row, Sending
+from rules.runs import ROUTE
+from rules.steps import Done, Due, Findings, Result, Row, Sending
 from workflows.base import Wakeable, history_is_long, quick_step, step
 
 

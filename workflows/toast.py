@@ -6,7 +6,7 @@ from temporalio import workflow
 
 from activities.toasts.standing import ToastStanding
 from activities.toasts.steps import NOTES, check_toast, consult_kind, enqueue_toast
-from rules.runs import Result, Row
+from rules.steps import Result, Row
 from rules.toast_story import News
 from workflows.base import Wakeable, quick_step, step
 from workflows.from_0_1 import OldRun

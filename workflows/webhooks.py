@@ -5,7 +5,7 @@ from uuid import UUID
 from temporalio import workflow
 
 from activities.webhooks import post_webhooks
-from rules.runs import Result, Row
+from rules.steps import Result, Row
 from rules.webhooks import WebhookTally
 from workflows.base import Wakeable, step
 from workflows.from_0_1 import OldRun

@@ -6,7 +6,7 @@ from datetime import date
 from uuid import UUID
 
 from activities.services import Services
-from channels.base import Letter, Notice, Person, Watching
+from channels.letters import Letter, Notice, Person, Watching
 from channels.wording.events import buttons_for, folded, why_sent
 from models.people.topics import UserTopic, Whose
 from rules.brand import Brand, Layout

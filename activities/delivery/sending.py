@@ -13,7 +13,8 @@ from activities.delivery.lane import IN_FLIGHT, LOOPS_FOR_BACKLOG
 from activities.services import Services
 from models.delivery import digests, lanes
 from models.delivery.claims import Pick
-from rules.runs import Done, Due, Rank, Sending, Share
+from rules.runs import Rank, Share
+from rules.steps import Done, Due, Sending
 
 # A step goes on for this long, so that a backlog does not have to wait for Temporal, which a burst
 # keeps busy.

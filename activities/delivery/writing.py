@@ -9,7 +9,8 @@ from uuid import UUID
 from activities.delivery.letters import Envelope, topics_told_of
 from activities.delivery.recheck import Case
 from activities.services import Services
-from channels.base import Channel, Letter, Notice
+from channels.base import Channel
+from channels.letters import Letter, Notice
 from channels.sending import Message
 from models.content import brands, hidden, layouts, recipient_data
 from models.db import Db

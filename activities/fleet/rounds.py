@@ -16,7 +16,7 @@ from models.fleet.connection import Standing
 from models.fleet.scripts import Script
 from rules.fleet import SYNC_STALE_AFTER
 from rules.retries import probe_wait
-from rules.runs import Row
+from rules.steps import Row
 
 log = structlog.get_logger()
 

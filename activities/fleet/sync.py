@@ -22,7 +22,8 @@ from models.people.lookup import users_having
 from models.runs.wakeups import wake
 from rules.fleet import SYNC_EVERY, FleetHost, can_be_user_id, mark_of, owner_among
 from rules.hosts import real_serial
-from rules.runs import Result, Row, fleet_run
+from rules.runs import fleet_run
+from rules.steps import Result, Row
 
 log = structlog.get_logger()
 

@@ -19,7 +19,8 @@ from models.tenants import policies
 from rules.preferences import TypeRules
 from rules.reasons import Reason
 from rules.retries import look_again_in, probe_wait
-from rules.runs import ROUTE, Done, Due, Queue, Row
+from rules.runs import ROUTE, Queue
+from rules.steps import Done, Due, Row
 
 log = structlog.get_logger()
 

@@ -10,7 +10,7 @@ from activities.toasts.change import changing
 from activities.toasts.standing import ToastStanding, deleted, standing_of
 from models.laptops import toasts
 from rules.errors import NotFound
-from rules.runs import Row
+from rules.steps import Row
 from rules.toast_story import Happened, News
 
 

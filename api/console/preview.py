@@ -13,7 +13,7 @@ from api.actions import channels
 from api.console.framing import inert
 from api.console.words import pretty
 from api.pages import templates
-from channels.base import Letter
+from channels.letters import Letter
 from channels.links import without_tokens
 from channels.sending import Content, DoesNotFit
 from channels.wording import wording_language

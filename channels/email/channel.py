@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from channels.base import Channel, Letter, Notice
+from channels.base import Channel
 from channels.callbacks import Callback, Heard
 from channels.email import resend_events
 from channels.email.adapters import Adapter, open_adapter
 from channels.email.compose import Entry, Links, Look, digest_email, single_email, trial_email
 from channels.email.headers import thread_root
 from channels.email.message import Email
+from channels.letters import Letter, Notice
 from channels.sending import Content, Message, Provider, SendError
 from channels.wording.events import asking
 from rules.addresses import clean_address

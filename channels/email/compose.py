@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from babel.dates import format_date
 
-from channels.base import Watching
 from channels.email.frames import frame_of
 from channels.email.markup import Link, Markup
 from channels.email.sizes import is_clipped
+from channels.letters import Watching
 from channels.sending import Content
 from channels.wording import say, wording_language
 from channels.wording.events import Button

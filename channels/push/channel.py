@@ -7,8 +7,9 @@ from functools import partial
 from importlib.resources import files
 from typing import Any
 
-from channels.base import Channel, Letter, Setup, Subscription
+from channels.base import Channel, Setup, Subscription
 from channels.callbacks import Callback, Heard
+from channels.letters import Letter
 from channels.pool import Pool
 from channels.push import callback, subscriptions
 from channels.push.hosts import SETTING, Hosts

@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any
 from uuid import UUID
 
-from channels.base import Letter, Notice
+from channels.letters import Letter, Notice
 from channels.push.encoding import encoded
 from channels.wording import wording_language
 from rules.languages import is_right_to_left

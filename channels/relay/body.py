@@ -4,7 +4,7 @@ from dataclasses import asdict
 from datetime import UTC
 from typing import Any
 
-from channels.base import Letter
+from channels.letters import Letter
 from rules.tenants import naming
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from pydantic_core import to_json
 
-from channels.base import Channel, Letter, Setup
+from channels.base import Channel, Setup
 from channels.callbacks import Callback, Heard
 from channels.http_calls import Unreachable
+from channels.letters import Letter
 from channels.pool import Pool
 from channels.relay.body import body_of
 from channels.relay.callback import read

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from channels.base import Channel, Letter, Notice, Setup
+from channels.base import Channel, Setup
 from channels.callbacks import Callback, Hear, Heard, Reply
+from channels.letters import Letter, Notice
 from channels.sending import Change, Content, Message, SendError
 from channels.slack import account, blocks
 from channels.slack.limits import Limits

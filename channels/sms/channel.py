@@ -7,9 +7,10 @@ from urllib.parse import urlencode, urlsplit
 
 import structlog
 
-from channels.base import Channel, Letter, Setup
+from channels.base import Channel, Setup
 from channels.callbacks import Callback, Heard
 from channels.http_calls import Response, Unreachable, basic_login
+from channels.letters import Letter
 from channels.pool import Pool
 from channels.sending import Content, Message, SendError, provider_id
 from channels.sms import callback, writing

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from urllib.parse import quote, urlsplit
 
-from channels.base import Channel, Letter, Notice
+from channels.base import Channel
+from channels.letters import Letter, Notice
 from channels.sending import Content, DoesNotFit
 from channels.sms.fitting import fitted, joined
 from channels.sms.segments import is_gsm, segments

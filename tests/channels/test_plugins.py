@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import pytest
 
-from channels.base import Letter, Notice, Person
+from channels.letters import Letter, Notice, Person
 from channels.wording import say
 from config.settings import Settings
 from tests.channels.conftest import BLOCKS

@@ -7,7 +7,7 @@ import pytest
 from activities.looks import look_at_digest
 from models.people import users
 from rules.people import Profile
-from rules.runs import Row
+from rules.steps import Row
 from tests.support.waiting import eventually
 
 SECOND = timedelta(seconds=1)

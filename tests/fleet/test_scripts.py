@@ -13,7 +13,8 @@ from activities.fleet.rounds import tend_scripts
 from activities.fleet.sync import sync as read_fleet
 from channels.wrapper import script_for
 from models.fleet.connection import standing as fleet_standing
-from rules.runs import Row, fleet_run
+from rules.runs import fleet_run
+from rules.steps import Row
 from tests.support import clock
 from tests.support.console import Console, words_in
 from tests.support.fleet_server import TOKEN, Script, api_of, standing, sync, toast

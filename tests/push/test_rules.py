@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import pytest
 
-from channels.base import Letter, Notice, Person
+from channels.letters import Letter, Notice, Person
 from channels.push.callback import proof_of
 from channels.push.hosts import Hosts
 from channels.push.notice import MAX_BYTES, payload_of

@@ -11,8 +11,8 @@ from channels.callbacks import Press
 from models.runs import owed
 from rules.events import Event
 from rules.preferences import TypeRules
-from rules.runs import Row
 from rules.snoozes import on_offer
+from rules.steps import Row
 from rules.types import Policy, TypeSpec
 from tests.support.caller import COMMENT
 from tests.support.laptop import Laptop

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from channels.base import Letter, Notice, Person, Setup
+from channels.base import Setup
+from channels.letters import Letter, Notice, Person
 from channels.links import SignedLinks
 from channels.sending import DoesNotFit
 from channels.sms.channel import SmsChannel

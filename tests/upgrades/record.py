@@ -14,7 +14,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from activities.retention import Place
-from rules.runs import Queue, Row, fleet_run
+from rules.runs import Queue, fleet_run
+from rules.steps import Row
 from tests.slack.workspace import answer_in_inbox, ask, stack_with
 from tests.support.busy import ADDRESS, HOUR, USER, make_busy
 from tests.support.fleet_server import sync, toast

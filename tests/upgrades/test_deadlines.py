@@ -8,7 +8,7 @@ import psycopg
 
 from activities.looks import look_at_event
 from models import schema
-from rules.runs import Row
+from rules.steps import Row
 
 DUMP = Path(__file__).parent / "databases" / "0.1.0.sql"
 
