@@ -505,7 +505,9 @@ CREATE TABLE public.receipts (
     action character varying,
     snoozes integer DEFAULT 0 NOT NULL,
     snoozed_until timestamp with time zone,
-    via smallint
+    via smallint,
+    type text COLLATE pg_catalog."C",
+    tenant text COLLATE pg_catalog."C"
 );
 CREATE TABLE public.recipient_data (
     notification_id uuid NOT NULL,
@@ -639,28 +641,28 @@ CREATE TABLE public.webhook_messages (
     created_at timestamp with time zone NOT NULL,
     tenant text COLLATE pg_catalog."C"
 );
-INSERT INTO public.alembic_version VALUES ('0022');
-INSERT INTO public.api_keys VALUES ('01a2cba0-7359-7ceb-9809-702aede69697', 'tests', '\x6f200a8a47b272a00e927b6ca8fa618a9975dd86bcb17d46feb5b909ed1f4e7b', 'tk_dH-YxK', '{admin}', '2026-12-31 10:23:39.865683+00', NULL);
-INSERT INTO public.audience_pages VALUES ('01a2cba0-75db-715b-8d2b-eee5c5caf6f9', 'lovelace', '{lovelace}');
-INSERT INTO public.audit_log VALUES (1, '2026-12-31 10:23:40.013315+00', '01a2cba0-7359-7ceb-9809-702aede69697', 'tests', 'api', 'type.created', 'Created the type comment', 'comment');
-INSERT INTO public.audit_log VALUES (2, '2026-12-31 10:23:40.033462+00', '01a2cba0-7359-7ceb-9809-702aede69697', 'tests', 'api', 'type.created', 'Created the type news', 'news');
-INSERT INTO public.audit_log VALUES (3, '2026-12-31 10:23:40.038632+00', '01a2cba0-7359-7ceb-9809-702aede69697', 'tests', 'api', 'type.created', 'Created the type urgent', 'urgent');
-INSERT INTO public.audit_log VALUES (4, '2026-12-31 10:23:40.114739+00', '01a2cba0-7359-7ceb-9809-702aede69697', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2cba0-7453-71c8-b177-d0eededce368 to http://hooks.invalid', '01a2cba0-7453-71c8-b177-d0eededce368');
-INSERT INTO public.audit_log VALUES (5, '2026-12-31 10:23:40.447164+00', '01a2cba0-7359-7ceb-9809-702aede69697', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2cba0-7453-71c8-b177-d0eededce368', '01a2cba0-7453-71c8-b177-d0eededce368');
-INSERT INTO public.deliveries VALUES ('01a2cba0-748f-700b-ba18-aa5f05ba2ac3', 'immediate:01a2cba0-746c-7ded-b4b3-f24ade26a548:lovelace', 'lovelace', '01a2cba0-746c-7ded-b4b3-f24ade26a548', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 10:23:40.163363+00', '2026-12-31 10:23:40.264115+00', NULL, 'email', 1, 'comment', NULL, false, NULL, false, NULL);
-INSERT INTO public.deliveries VALUES ('01a2cba0-75d8-71d2-8172-176658ca35a4', 'immediate:01a2cba0-75af-7e04-b39f-74bac523a1c9:lovelace', 'lovelace', '01a2cba0-75af-7e04-b39f-74bac523a1c9', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2cba0-75d8-71d2-8172-176658ca35a4', '2026-12-31 10:23:50.610581+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 10:23:40.484594+00', NULL, NULL, 'email', 1, 'comment', NULL, false, NULL, false, NULL);
-INSERT INTO public.delivery_counts VALUES (2, '2026-12-31 10:00:00+00', 'sent', 1);
-INSERT INTO public.delivery_counts VALUES (1, '2026-12-31 10:00:00+00', 'waiting', 1);
+INSERT INTO public.alembic_version VALUES ('0023');
+INSERT INTO public.api_keys VALUES ('01a2cc29-9814-7e2d-a04c-2b0cd1daa7d1', 'tests', '\xea42c2f9cea6aa119b498461f49ee8f63c685196122fd701c75bcc2d232c5794', 'tk_mkhkal', '{admin}', '2026-12-31 12:53:27.699573+00', NULL);
+INSERT INTO public.audience_pages VALUES ('01a2cc29-99f5-76ac-8580-2df01a369dfc', 'lovelace', '{lovelace}');
+INSERT INTO public.audit_log VALUES (1, '2026-12-31 12:53:27.803289+00', '01a2cc29-9814-7e2d-a04c-2b0cd1daa7d1', 'tests', 'api', 'type.created', 'Created the type comment', 'comment');
+INSERT INTO public.audit_log VALUES (2, '2026-12-31 12:53:27.820672+00', '01a2cc29-9814-7e2d-a04c-2b0cd1daa7d1', 'tests', 'api', 'type.created', 'Created the type news', 'news');
+INSERT INTO public.audit_log VALUES (3, '2026-12-31 12:53:27.827189+00', '01a2cc29-9814-7e2d-a04c-2b0cd1daa7d1', 'tests', 'api', 'type.created', 'Created the type urgent', 'urgent');
+INSERT INTO public.audit_log VALUES (4, '2026-12-31 12:53:27.89935+00', '01a2cc29-9814-7e2d-a04c-2b0cd1daa7d1', 'tests', 'api', 'webhook.created', 'Created the webhook 01a2cc29-98db-7b07-8f56-8d323e1e2f04 to http://hooks.invalid', '01a2cc29-98db-7b07-8f56-8d323e1e2f04');
+INSERT INTO public.audit_log VALUES (5, '2026-12-31 12:53:28.144536+00', '01a2cc29-9814-7e2d-a04c-2b0cd1daa7d1', 'tests', 'api', 'webhook.tested', 'Sent a test to the webhook 01a2cc29-98db-7b07-8f56-8d323e1e2f04', '01a2cc29-98db-7b07-8f56-8d323e1e2f04');
+INSERT INTO public.deliveries VALUES ('01a2cc29-9916-7554-8b56-b5454c1183a1', 'immediate:01a2cc29-98f3-7f07-ba50-8810ad079aad:lovelace', 'lovelace', '01a2cc29-98f3-7f07-ba50-8810ad079aad', 'immediate', 'sent', 1, 'accepted', NULL, false, NULL, NULL, NULL, NULL, NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 12:53:27.943854+00', '2026-12-31 12:53:28.021273+00', NULL, 'email', 1, 'comment', NULL, false, NULL, false, NULL);
+INSERT INTO public.deliveries VALUES ('01a2cc29-99f9-736d-b3b0-685c1f591228', 'immediate:01a2cc29-99dc-7f53-9701-d690f38519a4:lovelace', 'lovelace', '01a2cc29-99dc-7f53-9701-d690f38519a4', 'immediate', 'pending', 1, 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later', false, NULL, 'delivery', '01a2cc29-99f9-736d-b3b0-685c1f591228', '2026-12-31 12:53:38.237909+00', NULL, NULL, 'primary', NULL, false, NULL, '2026-12-31 12:53:28.174401+00', NULL, NULL, 'email', 1, 'comment', NULL, false, NULL, false, NULL);
+INSERT INTO public.delivery_counts VALUES (2, '2026-12-31 12:00:00+00', 'sent', 1);
+INSERT INTO public.delivery_counts VALUES (1, '2026-12-31 12:00:00+00', 'waiting', 1);
 INSERT INTO public.digests VALUES ('01a2ce8b-d400-7749-bd34-dd9e23fad04f', 'daily:lovelace:2027-01-01', 'lovelace', 'daily', '2027-01-01', '2027-01-01 08:00:00+00', false, NULL, NULL);
-INSERT INTO public.email_items VALUES ('01a2cba0-746c-7ded-b4b3-f24ade26a548', 'lovelace', 0, NULL, false, NULL, '01a2cba0-748f-700b-ba18-aa5f05ba2ac3', NULL, false, false, 'email', 1, false);
-INSERT INTO public.email_items VALUES ('01a2cba0-75af-7e04-b39f-74bac523a1c9', 'lovelace', 0, NULL, false, NULL, '01a2cba0-75d8-71d2-8172-176658ca35a4', NULL, false, false, 'email', 1, false);
-INSERT INTO public.email_items VALUES ('01a2cba0-75c2-7dbf-8144-f3717359d4c7', 'lovelace', 0, NULL, false, '01a2ce8b-d400-7749-bd34-dd9e23fad04f', NULL, NULL, false, false, 'email', 1, false);
-INSERT INTO public.end_user_notifications VALUES (1, '01a2cba0-74a9-7fc7-bf3e-a963ecbb00e3', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, 'b2e96392-e689-4684-96d4-c9740b71cacb', 0, NULL, '2026-12-31 10:23:40.331878+00', NULL, NULL, NULL, '2026-12-31 10:23:40.190085+00', '2026-12-31 10:23:40.366444+00', 4, '{}', NULL, '[]', '{}', '01a2cba0-7485-7b14-8c15-5d7e5b245944', 'lovelace', '{}');
-INSERT INTO public.end_user_notifications VALUES (2, '01a2cba0-75fd-7237-a2d5-e328366c24d2', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 10:24:40.682649+00', false, '4adc244c-6043-4eca-ab6f-1070834da8cf', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 10:23:40.540934+00', '2026-12-31 10:23:40.709648+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
-INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 10:23:40.366444+00', 'event', '01a2cba0-74a9-7fc7-bf3e-a963ecbb00e3', 'b2e96392-e689-4684-96d4-c9740b71cacb', 'Showed a notification of type urgent on mac.');
-INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 10:23:40.709648+00', 'message', '01a2cba0-75fd-7237-a2d5-e328366c24d2', '4adc244c-6043-4eca-ab6f-1070834da8cf', 'Could not show the message “Restart tonight” on mac: nobody was logged in.');
-INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\xcfc19d53782c1908925b9ad500a9f1dee4501e7c4f6a9e92236e1fa03fb28854', 'b52cf986-b3f2-43e1-a826-7ee79bdf5caa', '2026-12-31 11:23:40.125422+00', NULL, '2026-12-31 11:23:40.125422+00', '2026-12-31 10:23:40.120939+00', '2026-12-31 10:23:40.120939+00', '', true, 'orbit', NULL, false, '{}', NULL, false, false, NULL, NULL);
-INSERT INTO public.messages VALUES ('01a2cba0-748f-700b-ba18-aa5f05ba2ac3', 'tocsin-notification-immediate:01a2cba0-746c-7ded-b4b3-f24ade26a548:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
+INSERT INTO public.email_items VALUES ('01a2cc29-98f3-7f07-ba50-8810ad079aad', 'lovelace', 0, NULL, false, NULL, '01a2cc29-9916-7554-8b56-b5454c1183a1', NULL, false, false, 'email', 1, false);
+INSERT INTO public.email_items VALUES ('01a2cc29-99dc-7f53-9701-d690f38519a4', 'lovelace', 0, NULL, false, NULL, '01a2cc29-99f9-736d-b3b0-685c1f591228', NULL, false, false, 'email', 1, false);
+INSERT INTO public.email_items VALUES ('01a2cc29-99ea-702f-894d-ab46eaad7552', 'lovelace', 0, NULL, false, '01a2ce8b-d400-7749-bd34-dd9e23fad04f', NULL, NULL, false, false, 'email', 1, false);
+INSERT INTO public.end_user_notifications VALUES (1, '01a2cc29-9925-781c-9855-9e80f7193325', 1, 'event', '{"type":"urgent","unless":null,"reminder":false}', 'displayed', 1, NULL, false, '9e9f873a-f0de-4c06-a316-a8b375f4da28', 0, NULL, '2026-12-31 12:53:28.081957+00', NULL, NULL, NULL, '2026-12-31 12:53:27.961158+00', '2026-12-31 12:53:28.100152+00', 4, '{}', NULL, '[]', '{}', '01a2cc29-9906-7963-87c8-2eda77094aaa', 'lovelace', '{}');
+INSERT INTO public.end_user_notifications VALUES (2, '01a2cc29-9a03-797a-9fce-f7959b79a4bf', 1, 'message', '{"title":"Restart tonight","description":"Save your work by **18:00**.","actions":[{"id":"ok","label":"Got it","style":"primary"}]}', 'pending', 1, '2026-12-31 12:54:28.293478+00', false, 'c0bf5eba-1aa0-43f9-83fb-a9d11799213a', 40, 'no_gui_user', NULL, NULL, NULL, NULL, '2026-12-31 12:53:28.195462+00', '2026-12-31 12:53:28.314323+00', 4, '{}', NULL, '[]', '{}', NULL, NULL, '{no_gui_user}');
+INSERT INTO public.host_activities VALUES (1, 1, '2026-12-31 12:53:28.100152+00', 'event', '01a2cc29-9925-781c-9855-9e80f7193325', '9e9f873a-f0de-4c06-a316-a8b375f4da28', 'Showed a notification of type urgent on mac.');
+INSERT INTO public.host_activities VALUES (2, 1, '2026-12-31 12:53:28.314323+00', 'message', '01a2cc29-9a03-797a-9fce-f7959b79a4bf', 'c0bf5eba-1aa0-43f9-83fb-a9d11799213a', 'Could not show the message “Restart tonight” on mac: nobody was logged in.');
+INSERT INTO public.hosts VALUES (1, 'uuid-mac', 'uuid-mac', 'mac', '', 'lovelace', true, '\xdcb2c47ff17824f66bcd75583f12ab181d1b177cd0301da541fcf41f9e719fde', '3074cc7c-76bb-4ee9-b3ca-2447eeff23c2', '2026-12-31 13:53:27.909636+00', NULL, '2026-12-31 13:53:27.909636+00', '2026-12-31 12:53:27.905709+00', '2026-12-31 12:53:27.905709+00', '', true, 'orbit', NULL, false, '{}', NULL, false, false, NULL, NULL);
+INSERT INTO public.messages VALUES ('01a2cc29-9916-7554-8b56-b5454c1183a1', 'tocsin-notification-immediate:01a2cc29-98f3-7f07-ba50-8810ad079aad:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Sent replied', '<!doctype html>
 <html lang="en" dir="ltr">
 <head>
 <meta charset="utf-8">
@@ -692,8 +694,8 @@ INSERT INTO public.messages VALUES ('01a2cba0-748f-700b-ba18-aa5f05ba2ac3', 'toc
 <h1 class="title" style="margin:0;font-size:21px;line-height:1.3">Sent replied</h1>
 <p style="margin:12px 0 0">Hi Augusta King</p>
 </td></tr>
-<tr><td class="soft" style="padding:12px 25px;font-size:13px;color:#59616d"><a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:33049/settings/notifications?token=17a69d07af80d1db45470baa64ce0ef4.wUQnTIlbHu9t-TSeiG0HN6HM_3mX6yMSz5P6RoMA9JI">Manage notification preferences</a> &nbsp;
-<a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:33049/unsubscribe?token=17a69d07af80d1db45470baa64ce0ef4tcomment.iTKE6j8jFa-1UZX7H8iPGbYR4perK5zbWISLMGsVI8Y">Unsubscribe</a></td></tr>
+<tr><td class="soft" style="padding:12px 25px;font-size:13px;color:#59616d"><a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:34039/settings/notifications?token=b42b8d87e9192960a5029e0574f47883.qxS5UpPO2zre2YtxbxV7zvvwzkWDQV2PTyJf2GINFgI">Manage notification preferences</a> &nbsp;
+<a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:34039/unsubscribe?token=b42b8d87e9192960a5029e0574f47883tcomment.CVxC2IMIpi1gWDMcAE3qtIVdg4_n6r8gGlD812kBDEU">Unsubscribe</a></td></tr>
 </table>
 </div>
 <!--[if mso]></td></tr></table><![endif]-->
@@ -706,10 +708,10 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:33049/settings/notifications?token=17a69d07af80d1db45470baa64ce0ef4.wUQnTIlbHu9t-TSeiG0HN6HM_3mX6yMSz5P6RoMA9JI
-Unsubscribe: http://127.0.0.1:33049/unsubscribe?token=17a69d07af80d1db45470baa64ce0ef4tcomment.iTKE6j8jFa-1UZX7H8iPGbYR4perK5zbWISLMGsVI8Y
-', '{"Auto-Submitted":"auto-generated","X-Auto-Response-Suppress":"OOF, AutoReply","List-Unsubscribe":"<http://127.0.0.1:33049/unsubscribe?token=17a69d07af80d1db45470baa64ce0ef4tcomment.iTKE6j8jFa-1UZX7H8iPGbYR4perK5zbWISLMGsVI8Y>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 10:23:40.228385+00', NULL, 1);
-INSERT INTO public.messages VALUES ('01a2cba0-75d8-71d2-8172-176658ca35a4', 'tocsin-notification-immediate:01a2cba0-75af-7e04-b39f-74bac523a1c9:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
+Manage notification preferences: http://127.0.0.1:34039/settings/notifications?token=b42b8d87e9192960a5029e0574f47883.qxS5UpPO2zre2YtxbxV7zvvwzkWDQV2PTyJf2GINFgI
+Unsubscribe: http://127.0.0.1:34039/unsubscribe?token=b42b8d87e9192960a5029e0574f47883tcomment.CVxC2IMIpi1gWDMcAE3qtIVdg4_n6r8gGlD812kBDEU
+', '{"Auto-Submitted":"auto-generated","X-Auto-Response-Suppress":"OOF, AutoReply","List-Unsubscribe":"<http://127.0.0.1:34039/unsubscribe?token=b42b8d87e9192960a5029e0574f47883tcomment.CVxC2IMIpi1gWDMcAE3qtIVdg4_n6r8gGlD812kBDEU>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 12:53:27.991459+00', NULL, 1);
+INSERT INTO public.messages VALUES ('01a2cc29-99f9-736d-b3b0-685c1f591228', 'tocsin-notification-immediate:01a2cc29-99dc-7f53-9701-d690f38519a4:lovelace', 'Tocsin <tocsin@example.org>', 'countess@example.org', 'Retried replied', '<!doctype html>
 <html lang="en" dir="ltr">
 <head>
 <meta charset="utf-8">
@@ -741,8 +743,8 @@ INSERT INTO public.messages VALUES ('01a2cba0-75d8-71d2-8172-176658ca35a4', 'toc
 <h1 class="title" style="margin:0;font-size:21px;line-height:1.3">Retried replied</h1>
 <p style="margin:12px 0 0">Hi Augusta King</p>
 </td></tr>
-<tr><td class="soft" style="padding:12px 25px;font-size:13px;color:#59616d"><a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:33049/settings/notifications?token=17a69d07af80d1db45470baa64ce0ef4.wUQnTIlbHu9t-TSeiG0HN6HM_3mX6yMSz5P6RoMA9JI">Manage notification preferences</a> &nbsp;
-<a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:33049/unsubscribe?token=17a69d07af80d1db45470baa64ce0ef4tcomment.iTKE6j8jFa-1UZX7H8iPGbYR4perK5zbWISLMGsVI8Y">Unsubscribe</a></td></tr>
+<tr><td class="soft" style="padding:12px 25px;font-size:13px;color:#59616d"><a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:34039/settings/notifications?token=b42b8d87e9192960a5029e0574f47883.qxS5UpPO2zre2YtxbxV7zvvwzkWDQV2PTyJf2GINFgI">Manage notification preferences</a> &nbsp;
+<a style="display:inline-block;padding:4px 0;color:inherit" href="http://127.0.0.1:34039/unsubscribe?token=b42b8d87e9192960a5029e0574f47883tcomment.CVxC2IMIpi1gWDMcAE3qtIVdg4_n6r8gGlD812kBDEU">Unsubscribe</a></td></tr>
 </table>
 </div>
 <!--[if mso]></td></tr></table><![endif]-->
@@ -755,46 +757,46 @@ Hi Augusta King
 
 -- 
 Tocsin
-Manage notification preferences: http://127.0.0.1:33049/settings/notifications?token=17a69d07af80d1db45470baa64ce0ef4.wUQnTIlbHu9t-TSeiG0HN6HM_3mX6yMSz5P6RoMA9JI
-Unsubscribe: http://127.0.0.1:33049/unsubscribe?token=17a69d07af80d1db45470baa64ce0ef4tcomment.iTKE6j8jFa-1UZX7H8iPGbYR4perK5zbWISLMGsVI8Y
-', '{"Auto-Submitted":"auto-generated","X-Auto-Response-Suppress":"OOF, AutoReply","List-Unsubscribe":"<http://127.0.0.1:33049/unsubscribe?token=17a69d07af80d1db45470baa64ce0ef4tcomment.iTKE6j8jFa-1UZX7H8iPGbYR4perK5zbWISLMGsVI8Y>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 10:23:40.579238+00', NULL, 1);
-INSERT INTO public.notifications VALUES ('01a2cba0-746c-7ded-b4b3-f24ade26a548', 'comment', '01a2cba0-73fb-7c80-96ec-375bd756887e', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 10:23:40.139792+00', '2026-12-31 10:23:40.139792+00', NULL, NULL, NULL, '', '2026-12-31 10:23:40.140085+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
-INSERT INTO public.notifications VALUES ('01a2cba0-7485-7b14-8c15-5d7e5b245944', 'urgent', '01a2cba0-7407-7e29-a388-43b75d0074d7', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 10:23:40.163843+00', '2026-12-31 10:23:40.163843+00', NULL, NULL, NULL, '', '2026-12-31 10:23:40.164128+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
-INSERT INTO public.notifications VALUES ('01a2cba0-75af-7e04-b39f-74bac523a1c9', 'comment', '01a2cba0-73fb-7c80-96ec-375bd756887e', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 10:23:40.46162+00', '2026-12-31 10:23:40.46162+00', NULL, NULL, NULL, '', '2026-12-31 10:23:40.461937+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
-INSERT INTO public.notifications VALUES ('01a2cba0-75db-715b-8d2b-eee5c5caf6f9', 'comment', '01a2cba0-73fb-7c80-96ec-375bd756887e', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 10:23:40.504858+00', '2026-12-31 11:23:40.499669+00', NULL, NULL, 0, '', '2026-12-31 10:23:40.505285+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
-INSERT INTO public.notifications VALUES ('01a2cba0-75c2-7dbf-8144-f3717359d4c7', 'news', '01a2cba0-7402-7b65-83a2-cd1cb5b2545a', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 10:23:40.481154+00', '2026-12-31 10:23:40.481154+00', NULL, NULL, NULL, '', '2026-12-31 10:23:40.481532+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
-INSERT INTO public.preferences VALUES ('lovelace', 'news', NULL, true, NULL, '{}', '{"inbox": {"at": "2026-12-31T10:23:40.091897Z", "place": "api_key", "key_name": "tests"}}', '');
-INSERT INTO public.providers VALUES ('primary', '{}', NULL, NULL, NULL, NULL, NULL, '{"recent":[{"delivery_id":"01a2cba0-75d8-71d2-8172-176658ca35a4","recipient":"17a69d07-af80-d1db-4547-0baa64ce0ef4","type":"comment","codes":"451 4.3.0","began":"2026-12-31T10:23:40.603687Z"}],"accepted_at":null,"held_types":[],"doubted":null,"doubted_until":null}', '{"slowed_to":null,"slowed_at":null,"stuck_since":null}');
-INSERT INTO public.receipts VALUES ('01a2cba0-746c-7ded-b4b3-f24ade26a548', 'lovelace', NULL, 0, '01a2cba0-748e-7e89-b869-a3622d2db353', '2026-12-31 10:23:40.139792+00', false, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2cba0-7485-7b14-8c15-5d7e5b245944', 'lovelace', NULL, 0, '01a2cba0-74a9-7e75-9d79-84f08cb56759', '2026-12-31 10:23:40.163843+00', false, NULL, NULL, '2026-12-31 10:23:40.331878+00', NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2cba0-75af-7e04-b39f-74bac523a1c9', 'lovelace', NULL, 0, '01a2cba0-75d7-7f8e-bd82-cbab7610a894', '2026-12-31 10:23:40.46162+00', false, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.receipts VALUES ('01a2cba0-75c2-7dbf-8144-f3717359d4c7', 'lovelace', NULL, 0, '01a2cba0-75fc-74c7-96e3-16cedf643817', '2026-12-31 10:23:40.481154+00', false, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL);
-INSERT INTO public.script_executions VALUES ('b2e96392-e689-4684-96d4-c9740b71cacb', 1, '01a2cba0-74a9-7fc7-bf3e-a963ecbb00e3', '2026-12-31 10:23:40.290762+00', '2026-12-31 10:23:40.319441+00', NULL, '2026-12-31 10:23:40.337197+00', 0, '', 0);
-INSERT INTO public.script_executions VALUES ('4adc244c-6043-4eca-ab6f-1070834da8cf', 1, '01a2cba0-75fd-7237-a2d5-e328366c24d2', '2026-12-31 10:23:40.63065+00', '2026-12-31 10:23:40.670666+00', NULL, '2026-12-31 10:23:40.688304+00', 40, '', 0);
+Manage notification preferences: http://127.0.0.1:34039/settings/notifications?token=b42b8d87e9192960a5029e0574f47883.qxS5UpPO2zre2YtxbxV7zvvwzkWDQV2PTyJf2GINFgI
+Unsubscribe: http://127.0.0.1:34039/unsubscribe?token=b42b8d87e9192960a5029e0574f47883tcomment.CVxC2IMIpi1gWDMcAE3qtIVdg4_n6r8gGlD812kBDEU
+', '{"Auto-Submitted":"auto-generated","X-Auto-Response-Suppress":"OOF, AutoReply","List-Unsubscribe":"<http://127.0.0.1:34039/unsubscribe?token=b42b8d87e9192960a5029e0574f47883tcomment.CVxC2IMIpi1gWDMcAE3qtIVdg4_n6r8gGlD812kBDEU>","List-Unsubscribe-Post":"List-Unsubscribe=One-Click"}', '2026-12-31 12:53:28.228784+00', NULL, 1);
+INSERT INTO public.notifications VALUES ('01a2cc29-98f3-7f07-ba50-8810ad079aad', 'comment', '01a2cc29-9887-7969-abbf-6042c1853706', '{"who":"Sent"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 12:53:27.923045+00', '2026-12-31 12:53:27.923045+00', NULL, NULL, NULL, '', '2026-12-31 12:53:27.923278+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
+INSERT INTO public.notifications VALUES ('01a2cc29-9906-7963-87c8-2eda77094aaa', 'urgent', '01a2cc29-9894-7d47-832a-af59bee21d36', '{"who":"Shown"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 12:53:27.940187+00', '2026-12-31 12:53:27.940187+00', NULL, NULL, NULL, '', '2026-12-31 12:53:27.940453+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
+INSERT INTO public.notifications VALUES ('01a2cc29-99f5-76ac-8580-2df01a369dfc', 'comment', '01a2cc29-9887-7969-abbf-6042c1853706', '{"who":"Scheduled"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 12:53:28.180651+00', '2026-12-31 13:53:28.178877+00', NULL, NULL, 0, '', '2026-12-31 12:53:28.18088+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
+INSERT INTO public.notifications VALUES ('01a2cc29-99dc-7f53-9701-d690f38519a4', 'comment', '01a2cc29-9887-7969-abbf-6042c1853706', '{"who":"Retried"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 12:53:28.155554+00', '2026-12-31 12:53:28.155554+00', NULL, NULL, NULL, '', '2026-12-31 12:53:28.155953+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
+INSERT INTO public.notifications VALUES ('01a2cc29-99ea-702f-894d-ab46eaad7552', 'news', '01a2cc29-988f-756b-b1a3-5cf03782fa1b', '{"who":"Digested"}', NULL, NULL, NULL, NULL, NULL, '2026-12-31 12:53:28.168977+00', '2026-12-31 12:53:28.168977+00', NULL, NULL, NULL, '', '2026-12-31 12:53:28.169215+00', NULL, false, NULL, NULL, NULL, NULL, NULL, false, false, '{}', NULL);
+INSERT INTO public.preferences VALUES ('lovelace', 'news', NULL, true, NULL, '{}', '{"inbox": {"at": "2026-12-31T12:53:27.877886Z", "place": "api_key", "key_name": "tests"}}', '');
+INSERT INTO public.providers VALUES ('primary', '{}', NULL, NULL, NULL, NULL, NULL, '{"recent":[{"delivery_id":"01a2cc29-99f9-736d-b3b0-685c1f591228","recipient":"b42b8d87-e919-2960-a502-9e0574f47883","type":"comment","codes":"451 4.3.0","began":"2026-12-31T12:53:28.237080Z"}],"accepted_at":null,"held_types":[],"doubted":null,"doubted_until":null}', '{"slowed_to":null,"slowed_at":null,"stuck_since":null}');
+INSERT INTO public.receipts VALUES ('01a2cc29-98f3-7f07-ba50-8810ad079aad', 'lovelace', NULL, 0, '01a2cc29-9916-7418-946e-e605966ee63f', '2026-12-31 12:53:27.923045+00', false, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL, 'comment', NULL);
+INSERT INTO public.receipts VALUES ('01a2cc29-9906-7963-87c8-2eda77094aaa', 'lovelace', NULL, 0, '01a2cc29-9925-7537-aab5-3e5706934f79', '2026-12-31 12:53:27.940187+00', false, NULL, NULL, '2026-12-31 12:53:28.081957+00', NULL, NULL, 0, NULL, NULL, 'urgent', NULL);
+INSERT INTO public.receipts VALUES ('01a2cc29-99dc-7f53-9701-d690f38519a4', 'lovelace', NULL, 0, '01a2cc29-99f6-7375-bb30-fbeb7e0248b9', '2026-12-31 12:53:28.155554+00', false, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL, 'comment', NULL);
+INSERT INTO public.receipts VALUES ('01a2cc29-99ea-702f-894d-ab46eaad7552', 'lovelace', NULL, 0, '01a2cc29-99f6-7470-80ef-06fc66515d64', '2026-12-31 12:53:28.168977+00', false, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL, 'news', NULL);
+INSERT INTO public.script_executions VALUES ('9e9f873a-f0de-4c06-a316-a8b375f4da28', 1, '01a2cc29-9925-781c-9855-9e80f7193325', '2026-12-31 12:53:28.022379+00', '2026-12-31 12:53:28.073539+00', NULL, '2026-12-31 12:53:28.086216+00', 0, '', 0);
+INSERT INTO public.script_executions VALUES ('c0bf5eba-1aa0-43f9-83fb-a9d11799213a', 1, '01a2cc29-9a03-797a-9fce-f7959b79a4bf', '2026-12-31 12:53:28.250501+00', '2026-12-31 12:53:28.286582+00', NULL, '2026-12-31 12:53:28.29931+00', 40, '', 0);
 INSERT INTO public.subscriptions VALUES ('releases', 'lovelace');
-INSERT INTO public.timeline VALUES (1, '01a2cba0-746c-7ded-b4b3-f24ade26a548', 'lovelace', '2026-12-31 10:23:40.163363+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (2, '01a2cba0-746c-7ded-b4b3-f24ade26a548', 'lovelace', '2026-12-31 10:23:40.163363+00', 'email', 'planned', 'immediate', 'immediate:01a2cba0-746c-7ded-b4b3-f24ade26a548:lovelace');
-INSERT INTO public.timeline VALUES (3, '01a2cba0-7485-7b14-8c15-5d7e5b245944', 'lovelace', '2026-12-31 10:23:40.190085+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (4, '01a2cba0-7485-7b14-8c15-5d7e5b245944', 'lovelace', '2026-12-31 10:23:40.190085+00', 'toast', 'planned', 'immediate', 'mac');
-INSERT INTO public.timeline VALUES (5, '01a2cba0-746c-7ded-b4b3-f24ade26a548', 'lovelace', '2026-12-31 10:23:40.264115+00', 'email', 'sent', 'accepted', NULL);
-INSERT INTO public.timeline VALUES (6, '01a2cba0-7485-7b14-8c15-5d7e5b245944', 'lovelace', '2026-12-31 10:23:40.275395+00', 'toast', 'dispatched', NULL, 'mac');
-INSERT INTO public.timeline VALUES (7, '01a2cba0-7485-7b14-8c15-5d7e5b245944', 'lovelace', '2026-12-31 10:23:40.331878+00', 'toast', 'displayed', NULL, 'mac');
-INSERT INTO public.timeline VALUES (8, '01a2cba0-75db-715b-8d2b-eee5c5caf6f9', NULL, '2026-12-31 10:23:40.504858+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 11:23 UTC');
-INSERT INTO public.timeline VALUES (9, '01a2cba0-75af-7e04-b39f-74bac523a1c9', 'lovelace', '2026-12-31 10:23:40.484594+00', 'inbox', 'added', 'type_default', NULL);
-INSERT INTO public.timeline VALUES (10, '01a2cba0-75af-7e04-b39f-74bac523a1c9', 'lovelace', '2026-12-31 10:23:40.484594+00', 'email', 'planned', 'immediate', 'immediate:01a2cba0-75af-7e04-b39f-74bac523a1c9:lovelace');
-INSERT INTO public.timeline VALUES (11, '01a2cba0-75c2-7dbf-8144-f3717359d4c7', 'lovelace', '2026-12-31 10:23:40.511313+00', 'inbox', 'added', 'user_choice', NULL);
-INSERT INTO public.timeline VALUES (12, '01a2cba0-75c2-7dbf-8144-f3717359d4c7', 'lovelace', '2026-12-31 10:23:40.511313+00', 'email', 'planned', 'daily', 'daily:lovelace:2027-01-01');
-INSERT INTO public.timeline VALUES (13, '01a2cba0-75af-7e04-b39f-74bac523a1c9', 'lovelace', '2026-12-31 10:23:40.610581+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
-INSERT INTO public.type_versions VALUES ('01a2cba0-73fb-7c80-96ec-375bd756887e', '{"name":null,"category":null,"description":null,"listed":true,"offer_mute":false,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"format":"text","layout":null,"transactional":false,"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"max_snoozes":null,"acknowledge":null,"group_window":null,"public_data":[],"sample":null}');
-INSERT INTO public.type_versions VALUES ('01a2cba0-7402-7b65-83a2-cd1cb5b2545a', '{"name":null,"category":null,"description":null,"listed":true,"offer_mute":false,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"format":"text","layout":null,"transactional":false,"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"max_snoozes":null,"acknowledge":null,"group_window":null,"public_data":[],"sample":null}');
-INSERT INTO public.type_versions VALUES ('01a2cba0-7407-7e29-a388-43b75d0074d7', '{"name":null,"category":null,"description":null,"listed":true,"offer_mute":false,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"format":"text","layout":null,"transactional":false,"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"max_snoozes":null,"acknowledge":null,"group_window":null,"public_data":[],"sample":null}');
-INSERT INTO public.types VALUES ('comment', '01a2cba0-73fb-7c80-96ec-375bd756887e', '{}', false);
-INSERT INTO public.types VALUES ('news', '01a2cba0-7402-7b65-83a2-cd1cb5b2545a', '{}', false);
-INSERT INTO public.types VALUES ('urgent', '01a2cba0-7407-7e29-a388-43b75d0074d7', '{}', false);
-INSERT INTO public.users VALUES ('lovelace', '4a525e5a-e6ee-42ba-8e1e-b08e32456ae0', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 10:23:40.046237+00', '17a69d07-af80-d1db-4547-0baa64ce0ef4', '{}', NULL);
-INSERT INTO public.webhook_endpoints VALUES ('01a2cba0-7453-71c8-b177-d0eededce368', 'sealed:bf54e4a6:gAAAAABrNi0s_2kbDYDlkqr6PNWGKGXHFxFaUS4WvnvVrEE-jvXzoJVW6MBS3cXzQJvlOndnDRF2pKWQtbH96LKfOAXI8UJRMCi4jcbk0bU8OlLwsB0plZg=', 'sealed:bf54e4a6:gAAAAABrNi0syoxS1KH8MazGR_h6Y8eP9o7B5Cv-eAksffvQxEc44vqi3ucLmG6JD1Yk3DS3_HO2_FIqg7mecgFgq3SSZwSm-Mnk6IUILeaYxxh2Xv57zdpr1l6gC7ZxgAxHmNknsx8btXjq2TdSDTAAIIccDVEIjQ==', '{displayed}', '', true, NULL, '2026-12-31 10:23:40.114825+00', NULL);
-INSERT INTO public.webhook_messages VALUES ('01a2cba0-7532-79d2-b389-185ecb964687', '01a2cba0-7453-71c8-b177-d0eededce368', NULL, '01a2cba0-7453-71c8-b177-d0eededce368', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T10:23:40.331878Z","data":{"uuid":"01a2cba0-74a9-7fc7-bf3e-a963ecbb00e3","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2cba0-7485-7b14-8c15-5d7e5b245944","execution_id":"b2e96392-e689-4684-96d4-c9740b71cacb"}}', 'delivered', 0, '[{"at": "2026-12-31T10:23:40.374858Z", "error": null, "status_code": 204, "milliseconds": 5}]', NULL, '2026-12-31 10:23:40.331878+00', NULL);
-INSERT INTO public.webhook_messages VALUES ('01a2cba0-75a0-7cc3-b8db-6bb6cd5a571c', '01a2cba0-7453-71c8-b177-d0eededce368', NULL, '01a2cba0-7453-71c8-b177-d0eededce368', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T10:23:40.447320Z","data":{"endpoint_id":"01a2cba0-7453-71c8-b177-d0eededce368"}}', 'pending', 1, '[{"at": "2026-12-31T10:23:40.471776Z", "error": null, "status_code": 503, "milliseconds": 3}]', '2026-12-31 10:23:45.474545+00', '2026-12-31 10:23:40.44732+00', NULL);
+INSERT INTO public.timeline VALUES (1, '01a2cc29-98f3-7f07-ba50-8810ad079aad', 'lovelace', '2026-12-31 12:53:27.943854+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (2, '01a2cc29-98f3-7f07-ba50-8810ad079aad', 'lovelace', '2026-12-31 12:53:27.943854+00', 'email', 'planned', 'immediate', 'immediate:01a2cc29-98f3-7f07-ba50-8810ad079aad:lovelace');
+INSERT INTO public.timeline VALUES (3, '01a2cc29-9906-7963-87c8-2eda77094aaa', 'lovelace', '2026-12-31 12:53:27.961158+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (4, '01a2cc29-9906-7963-87c8-2eda77094aaa', 'lovelace', '2026-12-31 12:53:27.961158+00', 'toast', 'planned', 'immediate', 'mac');
+INSERT INTO public.timeline VALUES (5, '01a2cc29-98f3-7f07-ba50-8810ad079aad', 'lovelace', '2026-12-31 12:53:28.021273+00', 'email', 'sent', 'accepted', NULL);
+INSERT INTO public.timeline VALUES (6, '01a2cc29-9906-7963-87c8-2eda77094aaa', 'lovelace', '2026-12-31 12:53:28.012598+00', 'toast', 'dispatched', NULL, 'mac');
+INSERT INTO public.timeline VALUES (7, '01a2cc29-9906-7963-87c8-2eda77094aaa', 'lovelace', '2026-12-31 12:53:28.081957+00', 'toast', 'displayed', NULL, 'mac');
+INSERT INTO public.timeline VALUES (8, '01a2cc29-99f5-76ac-8580-2df01a369dfc', NULL, '2026-12-31 12:53:28.180651+00', NULL, 'waiting', 'scheduled', 'until 2026-12-31 13:53 UTC');
+INSERT INTO public.timeline VALUES (9, '01a2cc29-99dc-7f53-9701-d690f38519a4', 'lovelace', '2026-12-31 12:53:28.174401+00', 'inbox', 'added', 'type_default', NULL);
+INSERT INTO public.timeline VALUES (10, '01a2cc29-99dc-7f53-9701-d690f38519a4', 'lovelace', '2026-12-31 12:53:28.174401+00', 'email', 'planned', 'immediate', 'immediate:01a2cc29-99dc-7f53-9701-d690f38519a4:lovelace');
+INSERT INTO public.timeline VALUES (11, '01a2cc29-99ea-702f-894d-ab46eaad7552', 'lovelace', '2026-12-31 12:53:28.174401+00', 'inbox', 'added', 'user_choice', NULL);
+INSERT INTO public.timeline VALUES (12, '01a2cc29-99ea-702f-894d-ab46eaad7552', 'lovelace', '2026-12-31 12:53:28.174401+00', 'email', 'planned', 'daily', 'daily:lovelace:2027-01-01');
+INSERT INTO public.timeline VALUES (13, '01a2cc29-99dc-7f53-9701-d690f38519a4', 'lovelace', '2026-12-31 12:53:28.237909+00', 'email', 'attempt_failed', 'temporary_refusal', 'The SMTP server refused the recipient: 451 4.3.0 Try again later');
+INSERT INTO public.type_versions VALUES ('01a2cc29-9887-7969-abbf-6042c1853706', '{"name":null,"category":null,"description":null,"listed":true,"offer_mute":false,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"format":"text","layout":null,"transactional":false,"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"max_snoozes":null,"acknowledge":null,"group_window":null,"public_data":[],"sample":null}');
+INSERT INTO public.type_versions VALUES ('01a2cc29-988f-756b-b1a3-5cf03782fa1b', '{"name":null,"category":null,"description":null,"listed":true,"offer_mute":false,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"format":"text","layout":null,"transactional":false,"email":true,"inbox":true,"default_mode":"daily","mandatory":false,"urgent":false,"access_url":null,"route":null,"actions":[],"max_snoozes":null,"acknowledge":null,"group_window":null,"public_data":[],"sample":null}');
+INSERT INTO public.type_versions VALUES ('01a2cc29-9894-7d47-832a-af59bee21d36', '{"name":null,"category":null,"description":null,"listed":true,"offer_mute":false,"templates":{"en":{"title":"{{ who }} replied","body":"Hi {{ user.name }}"}},"format":"text","layout":null,"transactional":false,"email":true,"inbox":true,"default_mode":"immediate","mandatory":false,"urgent":false,"access_url":null,"route":[{"channel":"toast","after":"PT0S","unless":null}],"actions":[],"max_snoozes":null,"acknowledge":null,"group_window":null,"public_data":[],"sample":null}');
+INSERT INTO public.types VALUES ('comment', '01a2cc29-9887-7969-abbf-6042c1853706', '{}', false);
+INSERT INTO public.types VALUES ('news', '01a2cc29-988f-756b-b1a3-5cf03782fa1b', '{}', false);
+INSERT INTO public.types VALUES ('urgent', '01a2cc29-9894-7d47-832a-af59bee21d36', '{}', false);
+INSERT INTO public.users VALUES ('lovelace', 'b96004e9-4350-4cc2-b775-ff4cae7790f1', 'countess@example.org', 'Augusta King', NULL, NULL, NULL, NULL, '2026-12-31 12:53:27.834187+00', 'b42b8d87-e919-2960-a502-9e0574f47883', '{}', NULL);
+INSERT INTO public.webhook_endpoints VALUES ('01a2cc29-98db-7b07-8f56-8d323e1e2f04', 'sealed:bf54e4a6:gAAAAABrNlBHaN5KeJ3dnm8X4cKuVnNpkVQTw_hLv8S-WbThnFfSaVB9a7QuTlyfme0rf9NGWXLXaBVeI7a6QEA2yEYOK0PphpKiUek-IvUB8p-BO90JnP8=', 'sealed:bf54e4a6:gAAAAABrNlBH4MBtKnQNE-9hu4rlNSaKI66omyWYFaMiP6Xpm1TBQsPqP8qwZMnzzmZQbqxgNaOcx_gwusAlWb0ylKKi2sblcteDbmKO17G0joWBzG14KdbUbdash_cUI7zNYHyshmyj4RRSwWs5SnctrKsAttjGcg==', '{displayed}', '', true, NULL, '2026-12-31 12:53:27.89943+00', NULL);
+INSERT INTO public.webhook_messages VALUES ('01a2cc29-9997-7740-95dc-9f46e7405056', '01a2cc29-98db-7b07-8f56-8d323e1e2f04', NULL, '01a2cc29-98db-7b07-8f56-8d323e1e2f04', 'toast.displayed', '{"type":"toast.displayed","timestamp":"2026-12-31T12:53:28.081957Z","data":{"uuid":"01a2cc29-9925-781c-9855-9e80f7193325","kind":"event","host_id":1,"hardware_uuid":"uuid-mac","user":"lovelace","notification_id":"01a2cc29-9906-7963-87c8-2eda77094aaa","execution_id":"9e9f873a-f0de-4c06-a316-a8b375f4da28"}}', 'delivered', 0, '[{"at": "2026-12-31T12:53:28.111683Z", "error": null, "status_code": 204, "milliseconds": 2}]', NULL, '2026-12-31 12:53:28.081957+00', NULL);
+INSERT INTO public.webhook_messages VALUES ('01a2cc29-99d1-7a2e-a758-2eac466d6dee', '01a2cc29-98db-7b07-8f56-8d323e1e2f04', NULL, '01a2cc29-98db-7b07-8f56-8d323e1e2f04', 'webhook.test', '{"type":"webhook.test","timestamp":"2026-12-31T12:53:28.144717Z","data":{"endpoint_id":"01a2cc29-98db-7b07-8f56-8d323e1e2f04"}}', 'pending', 1, '[{"at": "2026-12-31T12:53:28.160811Z", "error": null, "status_code": 503, "milliseconds": 1}]', '2026-12-31 12:53:33.162155+00', '2026-12-31 12:53:28.144717+00', NULL);
 SELECT pg_catalog.setval('public.audit_log_id_seq', 5, true);
 SELECT pg_catalog.setval('public.delivery_counts_id_seq', 2, true);
 SELECT pg_catalog.setval('public.end_user_notifications_id_seq', 2, true);
@@ -980,12 +982,12 @@ CREATE INDEX notifications_withdrawn ON public.notifications USING btree (id) WH
 CREATE UNIQUE INDEX one_script_at_a_time ON public.script_executions USING btree (host_id) WHERE (finished_at IS NULL);
 CREATE INDEX preferences_by_tenant ON public.preferences USING btree (tenant) WHERE (tenant <> ''::text);
 CREATE INDEX receipts_acted ON public.receipts USING btree (notification_id, user_id) WHERE (acted_at IS NOT NULL);
-CREATE INDEX receipts_archived ON public.receipts USING btree (user_id, inbox_at, notification_id) WHERE (archived_at IS NOT NULL);
+CREATE INDEX receipts_archived ON public.receipts USING btree (user_id, inbox_at, notification_id, type, tenant) WHERE (archived_at IS NOT NULL);
 CREATE INDEX receipts_by_item ON public.receipts USING btree (item_id, inbox_at) WHERE (item_id IS NOT NULL);
-CREATE INDEX receipts_by_user ON public.receipts USING btree (user_id, inbox_at, notification_id);
+CREATE INDEX receipts_by_user ON public.receipts USING btree (user_id, inbox_at, notification_id, type, tenant);
 CREATE INDEX receipts_only_seen ON public.receipts USING btree (notification_id, user_id) WHERE ((seen_at IS NOT NULL) AND (acted_at IS NULL));
 CREATE INDEX receipts_snoozed ON public.receipts USING btree (notification_id, snoozed_until) WHERE ((snoozed_until IS NOT NULL) AND (left_out IS NULL));
-CREATE INDEX receipts_unread ON public.receipts USING btree (user_id, inbox_at, notification_id) WHERE ((inbox_at IS NOT NULL) AND (read_at IS NULL) AND (archived_at IS NULL));
+CREATE INDEX receipts_unread ON public.receipts USING btree (user_id, inbox_at, notification_id, type, tenant) WHERE ((inbox_at IS NOT NULL) AND (read_at IS NULL) AND (archived_at IS NULL));
 CREATE INDEX recipient_data_by_user ON public.recipient_data USING btree (user_id);
 CREATE INDEX subscriptions_by_user ON public.subscriptions USING btree (user_id);
 CREATE INDEX suppressions_by_mark ON public.suppressions USING btree (md5(address));
