@@ -21,6 +21,12 @@ async def still_emailing(db: Db, visitor: Visitor, type_keys: Set[str]) -> list[
     return _names(await tenant_choices.still_emailing(db, visitor.user.id, type_keys))
 
 
+async def locking(db: Db, visitor: Visitor, type_keys: Set[str], *, emailing: bool) -> list[str]:
+    if visitor.tenant:
+        return []
+    return _names(await tenant_choices.locking(db, visitor.user.id, type_keys, emailing=emailing))
+
+
 async def where_muted(db: Db, visitor: Visitor, topics: Iterable[str]) -> dict[str, str]:
     """By topic, a sentence for each mute that does not hold everywhere."""
     if visitor.tenant:

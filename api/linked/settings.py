@@ -116,6 +116,8 @@ async def _page(
         mutes = await topics.of_user(db, user.id, None, MUTES_SHOWN + 1, tenant, muted=True)
         where_muted = await elsewhere.where_muted(db, visitor, (topic.id for topic in mutes))
         chosen_in = await elsewhere.with_own_choices(db, visitor)
+        open_types = {preference.type for preference in offered if not preference.locked}
+        locked_by = await elsewhere.locking(db, visitor, open_types, emailing=False)
     shown = values_of(None if tenant else user, offered, optional_email=optional_email)
     used = {channel for preference in offered for channel in preference.channels}
     languages = {*LANGUAGES, *written, *filter(None, [user.language])}
@@ -135,6 +137,7 @@ async def _page(
         more_mutes=len(mutes) > MUTES_SHOWN,
         where_muted=where_muted,
         chosen_in=chosen_in,
+        locked_by=locked_by,
         unmuting=unmuting,
         labels={n: label for n, label in channels.labels(app, user.language).items() if n in used},
         modes=list(EmailMode),

@@ -37,6 +37,7 @@ class Fate(StrEnum):
 
 
 Fates = dict[Fate, list[TypeRules]]
+_UNSENT = (Fate.WILL_STOP, Fate.STOPPED, Fate.HALTED)
 
 
 async def _is_undo(request: Request) -> bool:
@@ -133,14 +134,15 @@ async def _page(
         return rules.spec.name_in(visitor.user.language, app.settings.default_language, rules.key)
 
     fates = await _fates(db, visitor)
-    unsent = fates[Fate.WILL_STOP] + fates[Fate.STOPPED] + fates[Fate.HALTED]
+    unsent = {rules.key for fate in _UNSENT for rules in fates[fate]}
     return linked_page(
         request,
         "unsubscribe",
         visitor.language,
         state=_state(fates),
         undone=undone,
-        sent_by=await elsewhere.still_emailing(db, visitor, {rules.key for rules in unsent}),
+        sent_by=await elsewhere.still_emailing(db, visitor, unsent),
+        locked_by=await elsewhere.locking(db, visitor, unsent, emailing=True),
         can_undo=bool(await _undoable(db, visitor, fates)),
         lists={fate: sorted(map(name, types), key=str.casefold) for fate, types in fates.items()},
     )

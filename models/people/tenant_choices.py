@@ -1,12 +1,14 @@
-"""Where a person's choices in a tenant lie over their general ones, so that a page can say so."""
+"""Where a person's general choices do not hold in a tenant, so that a page can say so."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 
 from models.db import Db, as_json
 from models.people import preferences
 from models.people.choices import CHOSEN
 from models.tenants import tenants
+from rules.preferences import Chosen, TypeRules
+from rules.reasons import Reason
 from rules.tenants import Tenant
 from rules.types import BuiltIn
 
@@ -45,16 +47,36 @@ async def still_emailing(db: Db, user_id: str, type_keys: Set[str]) -> list[Tena
             types=list(type_keys),
         )
     )
-    sending = []
-    for tenant in (await _standing(db, own)).values():
-        if any(
-            rules.key in own[tenant.id]
-            and not rules.imposed
-            and rules.choice(BuiltIn.EMAIL, chosen).on
-            for rules, chosen in await preferences.of_user(db, user_id, tenant.id)
-        ):
-            sending.append(tenant)
-    return sending
+
+    def is_chosen(rules: TypeRules, chosen: Chosen | None) -> bool:
+        return not rules.imposed and rules.choice(BuiltIn.EMAIL, chosen).on
+
+    return await _where(db, user_id, own, is_chosen)
+
+
+async def locking(db: Db, user_id: str, type_keys: Set[str], *, emailing: bool) -> list[Tenant]:
+    """The tenants that have sent them an event, and whose own policy fixes any of these types.
+
+    With `emailing`, only those in which such a type is emailed.
+    """
+    own = dict(
+        await db.tuples(
+            """
+            SELECT tenant, array_agg(type)
+            FROM (SELECT DISTINCT tenant FROM receipts WHERE user_id = %(user)s) theirs
+            JOIN tenant_policies USING (tenant) WHERE type = ANY(%(types)s) GROUP BY tenant
+            """,
+            user=user_id,
+            types=list(type_keys),
+        )
+    )
+
+    def is_locked(rules: TypeRules, chosen: Chosen | None) -> bool:
+        if emailing:
+            return bool(rules.imposed) and rules.choice(BuiltIn.EMAIL, chosen).on
+        return rules.imposed is Reason.LOCKED_FOR_TENANT
+
+    return await _where(db, user_id, own, is_locked)
 
 
 async def reach_of_mutes(db: Db, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Reach]:
@@ -78,6 +100,23 @@ async def reach_of_mutes(db: Db, pairs: Iterable[tuple[str, str]]) -> dict[tuple
             reach = found.setdefault((topic, user_id), Reach())
             (reach.except_in if lifted else reach.only_in).append(standing[tenant])
     return found
+
+
+async def _where(
+    db: Db,
+    user_id: str,
+    types_by_tenant: Mapping[str, list[str]],
+    holds: Callable[[TypeRules, Chosen | None], bool],
+) -> list[Tenant]:
+    """The tenants in which it holds for any of their types."""
+    return [
+        tenant
+        for tenant in (await _standing(db, types_by_tenant)).values()
+        if any(
+            rules.key in types_by_tenant[tenant.id] and holds(rules, chosen)
+            for rules, chosen in await preferences.of_user(db, user_id, tenant.id)
+        )
+    ]
 
 
 async def _standing(db: Db, ids: Iterable[str]) -> dict[str, Tenant]:

@@ -50,3 +50,18 @@ async def test_general_pages_name_the_tenants_with_other_choices_and_mutes(two, 
             for page in (*pages, await read(SETTINGS), await read("mute")):
                 assert said in page if said else "in Acme" not in page
     assert "Acme" not in await read(SETTINGS, "bolt") + await read("mute", "bolt")
+
+
+async def test_general_pages_name_the_persons_tenants_that_lock_a_type(two, links):
+    async def lock(tenant, **more):
+        await two.call("PUT", "/v1/types/comment/policy", {"locked": True, **more}, tenant=tenant)
+
+    for tenant in ("acme", "bolt"):
+        await lock(tenant)
+    done = words_in(await two.api.post(links("unsubscribe")))
+    settings = words_in(await two.api.get(links(SETTINGS)))
+    assert "still comes from them: Bolt" in done and "their own messages: Bolt" in settings
+    # It has never sent her anything.
+    assert "Acme" not in done + settings
+    await lock("bolt", default_mode="none")
+    assert "Bolt" not in words_in(await two.api.get(links("unsubscribe")))
