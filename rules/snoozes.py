@@ -6,7 +6,7 @@ from typing import Protocol
 
 from rules.clocks import Clock, ClockFacts
 from rules.events import Event
-from rules.preferences import TypeRules
+from rules.preferences import TOPIC_MUTED, TypeRules
 
 
 class SnoozeFacts(Protocol):
@@ -23,12 +23,15 @@ def on_offer(
     person: ClockFacts,
     language_zones: Mapping[str, str],
     now: datetime,
+    *,
+    muted: bool = False,
 ) -> dict[str, datetime]:
     """When they would be asked again, by the id of each snooze that they may press now."""
     spec, offered = event.spec, {}
     is_spent = spec.max_snoozes is not None and receipt.snoozes >= spec.max_snoozes
     # A type that is deleted is disabled too, and asks nobody again.
-    if is_spent or receipt.snoozed_until or not rules.policy.enabled:
+    asks_again = rules.policy.enabled and not rules.is_muted({TOPIC_MUTED: muted})
+    if is_spent or receipt.snoozed_until or not asks_again:
         return {}
     for action, wait in spec.snoozes.items():
         at = now + wait

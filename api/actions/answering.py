@@ -67,7 +67,8 @@ async def press(
     if not standing.snoozed_until:
         user, zones = await users.get(db, user_id), services.settings.language_zones
         rules = await types.of_event(db, event)
-        if not (until := on_offer(event, rules, standing, user, zones, now).get(action)):
+        offered = on_offer(event, rules, standing, user, zones, now, muted=standing.muted)
+        if not (until := offered.get(action)):
             return Pressed.NO_SNOOZE
         await answers.snooze(db, event, user_id, until, channel, now)
     return Pressed.STANDS

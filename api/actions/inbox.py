@@ -116,11 +116,12 @@ async def read_inbox(
         event = events[item.notification_id]
         # As the type now stands, so that taking a key off its list hides it at once.
         today, zones = rules[event.type].within(event.tenant), settings.language_zones
+        snoozes = on_offer(event, today, item, user, zones, now, muted=item.muted)
         extras = _Extras(
             actors.get(event.actor),
             {key: event.data[key] for key in today.spec.public_data if key in event.data},
             standing[threads[event.id]] if event.id in threads else None,
-            () if item.acted_at else on_offer(event, today, item, user, zones, now),
+            () if item.acted_at else snoozes,
         )
         shown.append(await _word(item, event, extras, user, settings, allowed.get(event.id)))
     return Inbox(

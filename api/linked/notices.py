@@ -66,8 +66,9 @@ class ShownEvent:
         now: datetime,
     ) -> Self:
         user, default = visitor.user, settings.default_language
-        zone = Clock.of(user, settings.language_zones).zone
-        snoozes = on_offer(event, rules, standing, user, settings.language_zones, now)
+        zones = settings.language_zones
+        zone = Clock.of(user, zones).zone
+        snoozes = on_offer(event, rules, standing, user, zones, now, muted=standing.muted)
         words = await words_or_name(event, user, settings)
         buttons = buttons_for(event.spec, words, user.language, default, snoozes)
 

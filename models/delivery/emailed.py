@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from models.db import Db
-from models.events.receipts import Standing
+from models.events.receipts import STANDING, Standing
 
 
 async def events_after(
@@ -11,9 +11,8 @@ async def events_after(
 ) -> list[tuple[UUID, Standing]]:
     """In the email's own order. If `after` is no longer kept they start over, so none is missed."""
     rows = await db.tuples(
-        """
-        SELECT n.id, n.withdrawn_at IS NOT NULL, r.acted_at, r.action,
-               r.snoozes, r.snoozed_until
+        f"""
+        SELECT n.id, {STANDING}
         FROM email_items i
         JOIN receipts r USING (notification_id, user_id)
         JOIN notifications n ON n.id = i.notification_id

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from models.db import Db, in_batches
 from models.hooks import webhooks
+from models.people.choices import MUTED
 from rules.tenants import naming
 
 # Bounds the memory that reporting a whole inbox takes.
@@ -19,6 +20,14 @@ class Standing:
     action: str | None
     snoozes: int
     snoozed_until: datetime | None
+    muted: bool = False
+
+
+# Of `receipts r` and `notifications n`, in the order of its fields.
+STANDING = f"""
+    n.withdrawn_at IS NOT NULL AS withdrawn, r.acted_at, r.action, r.snoozes, r.snoozed_until,
+    ({MUTED}) IS TRUE AS muted
+"""
 
 
 async def standing(
@@ -28,9 +37,7 @@ async def standing(
     return await db.one(
         Standing,
         f"""
-        SELECT n.withdrawn_at IS NOT NULL AS withdrawn, r.acted_at, r.action,
-               r.snoozes, r.snoozed_until
-        FROM receipts r JOIN notifications n ON n.id = r.notification_id
+        SELECT {STANDING} FROM receipts r JOIN notifications n ON n.id = r.notification_id
         WHERE r.notification_id = %(id)s AND r.user_id = %(user)s AND r.left_out IS NULL
         {"FOR UPDATE OF r" if lock else ""}
         """,

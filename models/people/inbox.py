@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from models.db import Db, as_json
+from models.people.choices import MUTED
 from rules.errors import NotFound
 from rules.tokens import Handle, InTenant
 
@@ -108,6 +109,7 @@ class InboxRow:
     denied: bool
     count: int
     others: int
+    muted: bool
 
 
 async def list_page(
@@ -133,7 +135,7 @@ async def _items_in_span(
         f"""
         WITH span AS (
             SELECT r.item_id, r.notification_id, r.inbox_at, r.read_at, r.archived_at, r.acted_at,
-                   r.action, r.snoozes, r.snoozed_until, r.denied,
+                   r.action, r.snoozes, r.snoozed_until, r.denied, r.user_id, r.via,
                    n.group_key IS NOT NULL AS grouped,
                    CASE WHEN r.denied THEN r.notification_id ELSE r.item_id END AS entry
             {_RECEIPTS} AND r.user_id = %(user)s AND {only.sql}
@@ -152,7 +154,8 @@ async def _items_in_span(
         )
         SELECT edge.event, r.item_id, r.notification_id, r.inbox_at, r.read_at, r.archived_at,
                r.acted_at, r.action, r.snoozes, r.snoozed_until, r.denied,
-               greatest(folded.events, 1), greatest(folded.actors - 1, 0)
+               greatest(folded.events, 1), greatest(folded.actors - 1, 0),
+               (SELECT {MUTED} FROM notifications n WHERE n.id = r.notification_id) IS TRUE
         FROM (
             SELECT (array_agg(notification_id ORDER BY {_NEWEST_FIRST}))[%(span)s] AS event
             FROM span

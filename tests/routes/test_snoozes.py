@@ -43,6 +43,8 @@ def ids(view):
         ({"snoozes": 2}, None),
         ({"snoozed_until": NOON}, None),
         ({"enabled": False}, None),
+        ({"muted": True}, None),
+        ({"muted": True, "locked": True}, 4),
         ({"deadline": NOON + 4 * HOUR}, None),
         ({"expires_at": NOON + 3 * HOUR}, None),
         ({"quiet_start": time(15)}, 8),
@@ -59,10 +61,9 @@ def test_a_snooze_is_offered_only_if_it_can_be_kept(facts, hours):
     receipt = SimpleNamespace(snoozes=get("snoozes", 1), snoozed_until=get("snoozed_until"))
     quiet = {"quiet_start": get("quiet_start"), "quiet_end": get("quiet_start") and time(20)}
     person = SimpleNamespace(language="en", time_zone="UTC", **quiet)
-    rules = TypeRules("t", spec, Policy(enabled=get("enabled", True)))
-    assert on_offer(event, rules, receipt, person, {}, NOON).get("later") == (
-        hours and NOON + hours * HOUR
-    )
+    rules = TypeRules("t", spec, Policy(enabled=get("enabled", True), locked=get("locked", False)))
+    offered = on_offer(event, rules, receipt, person, {}, NOON, muted=get("muted", False))
+    assert offered.get("later") == (hours and NOON + hours * HOUR)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from tests.support.links import link_in
+
 VIA = {"en": {"title": "via {{ via }}"}}
 TOPICS = ["issue/7", "project"]
 
@@ -117,12 +119,14 @@ async def test_a_mute_stops_what_waits_but_not_a_mention_or_what_is_required(for
 
 async def test_a_mute_ends_reminders_and_a_snooze(forum):
     actions = [{"id": "ok", "label": "OK"}, {"id": "later", "label": "Later", "snooze": "PT1H"}]
-    await forum.add_type(actions=actions, acknowledge={"within": "PT3H", "remind_every": "PT2H"})
+    await forum.add_type(actions=actions, acknowledge={"within": "PT9H", "remind_every": "PT2H"})
     await member(forum, "project")
     event = await forum.notify(topics=TOPICS)
-    await forum.wait_for_mail()
+    [mail] = await forum.wait_for_mail()
     [item] = await forum.wait_for_inbox()
-    await forum.call("POST", f"/v1/users/ada/inbox/{item['id']}/actions", {"action": "later"})
+    press, page = f"/v1/users/ada/inbox/{item['id']}/actions", link_in(mail, "confirm")
+    assert "Later" in (await forum.api.get(page)).text
+    await forum.call("POST", press, {"action": "later"})
 
     await member(forum, "issue/7", muted=True)
     await forum.skip(timedelta(minutes=125))
@@ -130,6 +134,10 @@ async def test_a_mute_ends_reminders_and_a_snooze(forum):
     await forum.wait_for_decision(event, None, "snooze_ended", "muted")
     await forum.wait_for_decision(event, None, "skipped", "muted")
     assert len(forum.mailbox.messages) == 1
+    [item] = await forum.wait_for_inbox()
+    assert [action["id"] for action in item["actions"]] == ["ok"]
+    assert "Later" not in (await forum.api.get(page)).text
+    assert (await forum.api.post(press, json={"action": "later"})).status_code == 422
 
 
 @pytest.mark.settings(allowed_origins="https://app.example.org")
