@@ -141,7 +141,10 @@ class Runs:
                     return
                 started.add(run.workflow_id)
 
-        at_once = len(runs) if writer else min(len(runs), RECONCILER_AT_ONCE)
+        # Those that can wait go one by one: faster, they would start sooner than they can close,
+        # and every new event would meet their backlog inside Temporal.
+        can_wait = all(run.rank == Rank.LAST for run in runs.values())
+        at_once = len(runs) if writer else 1 if can_wait else RECONCILER_AT_ONCE
         await asyncio.gather(*(start_in_turn() for _ in range(at_once)))
         if done := [wakeup.id for wakeup in written if wakeup.run.workflow_id in started]:
             async with self._database.connect() as db:
