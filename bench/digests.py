@@ -31,8 +31,9 @@ async def _until_asleep(tocsin: Installation) -> None:
 async def _open_digests(tocsin: Installation, users: list[str], due: datetime) -> None:
     """Real digests with their timers set for `due`, since 08:00 may be a day off."""
     clock = Clock(zone_of(None, None, {}), None, None)
+    wanted: dict[digests.Who, Clock] = {(user, EmailMode.DAILY, None): clock for user in users}
     async with tocsin.database.transaction() as db:
-        await digests.join(db, {(u, EmailMode.DAILY): clock for u in users}, datetime.now(UTC))
+        await digests.join(db, wanted, datetime.now(UTC))
         await db.run(
             "UPDATE digests SET send_now = true, due_at = %(due)s WHERE NOT send_now", due=due
         )

@@ -14,8 +14,8 @@ INLINE = 100_000
 
 async def _file(rig: Rig) -> list[Figure]:
     content = b64encode(random.Random(1).randbytes(FILE_BYTES)).decode()
-    event = {"type": "comment", "data": {"who": "Bo"}}
-    event |= {"attachments": [{"filename": "report.pdf", "content": content}]}
+    files = [{"filename": "report.pdf", "content": content}]
+    event = {"type": "comment", "data": {"who": "Bo"}, "attachments": files}
     with smtp_sink(rig) as sink:
         async with rig.installation(email_url=sink.url) as tocsin:
             await tocsin.call("PUT", "/v1/types/comment", COMMENT)

@@ -22,15 +22,8 @@ async def post_office_rate(
     """Emails a second, from queueing the first to sending the last."""
     peer = Path(__file__).with_name("post_office_peer.py")
     with smtp_sink(rig) as sink, rig.empty_database() as url:
-        command = [
-            sys.executable,
-            "-P",
-            peer,
-            url,
-            str(sink.port),
-            str(count),
-            *["singly"] * singly,
-        ]
+        command = [sys.executable, "-P", str(peer), url, str(sink.port), str(count)]
+        command += ["singly"] * singly
         given = json.dumps(template).encode()
         printed = await asyncio.to_thread(subprocess.check_output, command, input=given)
         if (sent := await sink.count()) != count:

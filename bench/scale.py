@@ -21,7 +21,7 @@ async def _over_smtp(work: Work, mode: str, rig: Rig, count: int) -> tuple[float
                 return await work(tocsin, sink, users), peak[0]
 
 
-BURSTS = {
+BURSTS: dict[str, tuple[int, Callable[[Rig, int], Awaitable[tuple[float, float]]]]] = {
     "recipients": (10_000, partial(_over_smtp, time_to_send, "immediate")),
     "events": (2000, partial(_over_smtp, time_burst, "immediate")),
     # To start 100,000 workflows first would take this machine half an hour.
