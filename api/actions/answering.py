@@ -31,7 +31,9 @@ class Pressed(Enum):
             raise Conflict(answers.OVERRULED, "action")
         if self is Pressed.NO_SNOOZE:
             raise Invalid(
-                "no snooze is left, this one would not end in time, or the type is off", "action"
+                "no snooze is left, this one would not end in time, the type is off,"
+                " or the thread is muted",
+                "action",
             )
 
 

@@ -137,7 +137,8 @@ async def test_a_mute_ends_reminders_and_a_snooze(forum):
     [item] = await forum.wait_for_inbox()
     assert [action["id"] for action in item["actions"]] == ["ok"]
     assert "Later" not in (await forum.api.get(page)).text
-    assert (await forum.api.post(press, json={"action": "later"})).status_code == 422
+    refused = await forum.api.post(press, json={"action": "later"})
+    assert refused.status_code == 422 and "the thread is muted" in refused.text
 
 
 @pytest.mark.settings(allowed_origins="https://app.example.org")
