@@ -77,9 +77,8 @@ async def save(
         change = EndpointChange.model_validate({"secret": new_secret()})
         await actions.change(app, db, endpoint_id, change, audit)
         return await _endpoint_page(request, db, endpoint_id, secret=change.secret)
-    await webhook_endpoints.hold(db, endpoint_id)
     try:
-        row = await webhook_endpoints.get(db, endpoint_id)
+        row = await webhook_endpoints.hold(db, endpoint_id)
     except NotFound:
         gone = "this webhook has been deleted, with its secret and headers"
         fields.refuse(WHOLE_FORM, f"{gone}. You can create it again here")

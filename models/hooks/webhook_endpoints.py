@@ -35,17 +35,15 @@ async def list_all(db: Db) -> list[WebhookEndpoint]:
     return await _select(db, "ORDER BY id")
 
 
-async def get(db: Db, endpoint_id: UUID) -> WebhookEndpoint:
-    if found := await _select(db, "WHERE id = %(id)s", id=endpoint_id):
+async def get(db: Db, endpoint_id: UUID, lock: str = "") -> WebhookEndpoint:
+    if found := await _select(db, f"WHERE id = %(id)s {lock}", id=endpoint_id):
         return found[0]
     raise NotFound("there is no webhook endpoint with this id")
 
 
-async def hold(db: Db, endpoint_id: UUID) -> None:
+async def hold(db: Db, endpoint_id: UUID) -> WebhookEndpoint:
     """Nobody else changes it until the transaction ends."""
-    await db.run(
-        "SELECT FROM webhook_endpoints WHERE id = %(id)s FOR NO KEY UPDATE", id=endpoint_id
-    )
+    return await get(db, endpoint_id, "FOR NO KEY UPDATE")
 
 
 async def require_enabled(db: Db, endpoint_id: UUID) -> None:

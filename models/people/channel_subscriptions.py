@@ -12,9 +12,9 @@ from typing import Any
 from uuid import UUID
 
 from models.db import Db, as_json
+from models.people import users
 from models.sealed import vault_of
 from models.tenants import tenants
-from rules.errors import NotFound
 from rules.ids import new_id
 from rules.vault import all_readable
 
@@ -55,8 +55,7 @@ async def save(
     """One that another user had gets a new id, so that nothing that waited for them goes to it."""
     await tenants.named(db, tenant)
     names = {"user": user_id, "channel": channel, "tenant": tenant}
-    if not await db.run("SELECT FROM users WHERE id = %(user)s FOR NO KEY UPDATE", **names):
-        raise NotFound("there is no user with this id", "user")
+    await users.hold(db, user_id)
     [saved] = await db.all(
         Listed,
         f"""

@@ -102,17 +102,19 @@ async def set_denied(db: Db, user_id: str, denied: dict[UUID, bool], now: dateti
             FROM json_each_text(%(denied)s) answer
             WHERE r.notification_id = answer.key::uuid AND r.user_id = %(user)s
               AND r.denied <> answer.value::bool
-            RETURNING r.notification_id, r.denied
+            RETURNING r.notification_id, r.denied, r.tenant
+        ), noted AS (
+            INSERT INTO timeline (notification_id, user_id, at, channel, event, reason)
+            SELECT notification_id, %(user)s, %(now)s, 'inbox',
+                   CASE WHEN denied THEN 'hidden' ELSE 'restored' END,
+                   CASE WHEN denied THEN 'access_denied' END
+            FROM changed
         )
-        INSERT INTO timeline (notification_id, user_id, at, channel, event, reason)
-        SELECT notification_id, %(user)s, %(now)s, 'inbox',
-               CASE WHEN denied THEN 'hidden' ELSE 'restored' END,
-               CASE WHEN denied THEN 'access_denied' END
-        FROM changed RETURNING (SELECT tenant FROM notifications WHERE id = notification_id)
+        SELECT DISTINCT tenant FROM changed
         """,
         user=user_id,
         denied=as_json(denied),
         now=now,
     )
-    for tenant in set(tenants):
+    for tenant in tenants:
         await inbox_changes.announce(db, [user_id], tenant)

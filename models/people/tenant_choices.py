@@ -31,7 +31,7 @@ async def with_own_choices(db: Db, user_id: str) -> list[Tenant]:
         """,
         user=user_id,
     )
-    return list((await _standing(db, ids)).values())
+    return list((await tenants.find_many(db, ids)).values())
 
 
 async def still_emailing(db: Db, user_id: str, type_keys: Set[str]) -> list[Tenant]:
@@ -93,7 +93,7 @@ async def reach_of_mutes(db: Db, pairs: Iterable[tuple[str, str]]) -> dict[tuple
         """,
         pairs=as_json(list(pairs)),
     )
-    standing = await _standing(db, (row[2] for row in rows))
+    standing = await tenants.find_many(db, (row[2] for row in rows))
     found: dict[tuple[str, str], Reach] = {}
     for topic, user_id, tenant, lifted in rows:
         if tenant in standing:
@@ -111,15 +111,9 @@ async def _where(
     """The tenants in which it holds for any of their types."""
     return [
         tenant
-        for tenant in (await _standing(db, types_by_tenant)).values()
+        for tenant in (await tenants.find_many(db, types_by_tenant)).values()
         if any(
             rules.key in types_by_tenant[tenant.id] and holds(rules, chosen)
             for rules, chosen in await preferences.of_user(db, user_id, tenant.id)
         )
     ]
-
-
-async def _standing(db: Db, ids: Iterable[str]) -> dict[str, Tenant]:
-    """Without those that are being deleted. A general row has the empty id."""
-    found = [await tenants.find(db, each) for each in sorted(set(ids)) if each]
-    return {tenant.id: tenant for tenant in found if tenant}

@@ -19,8 +19,8 @@ from rules.people import Profile
 CLOCK_COLUMNS = frozenset({"language", "time_zone", "quiet_start", "quiet_end"})
 
 
-async def find(db: Db, user_id: str) -> User | None:
-    return await db.one(User, "SELECT * FROM users WHERE id = %(id)s", id=user_id)
+async def find(db: Db, user_id: str, lock: str = "") -> User | None:
+    return await db.one(User, f"SELECT * FROM users WHERE id = %(id)s {lock}", id=user_id)
 
 
 async def find_many(db: Db, user_ids: list[str]) -> dict[str, User]:
@@ -28,16 +28,15 @@ async def find_many(db: Db, user_ids: list[str]) -> dict[str, User]:
     return {user.id: user for user in found}
 
 
-async def get(db: Db, user_id: str) -> User:
-    if user := await find(db, user_id):
+async def get(db: Db, user_id: str, lock: str = "") -> User:
+    if user := await find(db, user_id, lock):
         return user
     raise NotFound("there is no user with this id", "user")
 
 
 async def hold(db: Db, user_id: str) -> User:
     """Nobody else changes them until the transaction ends."""
-    await db.run("SELECT FROM users WHERE id = %(id)s FOR NO KEY UPDATE", id=user_id)
-    return await get(db, user_id)
+    return await get(db, user_id, "FOR NO KEY UPDATE")
 
 
 async def by_handle(db: Db, handle: UUID) -> User:

@@ -21,6 +21,14 @@ async def find(db: Db, tenant_id: str, lock: str = "") -> Tenant | None:
     return await db.one(Tenant, f"{_STANDING} AND id = %(id)s {lock}", id=tenant_id)
 
 
+async def find_many(db: Db, ids: Iterable[str]) -> dict[str, Tenant]:
+    """In the order of their ids. The empty id of a general row finds none."""
+    if not (wanted := list(set(filter(None, ids)))):
+        return {}
+    found = await db.all(Tenant, f"{_STANDING} AND id = ANY(%(ids)s) ORDER BY id", ids=wanted)
+    return {tenant.id: tenant for tenant in found}
+
+
 async def get(db: Db, tenant_id: str) -> Tenant:
     if tenant := await find(db, tenant_id):
         return tenant
