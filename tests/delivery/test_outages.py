@@ -14,7 +14,7 @@ async def test_a_long_outage_loses_nothing_and_repeats_nothing(stack):
     await stack.mailbox.stop()
     event = await stack.notify(to=users)
 
-    await stack.skip(timedelta(hours=2))
+    await stack.skip(timedelta(hours=6))
 
     assert (await stack.counts(event))["email"] == {"pending": 500}
     # Only those that failed before the hold began have spent an attempt or have a workflow.
